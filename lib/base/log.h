@@ -1,0 +1,16 @@
+/* Notices for the person at the terminal, on standard error. Not for logic, nor for the control thread. */
+#pragma once
+
+#include <stdbool.h>
+
+void log_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A line that shows how far long work has come. It appears only on a terminal, and only after the first second. */
+typedef struct progress {
+    double began_s, shown_s;
+    bool is_visible;
+} progress;
+
+progress progress_begin(void);
+void progress_show(progress *self, const char *stage, double share_done);
+void progress_end(progress *self);

@@ -1,0 +1,26 @@
+/* The kinds of moving thing, with the sizes that physics, the network and the picture all go by. */
+#pragma once
+
+typedef enum body_model {
+    BODY_HATCHBACK,
+    BODY_SALOON,
+    BODY_VAN,
+    BODY_BUS,
+    BODY_CYCLIST,
+    BODY_PEDESTRIAN,
+    BODY_CONE,
+    BODY_BALL,
+    BODY_BEAM,
+    BODY_COUNT,
+} body_model;
+
+typedef struct body_shape {
+    const char *name;
+    double length_m, width_m, height_m;
+    double centre_height_m;           /* of the centre of gravity, above the ground */
+    double nose_m;                    /* from the centre of gravity forward to the front bumper */
+    double front_axle_m, rear_axle_m; /* distances from the centre of gravity; 0 with no wheels */
+    double mass_kg;
+} body_shape;
+
+const body_shape *body_shape_of(body_model model);

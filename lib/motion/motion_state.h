@@ -1,0 +1,26 @@
+/* Where a moving thing is at one moment, and what others can see of it. */
+#pragma once
+
+#include "base/geometry.h"
+
+#include <stdint.h>
+
+typedef enum lamp {
+    LAMP_BRAKE = 1 << 0,
+    LAMP_LEFT = 1 << 1, /* the indicator is switched on; whoever draws it makes it blink */
+    LAMP_RIGHT = 1 << 2,
+    LAMP_HEAD = 1 << 3,
+    LAMP_REVERSE = 1 << 4,
+    LAMP_HORN = 1 << 5,
+} lamp;
+
+typedef struct motion_state {
+    double t;        /* seconds on the hub's clock */
+    xyz position;    /* of the centre of gravity */
+    xyz velocity;    /* in the world's frame */
+    xy acceleration; /* in the world's frame */
+    double heading_rad, yaw_rate_rad_s;
+    double pitch_rad; /* positive with the nose up */
+    double roll_rad;  /* positive with the left side up */
+    uint8_t lamps;
+} motion_state;

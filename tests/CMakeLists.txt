@@ -1,0 +1,26 @@
+# Every C file under unit/ and system/ is one cmocka program, and every one in bench/ is one benchmark.
+
+add_subdirectory(support)
+
+function(causeway_test_program name source)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE causeway_support)
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*.c system/*.c)
+foreach(source IN LISTS sources)
+    string(REGEX REPLACE "\\.c$" "" name "${source}")
+    string(REPLACE "/" "." name "${name}")
+    string(REGEX MATCH "^[a-z]+" label "${name}")
+    causeway_test_program(${name} "${source}")
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    causeway_test_program(bench.${name} "${source}")
+    add_test(NAME bench.${name} COMMAND bench.${name} --short)
+    set_tests_properties(bench.${name} PROPERTIES LABELS bench TIMEOUT 600)
+endforeach()
