@@ -1,0 +1,24 @@
+/* What the driver hears, synthesised and placed in space: engine, tyres, wind, rain, wipers, indicator, horn, other
+ * traffic and impacts. Call it from one thread; the mixing has a thread of its own. */
+#pragma once
+
+#include "render/scene.h"
+
+typedef struct sound sound;
+
+/* What is heard of the own car but not seen. */
+typedef struct sound_cues {
+    double throttle;       /* 0 to 1 */
+    double tyre_slip;      /* of the tyre that slides most: 0 rolling, 1 at the limit of grip, more beyond it */
+    double roughness;      /* 0 on asphalt, 1 on grass, gravel or cobbles */
+    unsigned impact_count; /* since the start: each rise is heard as one impact */
+    double impact_m_s;     /* the closing speed of the latest */
+    bool is_paused;        /* fades everything out */
+} sound_cues;
+
+/* Never fails: with no sound device it says so once, and then stays silent. */
+sound *sound_open(void);
+void sound_close(sound *self); /* takes NULL */
+
+/* Once a frame. Does not wait for the device. */
+void sound_update(sound *self, const scene *shown, const sound_cues *cues);
