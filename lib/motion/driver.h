@@ -1,0 +1,43 @@
+/* The driver model. It works the same controls as a person: it roams or follows a route, keeps to limits, signals and
+ * priorities, indicates, and keeps its distance. The same seed in the same world gives the same drive. */
+#pragma once
+
+#include "motion/vehicle.h"
+
+#include <stddef.h>
+
+struct city;
+
+/* Something else on the road. */
+typedef struct road_user {
+    uint32_t id;
+    body_model model;
+    motion_state state;
+} road_user;
+
+typedef struct driver_view {
+    double world_t; /* decides the signals */
+    double wetness;
+    const road_user *others;
+    size_t other_count;
+} driver_view;
+
+typedef struct driver_options {
+    uint64_t seed;
+    double top_speed_m_s; /* default: the road's limit */
+} driver_options;
+
+typedef struct driver driver;
+
+/* The city must outlive the driver. It roams until it is given a route. */
+driver *driver_create(const struct city *town, const driver_options *options);
+void driver_destroy(driver *self);
+
+/* The controls for the car's next step; call it once for each. The car must have an automatic gearbox. It finds the
+ * road afresh when the car has been placed elsewhere. Where it cannot free the car by reversing, it presses
+ * BUTTON_RECOVER, and the caller answers with vehicle_recover. Allocates nothing. */
+controls driver_step(driver *self, const vehicle *car, const driver_view *view);
+
+/* Puts the car, at rest, on the nearest lane and facing along it, clear of `others`. Allocates nothing. */
+void vehicle_recover(vehicle *car, const struct city *town, const struct ground *land, const road_user *others,
+                     size_t other_count);
