@@ -1,0 +1,24 @@
+/* What holds for a whole world: its light, its weather and its own clock. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct world_conditions {
+    double hour;      /* local solar time, 0 to 24 */
+    double rain, fog; /* 0 to 1 */
+} world_conditions;
+
+#define DEFAULT_CONDITIONS ((world_conditions){.hour = 11})
+
+/* From the hub's time `t` on, the world's time runs from `world_t`, or stands there. */
+typedef struct world_clock {
+    double t, world_t;
+    uint16_t attempt; /* counts rewinds, from 0 */
+    bool is_paused;
+} world_clock;
+
+static inline double world_clock_at(const world_clock *self, double t)
+{
+    return self->is_paused ? self->world_t : self->world_t + (t - self->t);
+}

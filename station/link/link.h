@@ -1,0 +1,57 @@
+/* A station's tie to its hub: joins, fetches the city, then keeps a thread that turns packets into news and rejoins
+ * when the hub is lost. */
+#pragma once
+
+#include "base/error.h"
+#include "base/histogram.h"
+#include "protocol/news.h"
+#include "transport/channel.h"
+
+typedef struct link_options {
+    const char *hub; /* HOST[:PORT]; NULL starts a private hub as a child */
+
+    /* More words for the private hub's `serve`, such as {"--city", "pad", NULL}. May be NULL. */
+    const char *const *private_hub_words;
+
+    const char *name; /* default: "Driver N" */
+    body_model model;
+    bool is_spectator;
+    channel_quality quality; /* of a simulated channel, each way */
+} link_options;
+
+typedef enum link_reader {
+    LINK_READER_CONTROL,
+    LINK_READER_FRAME,
+    LINK_READER_COUNT,
+} link_reader;
+
+typedef struct link_stats {
+    uint64_t updates_sent, bytes_sent, bytes_received, reconnects;
+    histogram rtt_ms;
+} link_stats;
+
+typedef struct hub_link hub_link;
+
+/* Returns once the station has joined, has the city and knows the hub's time; each reader's queue then holds the own
+ * id, the clock, the conditions and the world's clock. NULL on failure, or when stop_is_requested.
+ * A private hub's failure comes back in `err`. */
+hub_link *link_open(const link_options *options, error *err);
+
+/* Tells the hub that this station is leaving, and ends a private hub. No other thread may be using the link. */
+void link_close(hub_link *self);
+
+/* As given at the first join. A hub that was restarted may give another id, which comes as NEWS_OWN_ID. */
+const entity_identity *link_identity(const hub_link *self);
+unsigned link_seat(const hub_link *self); /* the lowest free number from 0, for city_start_place */
+const char *link_city_path(const hub_link *self);
+
+/* False when there is none. One thread for each reader. Never waits or allocates. A reader that falls far behind
+ * gets NEWS_OWN_ID and the present instead of a backlog. */
+bool link_next_news(hub_link *self, link_reader reader, news *item);
+
+/* Sends the own car's record; the link sets its id. From one thread. Never waits or allocates. */
+void link_publish(hub_link *self, const entity_record *record);
+
+/* These two may be called from any thread that may wait for a moment. */
+void link_set_quality(hub_link *self, channel_quality quality);
+void link_read_stats(hub_link *self, link_stats *stats);
