@@ -1,0 +1,70 @@
+/* The station's picture: windows, screens and mirrors, the streamed city, weather and all that moves. Main thread only.
+ *
+ *     renderer_wait_for_frame(r);       take the newest state only after this
+ *     renderer_draw(r, &scene);
+ *     area = renderer_begin_overlay(r); then any 2D drawing, over the centre screen
+ *     renderer_present(r);
+ */
+#pragma once
+
+#include "draw/window.h"
+#include "scene/scene.h"
+#include "view/view.h"
+
+struct screen_layout;
+
+typedef struct renderer_options {
+    const struct screen_layout *layout; /* copied; default: one screen in a plain window */
+
+    /* Each of these overrides the layout, unless it is 0. The size and the horizontal field are one screen's. */
+    int screen_count, width_px, height_px;
+    double fov_deg;
+
+    quality quality;        /* default: chosen from the speed of the first frames, and remembered */
+    double draw_distance_m; /* default: by quality */
+    bool has_no_mirrors, has_no_vsync;
+    size_t memory_budget_mib; /* for the city's meshes; default: by quality */
+
+    /* For measuring: every sector at its finest level with no occlusion culling, and changes of level with no fade. */
+    bool has_full_detail, has_no_fades;
+} renderer_options;
+
+typedef struct renderer_stats {
+    draw_counts drawn; /* in the last frame */
+    size_t mesh_bytes, sectors_loaded;
+    quality quality;
+} renderer_stats;
+
+typedef struct renderer renderer;
+
+renderer *renderer_open(const renderer_options *options, error *err);
+void renderer_close(renderer *self);
+
+/* Opens a compiled city for itself, in place of any before. NULL leaves none, and frames show only the sky. */
+bool renderer_set_city(renderer *self, const char *city_path, error *err);
+
+/* Blocks until all that the scene's camera needs is loaded, and ends every fade: for a first frame or a screenshot. */
+void renderer_wait_until_loaded(renderer *self, const scene *shown);
+
+/* Sleeps until it is time to start the next frame, so that frames are evenly spaced. Returns the monotonic time at
+ * which that frame is expected on the screen. */
+double renderer_wait_for_frame(renderer *self);
+
+void renderer_draw(renderer *self, const scene *shown);
+
+/* Puts the viewport on the centre screen, for 2D drawing, and returns its area. Follows renderer_draw. */
+pixel_area renderer_begin_overlay(renderer *self);
+
+void renderer_present(renderer *self);
+
+/* Turns the place of an SDL mouse event into pixels from the top left of the centre screen. */
+void renderer_point_on_overlay(const renderer *self, uint32_t sdl_window_id, int *x, int *y);
+
+/* The last frame, with all screens side by side. */
+picture renderer_read_picture(renderer *self);
+bool renderer_save_screenshot(renderer *self, const char *path, error *err);
+
+renderer_stats renderer_read_stats(const renderer *self);
+
+/* False, with the cause, once a part of the city has proved unreadable. The rest is still drawn. */
+bool renderer_check(const renderer *self, error *err);
