@@ -1,0 +1,16 @@
+/* The height of the natural ground, before roads are cut into it or raised over it. Flat land is at 0. */
+#pragma once
+
+#include "osm/map.h"
+
+typedef struct terrain terrain;
+
+/* From the elevation grids (SRTM .hgt or ESRI ASCII) in `grid_paths`, a list that ends in NULL or is NULL, and from
+ * the map's nodes tagged causeway:hill=HEIGHT with causeway:radius=METRES. NULL on failure. */
+terrain *terrain_create(const osm_map *map, const char *const *grid_paths, error *err);
+void terrain_free(terrain *self);
+
+bool terrain_is_flat(const terrain *self);
+
+/* Smooth, and defined everywhere. Any thread may ask. */
+double terrain_height(const terrain *self, xy point);

@@ -1,0 +1,69 @@
+#include "city/line.h"
+
+/* A hairpin's mitre would reach far from the line, so it is held to twice the offset. */
+#define LEAST_MITRE_SPREAD 0.5
+
+static xy segment_direction(city_line line, uint32_t segment)
+{
+    return xy_unit(xy_sub(xy_of(line.points[segment + 1].at), xy_of(line.points[segment].at)));
+}
+
+static line_pose pose_on_segment(city_line line, uint32_t segment, double share)
+{
+    return (line_pose){xyz_mix(line.points[segment].at, line.points[segment + 1].at, share),
+                       segment_direction(line, segment)};
+}
+
+line_pose line_pose_at(city_line line, double along_m)
+{
+    uint32_t low = 0;
+    uint32_t high = line.count - 1;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        if (line.points[middle].along_m <= along_m)
+            low = middle;
+        else
+            high = middle;
+    }
+    double length_m = line.points[high].along_m - line.points[low].along_m;
+    return pose_on_segment(line, low, length_m > 0 ? clamp((along_m - line.points[low].along_m) / length_m, 0, 1) : 0);
+}
+
+line_foot line_nearest(city_line line, xy point)
+{
+    uint32_t segment = 0;
+    double share = 0;
+    double least_squared = INFINITY;
+    for (uint32_t i = 0; i + 1 < line.count; i++) {
+        xy from = xy_of(line.points[i].at);
+        xy to = xy_of(line.points[i + 1].at);
+        double nearest = xy_nearest_share(from, to, point);
+        xy gap = xy_sub(point, xy_mix(from, to, nearest));
+        if (xy_dot(gap, gap) < least_squared) {
+            least_squared = xy_dot(gap, gap);
+            segment = i;
+            share = nearest;
+        }
+    }
+    line_pose pose = pose_on_segment(line, segment, share);
+    return (line_foot){
+        .along_m = mix(line.points[segment].along_m, line.points[segment + 1].along_m, share),
+        .offset_m = xy_cross(pose.forward, xy_sub(point, xy_of(pose.at))),
+        .distance_m = sqrt(least_squared),
+        .pose = pose,
+    };
+}
+
+xy line_left_step(city_line line, uint32_t index)
+{
+    xy before = segment_direction(line, index > 0 ? index - 1 : 0);
+    xy after = segment_direction(line, index + 1 < line.count ? index : index - 1);
+    return xy_scale(xy_left(xy_add(before, after)), 1 / fmax(1 + xy_dot(before, after), LEAST_MITRE_SPREAD));
+}
+
+void line_measure(city_point *points, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        points[i].along_m =
+            i == 0 ? 0 : points[i - 1].along_m + xy_distance(xy_of(points[i - 1].at), xy_of(points[i].at));
+}

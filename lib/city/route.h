@@ -1,0 +1,25 @@
+/* Ways through the lane network. */
+#pragma once
+
+#include "base/array.h"
+#include "base/random.h"
+#include "city/city.h"
+
+/* Lanes in the order of driving. Each follows on from the one before it or, after a lane change, lies beside it. */
+typedef ARRAY(uint32_t) city_route;
+
+typedef struct route_options {
+    bool may_change_lanes;
+    bool may_use_any_lane; /* also tight, private and bus lanes */
+} route_options;
+
+/* The quickest route from the start of one lane to the end of another, replacing what `route` held. False when there
+ * is none; there always is one between two LANE_CORE lanes. The caller frees the route with ARRAY_FREE. */
+bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route);
+
+/* A lane that follows on from `lane`, favouring bigger roads and going straight on. From a LANE_CORE lane it is always
+ * another. CITY_NONE at the end of a lane that leads nowhere. Allocates nothing. */
+uint32_t city_random_successor(const city *self, uint32_t lane, random_source *random);
+
+/* A lane on a road, LANE_CORE if the city has any. Allocates nothing. */
+uint32_t city_random_lane(const city *self, random_source *random);
