@@ -1,1 +1,1 @@
-causeway_folder(USES motion)
+causeway_folder(USES protocol)

@@ -1,0 +1,57 @@
+/* Decides when an owner must tell the others about its entity, by running the ghost that they run.
+ * A plain value. Nothing here allocates, so the control thread may call it. */
+#pragma once
+
+#include "protocol/entity_record.h"
+
+typedef enum reckoning_scheme {
+    RECKONING_VEHICLE,
+    RECKONING_DIRECTION,
+    RECKONING_HOLD,
+    RECKONING_VELOCITY,
+    RECKONING_ACCELERATION,
+    RECKONING_TWO_STEP_VELOCITY,
+    RECKONING_TWO_STEP_ACCELERATION,
+    RECKONING_SCHEME_COUNT,
+} reckoning_scheme;
+
+/* By scheme, and ending in NULL, as cli_choice takes them. */
+extern const char *const reckoning_scheme_names[RECKONING_SCHEME_COUNT + 1];
+
+typedef struct reckoner_options {
+    uint32_t id;             /* the entity's, for its records */
+    reckoning_scheme scheme; /* default: RECKONING_VEHICLE */
+    double fixed_speed_m_s;  /* of RECKONING_DIRECTION; default: a town's mean, 8.7 */
+} reckoner_options;
+
+/* What the vehicle scheme has learnt of how the motion is changing. */
+typedef struct motion_trend {
+    double along_m_s2, jerk_m_s3;
+    double across_m_s2, across_rate_m_s3;
+    double yaw_rate_rad_s, yaw_acceleration_rad_s2;
+} motion_trend;
+
+typedef struct reckoner {
+    reckoner_options options;
+    bool has_sent;          /* clear it to have the next step send, as after reconnecting */
+    entity_record sent;     /* the record whose ghost the others run */
+    motion_state sent_from; /* the truth when it was sent */
+    motion_state previous;  /* the truth at the last step */
+    motion_trend trend;
+    bool has_colour;
+    uint32_t colour;
+} reckoner;
+
+reckoner reckoner_start(const reckoner_options *options);
+
+/* Call at every step of the entity, with `truth->t` on the hub's clock. True when an update is due: `self->sent` is
+ * then the quantised record to publish. One is due when the ghost strays, or is about to, beyond the level's threshold
+ * or by 3 degrees, when the lamps or colour change, at an impact or a jump, and at the heartbeat. */
+bool reckoner_step(reckoner *self, const motion_state *truth, interest_level level);
+
+/* The same under the published rule, for comparing schemes: a fixed threshold on the ground plane, 3 degrees and the
+ * heartbeat, with no looking ahead. */
+bool reckoner_step_within(reckoner *self, const motion_state *truth, double threshold_m);
+
+/* For an entity whose colour changes. It goes out with the next step. */
+void reckoner_set_colour(reckoner *self, uint32_t colour);
