@@ -1,0 +1,3 @@
+causeway_folder(USES
+    base
+)

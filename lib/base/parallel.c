@@ -1,0 +1,48 @@
+#include "base/parallel.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum {
+    MAX_WORKERS = 16
+};
+
+typedef struct work {
+    void (*job)(void *context, size_t index, size_t worker);
+    void *context;
+    size_t count;
+    atomic_size_t next_index, next_worker;
+} work;
+
+size_t parallel_worker_count(void)
+{
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    sched_getaffinity(0, sizeof cores, &cores);
+    int count = CPU_COUNT(&cores);
+    return (size_t)CLAMP(count, 1, MAX_WORKERS);
+}
+
+static void *take_jobs(void *shared)
+{
+    work *self = shared;
+    size_t worker = self->next_worker++;
+    for (size_t index = self->next_index++; index < self->count; index = self->next_index++)
+        self->job(self->context, index, worker);
+    return NULL;
+}
+
+void parallel_for(size_t count, void (*job)(void *context, size_t index, size_t worker), void *context)
+{
+    work shared = {.job = job, .context = context, .count = count};
+    size_t workers = parallel_worker_count();
+    pthread_t threads[MAX_WORKERS];
+    size_t started = 0;
+    while (started + 1 < MIN(workers, count) && pthread_create(&threads[started], NULL, take_jobs, &shared) == 0)
+        started++;
+    take_jobs(&shared);
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
