@@ -1,1 +1,1 @@
-causeway_folder(USES base PACKAGES sdl2 epoxy stb freetype2 harfbuzz fontconfig)
+causeway_folder(USES base PACKAGES sdl2 epoxy stb pangocairo)

@@ -2,14 +2,14 @@
  * traffic and impacts. Call it from one thread; the mixing has a thread of its own. */
 #pragma once
 
-#include "render/scene.h"
+#include "scene/scene.h"
 
 typedef struct sound sound;
 
 /* What is heard of the own car but not seen. */
 typedef struct sound_cues {
     double throttle;       /* 0 to 1 */
-    double tyre_slip;      /* of the tyre that slides most: 0 rolling, 1 at the limit of grip, more beyond it */
+    double tyre_slip;      /* 0 while the tyres grip, to 1 in a full skid */
     double roughness;      /* 0 on asphalt, 1 on grass, gravel or cobbles */
     unsigned impact_count; /* since the start: each rise is heard as one impact */
     double impact_m_s;     /* the closing speed of the latest */
