@@ -13,6 +13,7 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"generate", command_generate, "Invent a town"},
     {NULL, NULL, NULL},
 };
 
@@ -41,7 +42,7 @@ static char *describe(void)
     GString *text = g_string_new("Runs a class of drivers, and prepares their cities.\vCommands:\n");
     for (const subcommand *command = subcommands; command->name != NULL; command++)
         g_string_append_printf(text, "  %-10s%s\n", command->name, command->summary);
-    g_string_append(text, "\nEach has its own --help.\n\nExample:\n  causeway-hub serve --city harbour");
+    g_string_append(text, "\nEach has its own --help.\n\nExample:\n  causeway-hub serve --city harbour\n");
     return g_string_free(text, FALSE);
 }
 

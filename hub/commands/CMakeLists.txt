@@ -1,3 +1,4 @@
 causeway_folder(USES
     base
+    generate
 )

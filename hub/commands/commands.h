@@ -1,3 +1,4 @@
 /* The subcommands of causeway-hub. Each takes its own words, with its full name as argv[0], and returns the exit
  * status. */
 #pragma once
+int command_generate(int argc, char **argv);
