@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/geometry.h"
+#include "draw/text.h"
 
 #include <stdint.h>
 
@@ -13,21 +14,6 @@ typedef struct canvas canvas;
 typedef struct canvas_box {
     double x, y, width, height;
 } canvas_box;
-
-typedef enum text_align {
-    TEXT_LEFT,
-    TEXT_CENTRE,
-    TEXT_RIGHT
-} text_align;
-
-typedef struct text_style {
-    double size_px;  /* the height of the type; default: 16 */
-    uint32_t colour; /* default: white */
-    text_align align;
-    bool is_bold;
-    bool is_monospaced;
-    double wrap_px; /* longer lines are broken between words; default: never */
-} text_style;
 
 canvas *canvas_create(error *err); /* NULL on failure */
 void canvas_free(canvas *self);
