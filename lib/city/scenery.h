@@ -108,7 +108,7 @@ typedef struct scenery_fixture {
     uint8_t sign; /* a sign_type */
 } scenery_fixture;
 
-/* An upright box that lies wholly inside a building, at every level of detail. */
+/* An upright box that lies wholly inside a building. */
 typedef struct scenery_occluder {
     float corners[4][2]; /* anticlockwise, from the sector's origin */
     float bottom_m, top_m;
