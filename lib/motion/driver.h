@@ -2,18 +2,12 @@
  * priorities, indicates, and keeps its distance. The same seed in the same world gives the same drive. */
 #pragma once
 
+#include "motion/road_user.h"
 #include "motion/vehicle.h"
 
 #include <stddef.h>
 
 struct city;
-
-/* Something else on the road. */
-typedef struct road_user {
-    uint32_t id;
-    body_model model;
-    motion_state state;
-} road_user;
 
 typedef struct driver_view {
     double world_t; /* decides the signals */

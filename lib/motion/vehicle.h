@@ -2,20 +2,12 @@
  * blocks or reads a clock, and the same controls on the same ground give the same drive. */
 #pragma once
 
-#include "motion/controls.h"
+#include "motion/engine.h"
 #include "motion/motion_state.h"
+#include "motion/steering.h"
 #include "motion/vehicle_spec.h"
 
 #define VEHICLE_STEP_S 0.001
-
-struct ground;
-
-typedef enum gearbox_kind {
-    GEARBOX_BY_CONTROLS, /* manual where the controls have a lever, and otherwise automatic */
-    GEARBOX_AUTOMATIC,   /* starts in drive; the paddles step through reverse, neutral and drive */
-    GEARBOX_AUTO_CLUTCH, /* the driver changes gear, and the car works the clutch */
-    GEARBOX_MANUAL,      /* needs the clutch pedal, and stalls */
-} gearbox_kind;
 
 typedef struct vehicle_options {
     gearbox_kind gearbox;
@@ -40,6 +32,18 @@ typedef struct vehicle_readings {
 typedef struct vehicle {
     vehicle_spec spec;
     vehicle_options options;
+    chassis body;
+    wheel wheels[WHEEL_COUNT];
+    steering steering;
+    engine engine;
+    gearbox gearbox;
+    switches switches;
+    controls input;        /* the last, within its ranges */
+    double brake_pressure; /* follows the pedal, from 0 to 1 */
+    double traction_share; /* of the throttle, that traction control lets through */
+    double impact_m_s;
+    double since_wall_s, since_kerb_s, since_abs_s;
+    uint32_t wall_hits, kerb_hits;
 } vehicle;
 
 /* A car at rest at the origin, with its engine running. `options` may be NULL. */
@@ -47,11 +51,11 @@ void vehicle_init(vehicle *self, const vehicle_spec *spec, const vehicle_options
 
 /* Stands the car on the ground at the level of `place`, rolling at `speed_m_s` in a suitable gear. The switches and the
  * counts are kept. Here and below, a NULL ground is endless flat asphalt at height 0. */
-void vehicle_place(vehicle *self, const struct ground *land, xyz place, double heading_rad, double speed_m_s);
+void vehicle_place(vehicle *self, const ground *land, xyz place, double heading_rad, double speed_m_s);
 
 /* Advances by VEHICLE_STEP_S. `wetness` runs from 0 (dry) to 1 (heavy rain). Controls that are out of range are
  * clamped, and those that are not numbers count as released. */
-void vehicle_step(vehicle *self, const controls *input, const struct ground *land, double wetness);
+void vehicle_step(vehicle *self, const controls *input, const ground *land, double wetness);
 
 /* The state, stamped with `t`. */
 motion_state vehicle_motion(const vehicle *self, double t);

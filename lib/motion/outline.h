@@ -1,0 +1,27 @@
+/* Rectangles in plan, and how two of them overlap. A wall is a rectangle with no width. */
+#pragma once
+
+#include "base/geometry.h"
+#include "motion/body.h"
+
+#include <stdbool.h>
+
+typedef struct outline {
+    xy centre;
+    xy forward;             /* a unit vector */
+    xy half_m;              /* along and across */
+    double corner_radius_m; /* added all round, so a circle has only this */
+} outline;
+
+typedef struct overlap {
+    xy point;
+    xy normal; /* the shortest way to move the first clear of the second */
+    double depth_m;
+} overlap;
+
+outline outline_of_body(body_model model, xy centre_of_gravity, xy forward);
+
+/* How far the outline reaches from its centre in a direction. */
+double outline_reach(const outline *self, xy direction);
+
+bool outlines_overlap(const outline *first, const outline *second, overlap *found);
