@@ -17,4 +17,4 @@ typedef struct contact {
 bool vehicle_touch(vehicle *car, const road_user *other, contact *found);
 
 /* Keeps the car out of the ground's walls. vehicle_step calls it. */
-void vehicle_touch_walls(vehicle *car, const struct ground *land);
+void vehicle_touch_walls(vehicle *car, const ground *land);

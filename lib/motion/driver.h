@@ -12,6 +12,7 @@ struct city;
 typedef struct driver_view {
     double world_t; /* decides the signals */
     double wetness;
+    bool is_dark; /* calls for headlamps */
     const road_user *others;
     size_t other_count;
 } driver_view;
@@ -27,11 +28,16 @@ typedef struct driver driver;
 driver *driver_create(const struct city *town, const driver_options *options);
 void driver_destroy(driver *self);
 
+/* Drives along `lanes`, as city_find_route gives them, and stops at their end. They must last until the next call. A
+ * count of 0 sets it roaming again. */
+void driver_follow(driver *self, const uint32_t *lanes, size_t count);
+bool driver_has_arrived(const driver *self);
+
 /* The controls for the car's next step; call it once for each. The car must have an automatic gearbox. It finds the
  * road afresh when the car has been placed elsewhere. Where it cannot free the car by reversing, it presses
  * BUTTON_RECOVER, and the caller answers with vehicle_recover. Allocates nothing. */
 controls driver_step(driver *self, const vehicle *car, const driver_view *view);
 
 /* Puts the car, at rest, on the nearest lane and facing along it, clear of `others`. Allocates nothing. */
-void vehicle_recover(vehicle *car, const struct city *town, const struct ground *land, const road_user *others,
+void vehicle_recover(vehicle *car, const struct city *town, const ground *land, const road_user *others,
                      size_t other_count);

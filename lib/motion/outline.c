@@ -49,12 +49,23 @@ static xy touching_point(const outline *first, const outline *second, const over
     return xy_add_scaled(face, tangent, along_m);
 }
 
+/* From the nearest point of the rectangle, in its own frame. */
+static xy step_outside(const outline *self, xy point)
+{
+    xy local = xy_to_local(xy_sub(point, self->centre), self->forward);
+    return xy_sub(
+        local, (xy){clamp(local.x, -self->half_m.x, self->half_m.x), clamp(local.y, -self->half_m.y, self->half_m.y)});
+}
+
+double outline_distance(const outline *self, xy point)
+{
+    return xy_length(step_outside(self, point)) - self->corner_radius_m;
+}
+
 /* A round thing may be nearest to a corner, along none of the rectangles' axes. */
 static xy axis_towards(const outline *self, xy point)
 {
-    xy local = xy_to_local(xy_sub(point, self->centre), self->forward);
-    xy outside = xy_sub(
-        local, (xy){clamp(local.x, -self->half_m.x, self->half_m.x), clamp(local.y, -self->half_m.y, self->half_m.y)});
+    xy outside = step_outside(self, point);
     return xy_length(outside) > 0 ? xy_unit(xy_to_world(outside, self->forward)) : self->forward;
 }
 

@@ -24,4 +24,7 @@ outline outline_of_body(body_model model, xy centre_of_gravity, xy forward);
 /* How far the outline reaches from its centre in a direction. */
 double outline_reach(const outline *self, xy direction);
 
+/* From the outline to a point; 0 or less inside it. */
+double outline_distance(const outline *self, xy point);
+
 bool outlines_overlap(const outline *first, const outline *second, overlap *found);

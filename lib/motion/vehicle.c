@@ -106,6 +106,16 @@ void vehicle_place(vehicle *self, const ground *land, xyz place, double heading_
     engine_reset(&self->engine, &self->spec, &self->gearbox, spin_rad_s);
 }
 
+double vehicle_brake_pedal_for(double share)
+{
+    if (share <= 0)
+        return 0;
+    double curved_share = 1 - BRAKE_LINEAR_SHARE;
+    double travel =
+        (sqrt(square(BRAKE_LINEAR_SHARE) + 4 * curved_share * share) - BRAKE_LINEAR_SHARE) / (2 * curved_share);
+    return fmin(1, mix(BRAKE_SLACK, 1, travel));
+}
+
 static void work_controls(vehicle *self, const controls *input)
 {
     self->input = within_range(input);

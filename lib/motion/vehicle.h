@@ -62,5 +62,8 @@ motion_state vehicle_motion(const vehicle *self, double t);
 
 vehicle_readings vehicle_read(const vehicle *self);
 
+/* The pedal that gives a share of the brakes' full torque. */
+double vehicle_brake_pedal_for(double share);
+
 /* What the driver's hands feel, in N m at the steering wheel, positive to the left. */
 double vehicle_steering_torque(const vehicle *self);

@@ -1,0 +1,315 @@
+#include "motion/lookout.h"
+
+#include "city/signals.h"
+#include "motion/outline.h"
+
+#define LEAST_SIGHT_M 30.0
+#define SIGHT_S 3.0
+#define SIGHT_BRAKING_M_S2 1.5
+#define SAME_LEVEL_M 2.5
+
+#define SHORT_OF_LINE_M 0.8
+#define AMBER_BRAKING_M_S2 3.2
+#define RED_BRAKING_M_S2 6.5
+#define GIVING_WAY_BRAKING_M_S2 4.5
+#define AT_LINE_M 2.5
+#define STANDING_M_S 0.2
+#define STOP_SIGN_WAIT_S 1.0
+
+#define MOVING_M_S 0.4
+#define ACCEPTED_GAP_S 5.5
+#define GATHERING_M_S 2.0    /* what a slow car may gain on its way to the junction */
+#define COMING_COSINE 0.75   /* its velocity points at least this nearly at the place */
+#define SAME_WAY_COSINE 0.45 /* and along the conflicting movement */
+#define PASSING_M 4.0        /* this near the place, it is on it */
+#define JUDGED_FROM_M 45.0
+
+#define SIDE_CLEARANCE_M 0.25
+#define FORESEEN_STEPS 3
+#define FORESEEN_STEP_S 0.8
+#define CROSSING_COSINE 0.94
+
+#define PASSING_CLEARANCE_M 0.7
+#define KERB_CLEARANCE_M 0.2
+#define PASSING_M_S 5.0
+#define ONCOMING_S 14.0
+#define PULLING_IN_M 14.0
+
+#define INDICATING_M 25.0
+#define INDICATING_S 2.0
+#define LANE_CHANGE_SHOWN_M 45.0
+
+double lookout_nose_m(const vehicle *car)
+{
+    const body_shape *shape = body_shape_of(car->spec.body);
+    return shape->rear_axle_m + shape->nose_m;
+}
+
+static double speed_of(const vehicle *car)
+{
+    return xy_length(xy_of(car->body.velocity));
+}
+
+static double sight_m(const vehicle *car)
+{
+    double speed_m_s = speed_of(car);
+    return LEAST_SIGHT_M + speed_m_s * SIGHT_S + square(speed_m_s) / (2 * SIGHT_BRAKING_M_S2);
+}
+
+static bool can_stop(const vehicle *car, double room_m, double braking_m_s2)
+{
+    return square(speed_of(car)) < 2 * braking_m_s2 * room_m;
+}
+
+static signal_aspect aspect_of(const city *town, const city_lane *movement, double world_t)
+{
+    return movement->signal_group == CITY_NONE ? SIGNAL_GREEN
+                                               : city_signal_at(town, movement->signal_group, world_t).aspect;
+}
+
+/* Nobody's intentions are known, so anyone who is heading for the place, the way that the movement runs, counts. */
+static bool is_coming(const road_user *other, xyz place, xy entering, xy there)
+{
+    xy velocity = xy_of(other->state.velocity);
+    xy to_place = xy_sub(xy_of(place), xy_of(other->state.position));
+    double speed_m_s = xy_length(velocity);
+    double distance_m = xy_length(to_place);
+    if (!(speed_m_s > MOVING_M_S && distance_m < ACCEPTED_GAP_S * (speed_m_s + GATHERING_M_S)))
+        return false;
+    bool runs_that_way = fmax(xy_dot(velocity, entering), xy_dot(velocity, there)) > SAME_WAY_COSINE * speed_m_s;
+    return runs_that_way && fabs(other->state.position.z - place.z) < SAME_LEVEL_M + distance_m / 10 &&
+           (distance_m < PASSING_M || xy_dot(velocity, to_place) > COMING_COSINE * speed_m_s * distance_m);
+}
+
+static bool is_following(const road_user *other, const vehicle *car)
+{
+    xy apart = xy_to_local(xy_of(xyz_sub(other->state.position, car->body.position)), car->body.level_forward);
+    return fabs(apart.y) < body_shape_of(car->spec.body)->width_m &&
+           xy_dot(xy_of(other->state.velocity), car->body.level_forward) > 0;
+}
+
+static bool must_give_way(const city *town, const city_lane *movement, const vehicle *car, const driver_view *view)
+{
+    for (uint32_t i = 0; i < movement->conflicts.count && view->other_count > 0; i++) {
+        const city_conflict *conflict = &town->conflicts[movement->conflicts.first + i];
+        const city_lane *rival = &town->lanes[conflict->other];
+        if (!conflict->gives_way || aspect_of(town, rival, view->world_t) == SIGNAL_RED)
+            continue;
+        city_line line = city_line_of(town, rival->line);
+        line_pose meeting = line_pose_at(line, (conflict->other_from_m + conflict->other_to_m) / 2);
+        xy entering = line_pose_at(line, 0).forward;
+        for (size_t k = 0; k < view->other_count; k++)
+            if (is_coming(&view->others[k], meeting.at, entering, meeting.forward) &&
+                !is_following(&view->others[k], car))
+                return true;
+    }
+    return false;
+}
+
+static bool has_stood_at(lookout *self, const vehicle *car, double line_m, double room_m, double step_s)
+{
+    if (self->stopped_at_m >= line_m)
+        return true;
+    if (room_m < AT_LINE_M && speed_of(car) < STANDING_M_S)
+        self->stood_s += step_s;
+    if (self->stood_s > STOP_SIGN_WAIT_S)
+        *self = (lookout){.stopped_at_m = line_m};
+    return false;
+}
+
+junction_call lookout_junctions(lookout *self, const course *way, const vehicle *car, const driver_view *view,
+                                double step_s)
+{
+    junction_call call = {INFINITY, INFINITY, false};
+    double nose_m = way->here_m + lookout_nose_m(car);
+    for (size_t number = way->current_leg + 1; number < way->leg_count; number++) {
+        const course_leg *approach_leg = course_leg_number(way, number - 1);
+        const city_lane *movement = course_lane_of(way, course_leg_number(way, number));
+        double line_m = approach_leg->start_m + course_lane_of(way, approach_leg)->stop_m;
+        double room_m = line_m - nose_m;
+        if (!lane_is_movement(movement) || room_m < 0)
+            continue;
+        if (room_m > sight_m(car))
+            break;
+        signal_aspect aspect = aspect_of(way->town, movement, view->world_t);
+        call.is_red_light = aspect != SIGNAL_GREEN &&
+                            can_stop(car, room_m, aspect == SIGNAL_AMBER ? AMBER_BRAKING_M_S2 : RED_BRAKING_M_S2);
+        if (movement->control == CONTROL_GIVE_WAY)
+            call.slow_m = fmin(call.slow_m, room_m);
+        if (call.is_red_light ||
+            (movement->control == CONTROL_STOP && !has_stood_at(self, car, line_m, room_m, step_s)) ||
+            (room_m < JUDGED_FROM_M && can_stop(car, room_m, GIVING_WAY_BRAKING_M_S2) &&
+             must_give_way(way->town, movement, car, view))) {
+            call.stop_m = room_m - SHORT_OF_LINE_M;
+            break;
+        }
+    }
+    return call;
+}
+
+static outline outline_of_user(const road_user *user)
+{
+    return outline_of_body(user->model, xy_of(user->state.position), xy_from_heading(user->state.heading_rad));
+}
+
+static bool is_near(const road_user *other, const vehicle *car, double reach_m)
+{
+    xy apart = xy_of(xyz_sub(other->state.position, car->body.position));
+    return other->model < BODY_COUNT && xy_dot(apart, apart) < square(reach_m + body_shape_of(other->model)->length_m);
+}
+
+/* The first place between two on the course that comes within `margin_m` of the outline, or INFINITY. It strides on by
+ * the clearance that it finds, so it takes few steps. */
+static double first_meeting(const course *way, const outline *thing, double z_m, double margin_m, double from_m,
+                            double to_m)
+{
+    const double least_stride_m = 0.25;
+    double place_m = from_m;
+    while (place_m < to_m) {
+        xyz point = course_point_at(way, place_m);
+        double clear_m = fmax(outline_distance(thing, xy_of(point)) - margin_m, fabs(point.z - z_m) - SAME_LEVEL_M);
+        if (clear_m <= 0)
+            return place_m;
+        place_m += fmax(clear_m, least_stride_m);
+    }
+    return INFINITY;
+}
+
+static void consider(obstacle *nearest, const course *way, const vehicle *car, const road_user *other, double after_s)
+{
+    double margin_m = body_shape_of(car->spec.body)->width_m / 2 + SIDE_CLEARANCE_M;
+    double nose_m = way->here_m + lookout_nose_m(car);
+    outline thing = outline_of_user(other);
+    xy velocity = xy_of(other->state.velocity);
+    thing.centre = xy_add_scaled(thing.centre, velocity, after_s);
+    double far_m = fmin(nose_m + fmin(sight_m(car), nearest->gap_m), course_reach_m(way));
+    double met_m = first_meeting(way, &thing, other->state.position.z, margin_m, nose_m - margin_m, far_m);
+    if (isinf(met_m))
+        return;
+    xy forward = xy_unit(xy_of(xyz_sub(course_point_at(way, met_m + 1), course_point_at(way, met_m))));
+    obstacle found = {other, met_m + margin_m - nose_m, xy_dot(velocity, forward)};
+    bool is_crossing = fabs(found.speed_m_s) < CROSSING_COSINE * xy_length(velocity);
+    bool would_meet = can_stop(car, found.gap_m, RED_BRAKING_M_S2) &&
+                      found.gap_m < (speed_of(car) + GATHERING_M_S) * (after_s + SIGHT_S / 2);
+    if (found.gap_m < nearest->gap_m && (after_s == 0 || (is_crossing && would_meet)))
+        *nearest = found;
+}
+
+obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view *view)
+{
+    obstacle nearest = {.gap_m = INFINITY};
+    double reach_m = sight_m(car);
+    for (size_t i = 0; i < view->other_count; i++) {
+        const road_user *other = &view->others[i];
+        if (!is_near(other, car, reach_m))
+            continue;
+        bool is_foreseen = xy_length(xy_of(other->state.velocity)) > MOVING_M_S && !is_following(other, car);
+        for (int step = 0; step <= (is_foreseen ? FORESEEN_STEPS : 0); step++)
+            consider(&nearest, way, car, other, step * FORESEEN_STEP_S);
+    }
+    return nearest;
+}
+
+double lookout_room(const vehicle *car, const driver_view *view, double direction, double most_m)
+{
+    outline own = outline_of_body(car->spec.body, xy_of(car->body.position), car->body.level_forward);
+    xy way = xy_scale(own.forward, direction);
+    double room_m = most_m;
+    for (size_t i = 0; i < view->other_count; i++) {
+        const road_user *other = &view->others[i];
+        if (!is_near(other, car, most_m + own.half_m.x) ||
+            fabs(other->state.position.z - car->body.position.z) > SAME_LEVEL_M)
+            continue;
+        outline thing = outline_of_user(other);
+        xy apart = xy_to_local(xy_sub(thing.centre, own.centre), way);
+        if (apart.x > own.half_m.x && fabs(apart.y) < own.half_m.y + outline_reach(&thing, xy_left(way)))
+            room_m = fmin(room_m, apart.x - own.half_m.x - outline_reach(&thing, way));
+    }
+    return room_m;
+}
+
+static bool is_on_carriageway(const course *way, double place_m, xy point, double margin_m)
+{
+    const city_lane *lane = course_lane_of(way, course_leg_at(way, place_m));
+    if (lane_is_movement(lane))
+        return false;
+    const city_road *road = &way->town->roads[lane->road];
+    return line_nearest(city_line_of(way->town, road->line), point).distance_m + margin_m < road->half_width_m;
+}
+
+static bool is_swerve_clear(const outline *swerve, const driver_view *view, const road_user *passed)
+{
+    for (size_t i = 0; i < view->other_count; i++) {
+        const road_user *other = &view->others[i];
+        if (other == passed || other->model >= BODY_COUNT)
+            continue;
+        outline swept = outline_of_user(other);
+        double coming_m = xy_length(xy_of(other->state.velocity)) * ONCOMING_S / 2;
+        swept.centre = xy_add_scaled(swept.centre, swept.forward, coming_m);
+        swept.half_m.x += coming_m;
+        if (outlines_overlap(swerve, &swept, &(overlap){0}))
+            return false;
+    }
+    return true;
+}
+
+bool lookout_pass(course *way, const vehicle *car, const driver_view *view, const obstacle *standing)
+{
+    const body_shape *shape = body_shape_of(car->spec.body);
+    outline thing = outline_of_user(standing->user);
+    double from_m = way->here_m + lookout_nose_m(car) + standing->gap_m;
+    course_pose there = course_pose_at(way, from_m, 0);
+    double half_length_m = outline_reach(&thing, there.forward);
+    double to_m = from_m + 2 * half_length_m + shape->length_m / 2;
+    double offset_m = xy_cross(there.forward, xy_sub(thing.centre, there.at));
+    double berth_m = outline_reach(&thing, xy_left(there.forward)) + shape->width_m / 2 + PASSING_CLEARANCE_M;
+    double offside = way->town->side == DRIVE_ON_RIGHT ? 1 : -1;
+
+    for (int nearside = 0; nearside <= 1; nearside++) {
+        double shift_m = offset_m + (nearside ? -offside : offside) * berth_m;
+        xy start = xy_add_scaled(there.at, xy_left(there.forward), shift_m);
+        course_pose after = course_pose_at(way, to_m, 0);
+        xy end = xy_add_scaled(after.at, xy_left(after.forward), shift_m);
+        double margin_m = shape->width_m / 2 + KERB_CLEARANCE_M;
+        outline swerve = {xy_mix(start, end, 0.5), there.forward, {half_length_m + PULLING_IN_M, margin_m}, 0};
+        outline landing = {
+            xy_add_scaled(after.at, after.forward, PULLING_IN_M / 2), after.forward, {PULLING_IN_M / 2, margin_m}, 0};
+        if (is_on_carriageway(way, from_m, start, margin_m) && is_on_carriageway(way, to_m, end, margin_m) &&
+            is_swerve_clear(&swerve, view, standing->user) && is_swerve_clear(&landing, view, standing->user)) {
+            course_swerve(way, from_m, to_m, shift_m, PASSING_M_S);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int side_of_leg(const course *way, const course_leg *leg)
+{
+    const city_lane *lane = course_lane_of(way, leg);
+    if (leg->from_lane != leg->lane && way->here_m < leg->start_m + LANE_CHANGE_SHOWN_M) {
+        const city *town = way->town;
+        line_pose from = line_pose_at(city_line_of(town, town->lanes[leg->from_lane].line), 0);
+        xy across = xy_of(xyz_sub(town->points[lane->line.first].at, from.at));
+        return xy_cross(from.forward, across) > 0 ? 1 : -1;
+    }
+    if (!lane_is_movement(lane) || way->here_m > leg->start_m + lane->length_m / 2 ||
+        way->town->junctions[lane->junction].kind == JUNCTION_JOIN)
+        return 0;
+    const int sides[TURN_COUNT] = {
+        [TURN_LEFT] = 1, [TURN_RIGHT] = -1, [TURN_BACK] = way->town->side == DRIVE_ON_RIGHT ? 1 : -1};
+    return sides[lane->turn];
+}
+
+int lookout_indicator(const course *way, double speed_m_s)
+{
+    double until_m = way->here_m + INDICATING_M + INDICATING_S * speed_m_s;
+    for (size_t number = way->current_leg; number < way->leg_count; number++) {
+        const course_leg *leg = course_leg_number(way, number);
+        if (leg->start_m > until_m)
+            break;
+        int side = side_of_leg(way, leg);
+        if (side != 0)
+            return side;
+    }
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* What the driver model sees ahead along its course: lines that it must stop at, and things in its way. */
+#pragma once
+
+#include "motion/course.h"
+#include "motion/driver.h"
+
+/* The nearest thing in the way. */
+typedef struct obstacle {
+    const road_user *user; /* NULL when there is none; good only as long as the view */
+    double gap_m;          /* from the nose */
+    double speed_m_s;      /* along the course */
+} obstacle;
+
+typedef struct junction_call {
+    double stop_m;     /* from the nose to where the car must wait; INFINITY when it may go on */
+    double slow_m;     /* likewise to a line that it must come up to slowly */
+    bool is_red_light; /* the wait is for a signal */
+} junction_call;
+
+typedef struct lookout {
+    double stopped_at_m; /* the place of the last stop line at which the car has stood */
+    double stood_s;
+} lookout;
+
+junction_call lookout_junctions(lookout *self, const course *way, const vehicle *car, const driver_view *view,
+                                double step_s);
+
+obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view *view);
+
+/* The free length straight ahead of the nose (`direction` 1) or behind the tail (-1), up to `most_m`. */
+double lookout_room(const vehicle *car, const driver_view *view, double direction, double most_m);
+
+/* Bends the course round a standing obstacle. False when the road is too narrow for that, or not clear. */
+bool lookout_pass(course *way, const vehicle *car, const driver_view *view, const obstacle *standing);
+
+/* 1 for left, -1 for right, or 0. */
+int lookout_indicator(const course *way, double speed_m_s);
+
+/* From the rear axle to the nose. */
+double lookout_nose_m(const vehicle *car);
