@@ -1,1 +1,1 @@
-causeway_folder(USES base motion PACKAGES libevdev sdl2 inih)
+causeway_folder(USES base motion devices force PACKAGES sdl2)

@@ -1,0 +1,1 @@
+causeway_folder(USES base devices PACKAGES sdl2)
