@@ -1,4 +1,6 @@
 causeway_folder(USES
     base
     generate
+    import
+    server
 )

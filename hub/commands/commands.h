@@ -2,3 +2,4 @@
  * status. */
 #pragma once
 int command_generate(int argc, char **argv);
+int command_serve(int argc, char **argv);

@@ -23,7 +23,7 @@ typedef struct source_driver {
 typedef struct source_step {
     double t, world_t; /* at the end of the step, which lasts WORLD_STEP_S */
     world_conditions conditions;
-    const source_driver *drivers; /* those whose cars have appeared, in order of arrival */
+    const source_driver *drivers; /* those whose cars have appeared */
     size_t driver_count;
 } source_step;
 

@@ -1,1 +1,1 @@
-causeway_folder(USES base motion)
+causeway_folder(USES base motion PACKAGES libsodium)

@@ -4,6 +4,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    HOURS_PER_DAY = 24
+};
+
 typedef struct world_conditions {
     double hour;      /* local solar time, 0 to 24 */
     double rain, fog; /* 0 to 1 */

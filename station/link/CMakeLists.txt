@@ -1,1 +1,1 @@
-causeway_folder(USES base protocol sync transport PACKAGES libsodium)
+causeway_folder(USES base protocol transport cockpit)

@@ -49,9 +49,11 @@ const char *link_city_path(const hub_link *self);
  * gets NEWS_OWN_ID and the present instead of a backlog. */
 bool link_next_news(hub_link *self, link_reader reader, news *item);
 
-/* Sends the own car's record; the link sets its id. From one thread. Never waits or allocates. */
+/* Sends the own car's record, or a spectator's viewpoint; the link sets its id. From one thread. Never waits or
+ * allocates. */
 void link_publish(hub_link *self, const entity_record *record);
 
-/* These two may be called from any thread that may wait for a moment. */
+/* These may be called from any thread that may wait for a moment. */
+void link_ask_pause(hub_link *self, bool is_paused); /* only a private hub grants it, with NEWS_WORLD_CLOCK */
 void link_set_quality(hub_link *self, channel_quality quality);
 void link_read_stats(hub_link *self, link_stats *stats);

@@ -1,0 +1,167 @@
+#include "commands/commands.h"
+
+#include "base/cli.h"
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/output.h"
+#include "base/stop.h"
+#include "import/resolve.h"
+#include "server/server.h"
+#include "transport/address.h"
+
+#include <glib.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STOP_CHECK_S 0.05
+#define LONGEST_DURATION_S 1e9
+
+enum {
+    KEY_CITY = CLI_FIRST_KEY,
+    KEY_SEED,
+    KEY_HOUR,
+    KEY_RAIN,
+    KEY_FOG,
+    KEY_LISTEN,
+    KEY_PORT,
+    KEY_READY_FILE,
+    KEY_DURATION,
+    KEY_PRIVATE,
+};
+
+typedef struct request {
+    server_options server;
+    const char *city, *ready_path;
+    uint64_t seed;
+    double duration_s;
+} request;
+
+static const struct argp_option options[] = {
+    {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
+    {"seed", KEY_SEED, "N", 0, "For whatever the hub moves by chance (default: 0)", 0},
+    {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},
+    {"rain", KEY_RAIN, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
+    {"fog", KEY_FOG, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
+    {"listen", KEY_LISTEN, "ADDRESS", 0, "Only 127.0.0.1 or localhost, since a hub has no join code yet", 0},
+    {"port", KEY_PORT, "N", 0, "Where stations join; 0 picks a free port (default: 7420)", 0},
+    {"ready-file", KEY_READY_FILE, "FILE", 0, "Write the port here, as JSON, once stations can join", 0},
+    {"duration", KEY_DURATION, "S", 0, "End after this many seconds (default: at Ctrl-C)", 0},
+    /* How a station starts its own hub: the outcome goes to standard output, and it ends with standard input. */
+    {"private", KEY_PRIVATE, NULL, OPTION_HIDDEN, NULL, 0},
+    {0},
+};
+
+static error_t parse(int key, char *text, struct argp_state *state)
+{
+    request *self = state->input;
+    switch (key) {
+    case KEY_CITY:
+        self->city = text;
+        return 0;
+    case KEY_SEED:
+        self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
+        return 0;
+    case KEY_HOUR:
+        self->server.conditions.hour = cli_number(state, "--hour", text, 0, HOURS_PER_DAY);
+        return 0;
+    case KEY_RAIN:
+        self->server.conditions.rain = cli_number(state, "--rain", text, 0, 1);
+        return 0;
+    case KEY_FOG:
+        self->server.conditions.fog = cli_number(state, "--fog", text, 0, 1);
+        return 0;
+    case KEY_LISTEN:
+        if (strcmp(text, LOOPBACK_HOST) != 0 && g_ascii_strcasecmp(text, "localhost") != 0)
+            cli_refuse(state,
+                       "--listen %s: a hub has no join code yet, so it listens on " LOOPBACK_HOST
+                       " only; forward its port to other machines, for example with ssh -L",
+                       text);
+        return 0;
+    case KEY_PORT:
+        self->server.port = (uint16_t)cli_integer(state, "--port", text, 0, UINT16_MAX);
+        return 0;
+    case KEY_READY_FILE:
+        self->ready_path = text;
+        return 0;
+    case KEY_DURATION:
+        self->duration_s = cli_number(state, "--duration", text, 0, LONGEST_DURATION_S);
+        return 0;
+    case KEY_PRIVATE:
+        self->server.is_private = true;
+        self->server.port = 0;
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static int fail(const request *self, const error *err)
+{
+    if (!self->server.is_private)
+        return cli_fail(err);
+    g_autofree char *problem = g_utf8_make_valid(err->message, -1);
+    cli_print_json(json_pack("{ss}", "error", problem));
+    return EXIT_FAILURE;
+}
+
+static bool write_ready_file(const request *self, uint16_t port, error *err)
+{
+    g_autofree char *text = g_strdup_printf("{\"port\": %u}\n", port);
+    return output_spares_input(self->ready_path, self->city, err) &&
+           output_write(self->ready_path, text, strlen(text), 0600, err);
+}
+
+static bool announce(const request *self, uint16_t port, error *err)
+{
+    if (self->ready_path != NULL && !write_ready_file(self, port, err))
+        return false;
+    if (!self->server.is_private) {
+        log_notice("serving %s; join with: causeway-station --hub " LOOPBACK_HOST ":%u", self->city, port);
+        return true;
+    }
+    /* As a URI, because JSON cannot hold every file name. */
+    g_autofree char *path = g_canonicalize_filename(self->server.city_path, NULL);
+    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    cli_print_json(json_pack("{siss}", "port", port, "city", uri));
+    fflush(stdout);
+    return true;
+}
+
+static bool has_lost_station(const request *self)
+{
+    return self->server.is_private && poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+}
+
+static void run(const request *self, server *hub)
+{
+    double end_s = clock_now_s() + self->duration_s;
+    while (!stop_is_requested() && !has_lost_station(self) && clock_now_s() < end_s)
+        server_run_for(hub, STOP_CHECK_S);
+}
+
+int command_serve(int argc, char **argv)
+{
+    const struct argp parser = {.options = options,
+                                .parser = parse,
+                                .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
+                                       "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
+    request wanted = {.server = {.port = DEFAULT_HUB_PORT, .conditions = DEFAULT_CONDITIONS},
+                      .city = "harbour",
+                      .duration_s = INFINITY};
+    cli_parse(&parser, argc, argv, &wanted);
+
+    error err;
+    g_autofree char *city_path = city_resolve(wanted.city, &err);
+    wanted.server.city_path = city_path;
+    server *hub = city_path != NULL ? server_open(&wanted.server, &err) : NULL;
+    if (hub == NULL)
+        return fail(&wanted, &err);
+
+    stop_catch_signals();
+    bool is_announced = announce(&wanted, server_port(hub), &err);
+    if (is_announced)
+        run(&wanted, hub);
+    server_close(hub);
+    return is_announced ? EXIT_SUCCESS : fail(&wanted, &err);
+}

@@ -1,0 +1,49 @@
+/* The hub's logic: the roster of stations, and the worlds that they sit in.
+ *
+ * It reads no clock and no socket. Its inputs are exchange_join, _hear, _hang_up and _advance, each with the hub's
+ * time, which never goes back; the same inputs give the same packets, so a journal of them is enough to run it again.
+ * A station is known by its slot, which the transport must take from the connection and not from the packet. */
+#pragma once
+
+#include "protocol/desk.h"
+#include "world/world.h"
+
+typedef struct exchange exchange;
+
+typedef enum parting {
+    PARTING_GOODBYE,
+    PARTING_HUNG_UP,
+    PARTING_SILENT,
+} parting;
+
+typedef struct exchange_outlet {
+    void *context;
+    void (*send)(void *context, unsigned slot, const uint8_t *bytes, size_t size);
+    void (*joined)(void *context, unsigned slot, const entity_identity *who); /* at its first packet; may be NULL */
+    void (*parted)(void *context, unsigned slot, const entity_identity *who, parting how); /* may be NULL */
+} exchange_outlet;
+
+typedef struct exchange_options {
+    exchange_outlet outlet;
+    uint64_t run; /* not 0, and different each time that a hub starts */
+    city_digest city;
+    world_conditions conditions;
+    bool lets_stations_pause; /* as when a station drives alone */
+} exchange_options;
+
+/* Starts at time 0, with the one world that stations join. */
+exchange *exchange_create(const exchange_options *options);
+void exchange_free(exchange *self);
+
+world *exchange_first_world(const exchange *self);
+
+/* A welcome or a refusal. `station` is a digest of the station's key: one that returns within a minute gets its id and
+ * seat back. When the first to join comes from an earlier run of the hub, the welcome's time is that station's and not
+ * `now_t`: the caller must move the hub's clock on to it. */
+desk_reply exchange_join(exchange *self, uint64_t station, const join_request *request, double now_t);
+
+void exchange_hear(exchange *self, unsigned slot, const uint8_t *bytes, size_t size, double now_t);
+void exchange_hang_up(exchange *self, unsigned slot, double now_t);
+
+/* Runs the ticks that are due, and returns when the next is. */
+double exchange_advance(exchange *self, double now_t);

@@ -1,0 +1,292 @@
+#include "world/observer.h"
+
+#include "protocol/desk.h"
+#include "protocol/news.h"
+
+#include <glib.h>
+
+/* The least time between bundles. A far driver is shown only half of its delay further back than its records arrive,
+ * so its records cannot wait long. */
+#define DRIVER_BUNDLE_GAP_S 0.025
+#define OTHER_BUNDLE_GAP_S 0.1
+
+/* A record that is due within this time joins a bundle that is going anyway. */
+#define BUNDLE_AHEAD_S 0.1
+
+/* How long a level holds for a hub-owned entity once an observer has needed it: longer than between reviews. */
+#define NEED_LASTS_S 0.6
+
+/* How far the car may stray from its sector before the range moves, so that driving along a border moves nothing. */
+#define SECTOR_SLACK_M 16.0
+
+#define UNTOLD_DELAY_S (-1.0F)
+
+typedef struct view {
+    entity *subject;
+    double due_t;     /* by when the station needs the newest record; infinite when nothing is owed */
+    uint64_t packet;  /* the last that said anything of it */
+    uint32_t version; /* of the record that the station holds; 0 for none */
+    float told_delay_s;
+    interest_level level;
+    bool is_driver;
+} view;
+
+struct observer {
+    feed *feed;
+    const entity *own;
+    sector_grid *grid;
+    bool is_subscribed;
+    sector_place centre;
+    double next_send_t, last_bundle_t;
+    size_t distant_turn;
+
+    ARRAY(view) views;
+    ARRAY(entity_record) held;            /* beside each view, and apart so that the views are quick to scan */
+    uint16_t view_numbers[MOST_ENTITIES]; /* by entity's index; from 1, with 0 for none */
+};
+
+observer *observer_create(feed *downlink, const entity *own, sector_grid *grid)
+{
+    observer *self = g_new0(observer, 1);
+    self->feed = downlink;
+    self->own = own;
+    self->grid = grid;
+    self->next_send_t = INFINITY;
+    self->last_bundle_t = -INFINITY;
+    return self;
+}
+
+void observer_free(observer *self)
+{
+    if (self->is_subscribed)
+        sector_grid_unsubscribe(self->grid, self->centre, self);
+    ARRAY_FREE(&self->views);
+    ARRAY_FREE(&self->held);
+    g_free(self);
+}
+
+feed *observer_feed(const observer *self)
+{
+    return self->feed;
+}
+
+static view *view_of(const observer *self, const entity *subject)
+{
+    uint16_t number = self->view_numbers[subject->index];
+    return number > 0 ? &self->views.items[number - 1] : NULL;
+}
+
+static entity_record *held_record(const observer *self, const view *seen)
+{
+    return &self->held.items[seen - self->views.items];
+}
+
+static bool is_in_range(const observer *self, const entity *subject)
+{
+    return self->is_subscribed && sector_is_in_range(self->centre, subject->sector);
+}
+
+static bool is_near(const view *seen)
+{
+    return seen->level <= INTEREST_INSIDE;
+}
+
+static interest_level level_of(const observer *self, const entity *subject, double now_t)
+{
+    if (self->own->version == 0)
+        return INTEREST_NONE;
+    interest_party seen = party_after(subject->party, now_t - subject->party_t);
+    interest_party seer = party_after(self->own->party, now_t - self->own->party_t);
+    return interest_level_of(&seen, &seer);
+}
+
+static void say_of(observer *self, view *seen, const message *item)
+{
+    conversation *talk = &self->feed->conversation;
+    conversation_say(talk, item);
+    seen->packet = talk->packets_sent + 1;
+}
+
+static void say_changed_delay(observer *self, view *seen)
+{
+    const entity *subject = seen->subject;
+    if (!seen->is_driver || !delay_has_changed(seen->told_delay_s, subject->delay_s))
+        return;
+    seen->told_delay_s = (float)subject->delay_s;
+    say_of(self, seen, &(message){.kind = MESSAGE_DELAY, .delay = {subject->identity.id, subject->delay_s}});
+}
+
+static void say_record(observer *self, view *seen)
+{
+    const entity *subject = seen->subject;
+    say_changed_delay(self, seen);
+    say_of(self, seen, &(message){.kind = MESSAGE_RECORD, .record = subject->record});
+    *held_record(self, seen) = subject->record;
+    seen->version = subject->version;
+    seen->due_t = INFINITY;
+}
+
+static void plan_sending(observer *self, const view *seen)
+{
+    double gap_s = seen->is_driver ? DRIVER_BUNDLE_GAP_S : OTHER_BUNDLE_GAP_S;
+    double earliest_t = is_near(seen) ? -INFINITY : self->last_bundle_t + gap_s;
+    self->next_send_t = MIN(self->next_send_t, MAX(seen->due_t, earliest_t));
+}
+
+static void schedule(observer *self, view *seen, double now_t)
+{
+    const entity *subject = seen->subject;
+    if (seen->version == 0)
+        seen->due_t = now_t;
+    else
+        seen->due_t = interest_forward_by_t(held_record(self, seen), &subject->record, seen->level, now_t);
+    plan_sending(self, seen);
+}
+
+void observer_meet(observer *self, entity *subject, double now_t)
+{
+    /* Room is kept for every driver, however much else is in range. */
+    size_t room = MOST_KNOWN_ENTITIES - (subject->identity.is_driver ? 0 : MOST_STATIONS);
+    if (subject == self->own || view_of(self, subject) != NULL || self->views.count >= room)
+        return;
+    ARRAY_PUSH(&self->views, (view){.subject = subject,
+                                    .told_delay_s = UNTOLD_DELAY_S,
+                                    .level = level_of(self, subject, now_t),
+                                    .is_driver = subject->identity.is_driver});
+    ARRAY_PUSH(&self->held, subject->record);
+    self->view_numbers[subject->index] = (uint16_t)self->views.count;
+
+    view *seen = &ARRAY_LAST(&self->views);
+    say_of(self, seen, &(message){.kind = MESSAGE_ARRIVAL, .arrival = subject->identity});
+    if (self->feed->is_stalled)
+        schedule(self, seen, now_t);
+    else
+        say_record(self, seen);
+}
+
+void observer_forget(observer *self, const entity *subject)
+{
+    view *seen = view_of(self, subject);
+    if (seen == NULL)
+        return;
+    say_of(self, seen, &(message){.kind = MESSAGE_DEPARTURE, .departed_id = subject->identity.id});
+    *held_record(self, seen) = self->held.items[--self->held.count];
+    *seen = self->views.items[--self->views.count];
+    self->view_numbers[seen->subject->index] = self->view_numbers[subject->index];
+    self->view_numbers[subject->index] = 0;
+}
+
+bool observer_offer(observer *self, entity *subject, double now_t)
+{
+    view *seen = view_of(self, subject);
+    if (seen == NULL) {
+        if (is_in_range(self, subject) && !self->feed->is_stalled)
+            observer_meet(self, subject, now_t);
+        return false;
+    }
+    double planned_t = self->next_send_t;
+    seen->level = level_of(self, subject, now_t);
+    schedule(self, seen, now_t);
+    if (self->feed->is_stalled || !is_near(seen) || seen->due_t > now_t)
+        return false;
+    self->next_send_t = planned_t;
+    say_record(self, seen);
+    return true;
+}
+
+void observer_say_due(observer *self, double now_t, double next_chance_t)
+{
+    if (self->next_send_t > next_chance_t || self->feed->is_stalled)
+        return;
+    self->last_bundle_t = now_t;
+    self->next_send_t = INFINITY;
+    for (view *seen = self->views.items; seen < self->views.items + self->views.count; seen++) {
+        if (seen->due_t <= now_t + BUNDLE_AHEAD_S)
+            say_record(self, seen);
+        else
+            plan_sending(self, seen);
+    }
+}
+
+static void follow_own_car(observer *self)
+{
+    xy position = self->own->party.position;
+    if (self->is_subscribed) {
+        xy offset = xy_sub(position, sector_centre(self->centre));
+        if (fmax(fabs(offset.x), fabs(offset.y)) <= INTEREST_SECTOR_M / 2 + SECTOR_SLACK_M)
+            return;
+        sector_grid_unsubscribe(self->grid, self->centre, self);
+    }
+    self->centre = sector_of(position);
+    self->is_subscribed = true;
+    sector_grid_subscribe(self->grid, self->centre, self);
+}
+
+static void meet_newcomers(observer *self, double now_t)
+{
+    sector_group *groups[MOST_SECTORS_IN_RANGE];
+    size_t group_count = sector_grid_groups_in_range(self->grid, self->centre, groups);
+    for (size_t group = 0; group < group_count; group++)
+        for (size_t index = 0; index < groups[group]->entities.count; index++) {
+            entity *subject = groups[group]->entities.items[index];
+            if (view_of(self, subject) == NULL && is_in_range(self, subject))
+                observer_meet(self, subject, now_t);
+        }
+}
+
+static void review_view(observer *self, view *seen, double now_t)
+{
+    entity *subject = seen->subject;
+    interest_level level = level_of(self, subject, now_t);
+    bool is_unplanned = isinf(seen->due_t) || level != seen->level;
+    seen->level = level;
+    if (seen->version != subject->version && is_unplanned)
+        schedule(self, seen, now_t);
+    if (!seen->is_driver && level < INTEREST_NONE)
+        subject->needed_until_t[level] = now_t + NEED_LASTS_S;
+    say_changed_delay(self, seen);
+}
+
+/* One at a time, so that the bytes to a station do not grow with the class. */
+static void say_next_distant_driver(observer *self)
+{
+    for (size_t tried = 0; tried < self->views.count; tried++) {
+        self->distant_turn = (self->distant_turn + 1) % self->views.count;
+        view *seen = &self->views.items[self->distant_turn];
+        if (seen->is_driver && seen->version != seen->subject->version && !is_in_range(self, seen->subject)) {
+            say_record(self, seen);
+            return;
+        }
+    }
+}
+
+void observer_review(observer *self, bool sees_all_drivers, double now_t)
+{
+    if (self->own->version > 0)
+        follow_own_car(self);
+    if (self->feed->is_stalled)
+        return;
+    if (self->is_subscribed)
+        meet_newcomers(self, now_t);
+
+    /* Backwards, because forgetting moves the last view. */
+    for (size_t index = self->views.count; index-- > 0;) {
+        view *seen = &self->views.items[index];
+        if (is_in_range(self, seen->subject) || (seen->is_driver && sees_all_drivers))
+            review_view(self, seen, now_t);
+        else if (!seen->is_driver)
+            observer_forget(self, seen->subject);
+    }
+    if (!sees_all_drivers)
+        say_next_distant_driver(self);
+}
+
+void observer_doubt(observer *self, uint64_t first_packet, double now_t)
+{
+    for (view *seen = self->views.items; seen < self->views.items + self->views.count; seen++)
+        if (seen->packet >= first_packet) {
+            seen->version = 0;
+            seen->told_delay_s = UNTOLD_DELAY_S;
+            schedule(self, seen, now_t);
+        }
+}

@@ -1,0 +1,34 @@
+/* One world: its entities, its conditions and clock, and the stations that take part in it. No I/O. The exchange
+ * makes worlds, seats stations in them and keeps them ticking; source.h is the part for whatever moves entities. */
+#pragma once
+
+#include "world/feed.h"
+#include "world/source.h"
+
+#define WORLD_TICK_S 0.01
+
+typedef struct participant participant;
+
+/* `last_id` is the hub's counter, which all of its worlds share. */
+world *world_create(const world_conditions *conditions, uint32_t *last_id, double now_t);
+void world_free(world *self);
+
+/* The world takes the source over. */
+void world_add_source(world *self, entity_source source);
+
+/* Says the conditions, the clock and every driver to the station. The others hear of it at its first record, unless it
+ * is no driver: a spectator's records only say where it is looking from. */
+participant *world_join(world *self, const entity_identity *identity, unsigned seat, feed *downlink, double now_t);
+void world_leave(world *self, participant *leaver);
+
+/* A participant's own record, whatever id it bears. One that is stale or dated ahead is dropped. */
+void world_take_record(world *self, participant *owner, const entity_record *record, double now_t);
+
+/* Stops or starts the world's clock. Hub-owned entities stand still while it is stopped. */
+void world_set_paused(world *self, bool is_paused, double now_t);
+
+/* See observer_doubt. */
+void world_take_doubt(participant *doubter, uint64_t first_packet, double now_t);
+
+/* Call every WORLD_TICK_S, with `now_t` the time for which the tick was due. The caller then flushes the feeds. */
+void world_tick(world *self, double now_t);

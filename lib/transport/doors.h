@@ -1,0 +1,26 @@
+/* The WebSocket paths that share a hub's one port, and the key that opens a station's own.
+ *
+ *     /desk         request and reply: joining, and the city
+ *     /up?KEY       every station publishes, and the hub subscribes
+ *     /s/SLOT?KEY   the hub publishes to one station, because a subscriber filters only after receiving
+ */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define DESK_PATH "/desk"
+#define UP_PATH "/up"
+#define SLOT_PATH_FORMAT "/s/%03u"
+
+enum {
+    DOOR_KEY_BYTES = 16,
+    DOOR_KEY_TEXT_CAPACITY = 2 * DOOR_KEY_BYTES + 1,
+    LARGEST_MESSAGE_TO_HUB = 16 * 1024,
+    LARGEST_MESSAGE_TO_STATION = 1024 * 1024,
+};
+
+/* A station's secret, which it makes up and hands in at the desk. */
+typedef struct door_key {
+    uint8_t bytes[DOOR_KEY_BYTES];
+} door_key;

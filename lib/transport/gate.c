@@ -1,0 +1,265 @@
+#include "transport/gate.h"
+
+#include "transport/address.h"
+#include "transport/inbox.h"
+
+#include <glib.h>
+#include <nng/protocol/pubsub0/pub.h>
+#include <nng/protocol/pubsub0/sub.h>
+#include <nng/protocol/reqrep0/rep.h>
+#include <nng/transport/ws/websocket.h>
+#include <pthread.h>
+#include <sodium.h>
+#include <string.h>
+
+enum {
+    UP_QUEUE_MESSAGES = 2048, /* NNG's 128 loses a quarter of what 256 stations send in step */
+    SLOT_QUEUE_MESSAGES = 64,
+    REPLY_PATIENCE_MS = 100,
+};
+
+typedef enum letter_tag {
+    TAG_DESK,
+    TAG_UP,
+    TAG_PIPE_GONE,
+} letter_tag;
+
+typedef struct gate_slot {
+    nng_socket socket; /* opened on first use */
+    bool is_listening, is_admitted;
+    door_key key;
+    nng_pipe up, down;
+} gate_slot;
+
+struct gate {
+    inbox *inbox;
+    letter *request;
+    nng_socket desk, up;
+    uint16_t port;
+    pthread_mutex_t lock; /* over the slots, which NNG's threads consult when a station dials */
+    unsigned slot_count;
+    gate_slot slots[];
+};
+
+static bool read_key(nng_pipe pipe, door_key *key)
+{
+    char *uri = NULL;
+    if (nng_pipe_get_string(pipe, NNG_OPT_WS_REQUEST_URI, &uri) != 0)
+        return false;
+    const char *query = strchr(uri, '?');
+    size_t size = 0;
+    bool is_read = query != NULL &&
+                   sodium_hex2bin(key->bytes, sizeof key->bytes, query + 1, strlen(query + 1), NULL, &size, NULL) == 0;
+    nng_strfree(uri);
+    return is_read && size == sizeof key->bytes;
+}
+
+/* Where the holder of `key` keeps its pipe to `socket`. NULL when it may have none. */
+static nng_pipe *place_for_pipe(gate *self, nng_socket socket, const door_key *key)
+{
+    for (unsigned index = 0; index < self->slot_count; index++) {
+        gate_slot *slot = &self->slots[index];
+        if (!slot->is_admitted || sodium_memcmp(&slot->key, key, sizeof *key) != 0)
+            continue;
+        if (nng_socket_id(socket) == nng_socket_id(self->up))
+            return &slot->up;
+        return nng_socket_id(socket) == nng_socket_id(slot->socket) ? &slot->down : NULL;
+    }
+    return NULL;
+}
+
+static void close_pipe(nng_pipe pipe)
+{
+    if (nng_pipe_id(pipe) > 0)
+        nng_pipe_close(pipe);
+}
+
+static void check_caller(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev event, void *context)
+{
+    gate *self = context;
+    door_key key;
+    nng_pipe unwanted = pipe;
+    if (read_key(pipe, &key)) {
+        nng_socket socket = nng_pipe_socket(pipe);
+        pthread_mutex_lock(&self->lock);
+        nng_pipe *place = place_for_pipe(self, socket, &key);
+        if (place != NULL) {
+            unwanted = *place;
+            *place = pipe;
+        }
+        pthread_mutex_unlock(&self->lock);
+    }
+    close_pipe(unwanted);
+}
+
+static void note_pipe_gone(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev event, void *context)
+{
+    const gate *self = context;
+    inbox_post(self->inbox, (letter){.tag = TAG_PIPE_GONE, .pipe = pipe});
+}
+
+static void guard(gate *self, nng_socket socket)
+{
+    nng_pipe_notify(socket, NNG_PIPE_EV_ADD_PRE, check_caller, self);
+    nng_pipe_notify(socket, NNG_PIPE_EV_REM_POST, note_pipe_gone, self);
+}
+
+/* Returns NNG's error number. The first listener settles the port. */
+static int listen_at(gate *self, nng_socket socket, const char *path)
+{
+    g_autofree char *url = g_strdup_printf("ws://" LOOPBACK_HOST ":%u%s", self->port, path);
+    nng_listener listener;
+    int port = 0;
+    int result = nng_listener_create(&listener, socket, url);
+    if (result == 0)
+        result = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_HUB);
+    if (result == 0)
+        result = nng_listener_start(listener, 0);
+    if (result == 0)
+        result = nng_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port);
+    if (result == 0)
+        self->port = (uint16_t)port;
+    return result;
+}
+
+static int open_desk(gate *self)
+{
+    /* Raw, so that a reply need not be sent before the next request is read. */
+    int result = nng_rep0_open_raw(&self->desk);
+    if (result != 0)
+        return result;
+    nng_socket_set_ms(self->desk, NNG_OPT_SENDTIMEO, REPLY_PATIENCE_MS);
+    inbox_receive_from(self->inbox, self->desk, TAG_DESK);
+    return listen_at(self, self->desk, DESK_PATH);
+}
+
+static int open_up(gate *self)
+{
+    int result = nng_sub0_open(&self->up);
+    if (result != 0)
+        return result;
+    nng_socket_set(self->up, NNG_OPT_SUB_SUBSCRIBE, "", 0);
+    nng_socket_set_int(self->up, NNG_OPT_RECVBUF, UP_QUEUE_MESSAGES);
+    guard(self, self->up);
+    inbox_receive_from(self->inbox, self->up, TAG_UP);
+    return listen_at(self, self->up, UP_PATH);
+}
+
+gate *gate_open(uint16_t port, unsigned slot_count, error *err)
+{
+    gate *self = g_malloc0(sizeof *self + slot_count * sizeof(gate_slot));
+    self->inbox = inbox_create();
+    self->port = port;
+    self->slot_count = slot_count;
+    pthread_mutex_init(&self->lock, NULL);
+
+    int result = open_desk(self);
+    if (result == 0)
+        result = open_up(self);
+    if (result == 0)
+        return self;
+
+    if (result == NNG_EADDRINUSE)
+        error_set(err, "port %u is in use; stop the program that has it, or choose another with --port", port);
+    else
+        error_set(err, "cannot listen on port %u (%s); choose another with --port", port, nng_strerror(result));
+    /* The up socket's callbacks keep the gate, once it has one. */
+    if (nng_socket_id(self->up) <= 0)
+        g_free(self);
+    return NULL;
+}
+
+uint16_t gate_port(const gate *self)
+{
+    return self->port;
+}
+
+static bool find_slot_of_pipe(gate *self, nng_pipe pipe, unsigned *slot)
+{
+    pthread_mutex_lock(&self->lock);
+    unsigned index = 0;
+    while (index < self->slot_count && self->slots[index].up.id != pipe.id && self->slots[index].down.id != pipe.id)
+        index++;
+    pthread_mutex_unlock(&self->lock);
+    *slot = index;
+    return index < self->slot_count;
+}
+
+bool gate_wait(gate *self, double until_s, gate_event *event)
+{
+    letter *item = inbox_take(self->inbox, until_s);
+    self->request = NULL;
+    if (item == NULL)
+        return false;
+
+    *event = (gate_event){.kind = GATE_HANG_UP};
+    if (item->message != NULL) {
+        event->kind = item->tag == TAG_DESK ? GATE_REQUEST : GATE_PACKET;
+        event->bytes = nng_msg_body(item->message);
+        event->size = nng_msg_len(item->message);
+    }
+    if (event->kind != GATE_REQUEST)
+        return find_slot_of_pipe(self, item->pipe, &event->slot);
+    self->request = item;
+    return true;
+}
+
+void gate_reply(gate *self, const void *bytes, size_t size)
+{
+    /* The request's header holds the way back. */
+    nng_msg *request = self->request->message;
+    nng_msg *reply = message_of(bytes, size);
+    nng_msg_header_append(reply, nng_msg_header(request), nng_msg_header_len(request));
+    send_or_drop(self->desk, reply);
+}
+
+static int open_slot(gate *self, unsigned index)
+{
+    gate_slot *slot = &self->slots[index];
+    if (nng_socket_id(slot->socket) <= 0) {
+        int result = nng_pub0_open(&slot->socket);
+        if (result != 0)
+            return result;
+        nng_socket_set_int(slot->socket, NNG_OPT_SENDBUF, SLOT_QUEUE_MESSAGES);
+        guard(self, slot->socket);
+    }
+    g_autofree char *path = g_strdup_printf(SLOT_PATH_FORMAT, index);
+    return listen_at(self, slot->socket, path);
+}
+
+bool gate_admit(gate *self, unsigned slot, const door_key *key, error *err)
+{
+    gate_slot *admitted = &self->slots[slot];
+    if (admitted->is_admitted && sodium_memcmp(&admitted->key, key, sizeof *key) == 0)
+        return true;
+
+    int result = admitted->is_listening ? 0 : open_slot(self, slot);
+    if (result != 0)
+        return error_set(err, "cannot listen for another station: %s", nng_strerror(result));
+    admitted->is_listening = true;
+
+    gate_evict(self, slot);
+    pthread_mutex_lock(&self->lock);
+    admitted->key = *key;
+    admitted->is_admitted = true;
+    pthread_mutex_unlock(&self->lock);
+    return true;
+}
+
+void gate_evict(gate *self, unsigned slot)
+{
+    gate_slot *evicted = &self->slots[slot];
+    pthread_mutex_lock(&self->lock);
+    nng_pipe up = evicted->up;
+    nng_pipe down = evicted->down;
+    evicted->up = evicted->down = (nng_pipe)NNG_PIPE_INITIALIZER;
+    evicted->is_admitted = false;
+    pthread_mutex_unlock(&self->lock);
+    close_pipe(up);
+    close_pipe(down);
+}
+
+void gate_send(gate *self, unsigned slot, const void *bytes, size_t size)
+{
+    send_or_drop(self->slots[slot].socket, message_of(bytes, size));
+}

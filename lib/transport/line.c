@@ -1,0 +1,224 @@
+#include "transport/line.h"
+
+#include "transport/inbox.h"
+
+#include <glib.h>
+#include <nng/protocol/pubsub0/pub.h>
+#include <nng/protocol/pubsub0/sub.h>
+#include <nng/protocol/reqrep0/req.h>
+#include <nng/transport/ws/websocket.h>
+#include <sodium.h>
+#include <stdatomic.h>
+
+enum {
+    REDIAL_MS = 250,
+    NEVER_REDIAL_MS = 1 << 30,
+    DOWN_QUEUE_MESSAGES = 2048,
+    UP_QUEUE_MESSAGES = 64,
+    REQUEST_PATIENCE_MS = 100,
+};
+
+/* Marks the end of the way back in a raw request's header. */
+#define REQUEST_ID 0x80000001U
+
+/* NNG serves a path only under the address that it listens on, whatever name or forwarded port led there. */
+#define HOST_HEADER "Host: " LOOPBACK_HOST "\r\n"
+
+typedef struct connection {
+    hub_line *owner;
+    nng_socket socket;
+    atomic_uint dialer_id; /* 0 before the first dial */
+    atomic_uint pipe_id;   /* 0 while closed */
+} connection;
+
+struct hub_line {
+    hub_address address;
+    door_key key;
+    inbox *inbox;
+    connection desk, up, down;
+    unsigned slot;
+};
+
+static void note_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
+{
+    connection *self = context;
+    unsigned id = pipe.id;
+    if (event == NNG_PIPE_EV_REM_POST)
+        atomic_compare_exchange_strong(&self->pipe_id, &id, 0);
+    else if (nng_pipe_dialer(pipe).id == atomic_load(&self->dialer_id))
+        atomic_store(&self->pipe_id, id);
+    else
+        nng_pipe_close(pipe);
+    inbox_post(self->owner->inbox, (letter){.tag = LINE_CHANGE});
+}
+
+static void watch(hub_line *self, connection *watched)
+{
+    watched->owner = self;
+    nng_pipe_notify(watched->socket, NNG_PIPE_EV_ADD_POST, note_pipe, watched);
+    nng_pipe_notify(watched->socket, NNG_PIPE_EV_REM_POST, note_pipe, watched);
+}
+
+static void set_redial_ms(nng_dialer dialer, nng_duration interval_ms)
+{
+    nng_dialer_set_ms(dialer, NNG_OPT_RECONNMAXT, interval_ms);
+    nng_dialer_set_ms(dialer, NNG_OPT_RECONNMINT, interval_ms);
+}
+
+static void close_pipe(connection *self)
+{
+    nng_pipe pipe = {atomic_exchange(&self->pipe_id, 0)};
+    if (pipe.id != 0)
+        nng_pipe_close(pipe);
+}
+
+/* Closing a dialler in the middle of a dial can crash NNG 1.5, so it is put to sleep instead. */
+static void hang_up(connection *self)
+{
+    nng_dialer dialer = {atomic_exchange(&self->dialer_id, 0)};
+    if (dialer.id != 0)
+        set_redial_ms(dialer, NEVER_REDIAL_MS);
+    close_pipe(self);
+}
+
+/* Returns NNG's error number. */
+static int dial(connection *self, const char *path)
+{
+    /* NNG tries only the first address of a name, and `localhost` often begins with ::1. */
+    const hub_address *address = &self->owner->address;
+    const char *scheme = address->host[0] == '[' ? "ws6" : "ws4";
+    g_autofree char *url = g_strdup_printf("%s://%s:%u%s", scheme, address->host, address->port, path);
+
+    nng_dialer dialer;
+    int result = nng_dialer_create(&dialer, self->socket, url);
+    if (result != 0)
+        return result;
+    nng_dialer_set_size(dialer, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_STATION);
+    nng_dialer_set_string(dialer, NNG_OPT_WS_REQUEST_HEADERS, HOST_HEADER);
+    set_redial_ms(dialer, REDIAL_MS);
+    atomic_store(&self->dialer_id, dialer.id);
+    return nng_dialer_start(dialer, NNG_FLAG_NONBLOCK);
+}
+
+static int open_sockets(hub_line *self)
+{
+    int result = nng_req0_open_raw(&self->desk.socket);
+    if (result == 0)
+        result = nng_pub0_open(&self->up.socket);
+    if (result == 0)
+        result = nng_sub0_open(&self->down.socket);
+    if (result != 0)
+        return result;
+
+    nng_socket_set_ms(self->desk.socket, NNG_OPT_SENDTIMEO, REQUEST_PATIENCE_MS);
+    nng_socket_set_int(self->up.socket, NNG_OPT_SENDBUF, UP_QUEUE_MESSAGES);
+    nng_socket_set_int(self->down.socket, NNG_OPT_RECVBUF, DOWN_QUEUE_MESSAGES);
+    nng_socket_set(self->down.socket, NNG_OPT_SUB_SUBSCRIBE, "", 0);
+    self->inbox = inbox_create();
+    inbox_receive_from(self->inbox, self->desk.socket, LINE_REPLY);
+    inbox_receive_from(self->inbox, self->down.socket, LINE_PACKET);
+    watch(self, &self->desk);
+    watch(self, &self->up);
+    watch(self, &self->down);
+    return 0;
+}
+
+hub_line *hub_line_open(const hub_address *address, error *err)
+{
+    hub_line *self = g_new0(hub_line, 1);
+    self->address = *address;
+    randombytes_buf(&self->key, sizeof self->key);
+
+    int result = open_sockets(self);
+    if (result != 0)
+        g_free(self);
+    else
+        result = dial(&self->desk, DESK_PATH);
+    if (result == 0)
+        return self;
+    error_set(err, "cannot dial %s:%u (%s); check --hub", address->host, address->port, nng_strerror(result));
+    return NULL;
+}
+
+void hub_line_retire(hub_line *self)
+{
+    hang_up(&self->up);
+    hang_up(&self->down);
+    hang_up(&self->desk);
+}
+
+const door_key *hub_line_key(const hub_line *self)
+{
+    return &self->key;
+}
+
+static void dial_with_key(connection *self, const char *path)
+{
+    const door_key *key = &self->owner->key;
+    char key_text[DOOR_KEY_TEXT_CAPACITY];
+    sodium_bin2hex(key_text, sizeof key_text, key->bytes, sizeof key->bytes);
+    g_autofree char *keyed_path = g_strconcat(path, "?", key_text, NULL);
+    dial(self, keyed_path);
+}
+
+void hub_line_enter(hub_line *self, unsigned slot)
+{
+    if (atomic_load(&self->up.dialer_id) == 0)
+        dial_with_key(&self->up, UP_PATH);
+    if (atomic_load(&self->down.dialer_id) != 0 && slot == self->slot)
+        return;
+
+    hang_up(&self->down);
+    self->slot = slot;
+    g_autofree char *path = g_strdup_printf(SLOT_PATH_FORMAT, slot);
+    dial_with_key(&self->down, path);
+}
+
+void hub_line_redial(hub_line *self)
+{
+    close_pipe(&self->up);
+    close_pipe(&self->down);
+    close_pipe(&self->desk);
+}
+
+bool hub_line_reaches_desk(const hub_line *self)
+{
+    return atomic_load(&self->desk.pipe_id) != 0;
+}
+
+bool hub_line_carries_packets(const hub_line *self)
+{
+    return atomic_load(&self->up.pipe_id) != 0 && atomic_load(&self->down.pipe_id) != 0;
+}
+
+void hub_line_request(hub_line *self, const void *bytes, size_t size)
+{
+    if (!hub_line_reaches_desk(self))
+        return;
+    nng_msg *request = message_of(bytes, size);
+    nng_msg_header_append_u32(request, REQUEST_ID);
+    send_or_drop(self->desk.socket, request);
+}
+
+void hub_line_send(hub_line *self, const void *bytes, size_t size)
+{
+    send_or_drop(self->up.socket, message_of(bytes, size));
+}
+
+bool hub_line_wait(hub_line *self, double until_s, line_event *event)
+{
+    letter *item = inbox_take(self->inbox, until_s);
+    if (item == NULL)
+        return false;
+    *event = (line_event){.kind = (line_event_kind)item->tag};
+    if (item->message != NULL) {
+        event->bytes = nng_msg_body(item->message);
+        event->size = nng_msg_len(item->message);
+    }
+    return true;
+}
+
+void hub_line_wake(hub_line *self)
+{
+    inbox_wake(self->inbox);
+}

@@ -1,0 +1,284 @@
+#include "cockpit/session.h"
+
+#include "cockpit/acquaintances.h"
+#include "protocol/conversation.h"
+#include "sync/clock_estimate.h"
+#include "sync/ghost.h"
+
+#include <glib.h>
+
+#define JOIN_INTERVAL_S 0.5
+
+/* Pings also carry the acknowledgements, and show that the station is alive. */
+#define LONGEST_PING_INTERVAL_S 0.25
+
+/* A ping shares a record's packet once this much of its interval has passed. */
+#define EARLY_PING_SHARE 0.6
+
+/* While pings are more frequent than this, the clock is settling, and their answers must not wait. */
+#define SETTLED_PING_INTERVAL_S 0.1
+
+typedef enum stage {
+    STAGE_ASKING,
+    STAGE_WELCOMED, /* and no packet has come yet */
+    STAGE_TALKING,
+} stage;
+
+struct session {
+    session_outlet outlet;
+    join_request request;
+    welcome welcome;
+    stage stage;
+    link_state state;
+    bool is_connected, is_ready, wishes_pause;
+    double asked_s, welcomed_s, heard_s, pinged_s;
+    session_counts counts;
+
+    bool has_record;
+    entity_record record;
+    acquaintances *known;
+    conversation conversation;
+    clock_estimate clock;
+};
+
+session *session_create(const session_options *options)
+{
+    session *self = g_new0(session, 1);
+    self->outlet = options->outlet;
+    self->request =
+        (join_request){.city = options->city, .model = options->model, .is_spectator = options->is_spectator};
+    g_strlcpy(self->request.name, options->name != NULL ? options->name : "", sizeof self->request.name);
+    self->asked_s = -INFINITY;
+    self->known = acquaintances_create();
+    return self;
+}
+
+void session_free(session *self)
+{
+    if (self == NULL)
+        return;
+    conversation_end(&self->conversation);
+    acquaintances_free(self->known);
+    g_free(self);
+}
+
+static double hub_time(const session *self, double now_s)
+{
+    return self->clock.is_ready ? clock_line_t(&self->clock.line, now_s) : self->welcome.t + (now_s - self->welcomed_s);
+}
+
+static double own_delay_s(const session *self)
+{
+    return self->clock.round_trip_s / 2;
+}
+
+static void tell_nobody(__attribute__((unused)) void *context, __attribute__((unused)) const news *item)
+{
+}
+
+static teller teller_of(const session *self, double now_s)
+{
+    news_outlet outlet = {self->outlet.context, self->is_ready ? self->outlet.tell : tell_nobody};
+    return (teller){outlet, hub_time(self, now_s)};
+}
+
+static void set_state(session *self, link_state state, double now_s)
+{
+    if (state != self->state)
+        teller_tell(teller_of(self, now_s), (news){.kind = NEWS_LINK_STATE, .link_state = state});
+    self->state = state;
+}
+
+void session_retell(const session *self, news_outlet outlet, double now_s)
+{
+    teller to = {outlet, hub_time(self, now_s)};
+    const entity_identity *own = &self->welcome.identity;
+    teller_tell(to, (news){.kind = NEWS_OWN_ID, .id = own->id, .identity = *own});
+    teller_tell(to, (news){.kind = NEWS_CLOCK, .clock = self->clock.line});
+    teller_tell(to, (news){.kind = NEWS_LINK_STATE, .link_state = self->state});
+    acquaintances_retell(self->known, to);
+}
+
+static void send_and_count(void *context, const uint8_t *bytes, size_t size)
+{
+    session *self = context;
+    self->counts.bytes_sent += size;
+    self->outlet.send(self->outlet.context, bytes, size);
+}
+
+bool session_take_reply(session *self, const desk_reply *reply, double now_s)
+{
+    if (self->stage != STAGE_ASKING)
+        return false;
+    if (reply->topic == DESK_REFUSAL)
+        set_state(self, reply->refusal == REFUSAL_FULL ? LINK_LOST : LINK_REFUSED, now_s);
+    if (reply->topic != DESK_JOIN || reply->welcome.join_number != self->request.join_number)
+        return false;
+
+    self->welcome = reply->welcome;
+    self->stage = STAGE_WELCOMED;
+    self->welcomed_s = self->heard_s = now_s;
+    self->pinged_s = -INFINITY;
+    conversation_start(&self->conversation, self->request.join_number, (packet_outlet){self, send_and_count});
+    return true;
+}
+
+static void lose_hub(session *self, double now_s)
+{
+    self->stage = STAGE_ASKING;
+    self->request.join_number++;
+    self->asked_s = -INFINITY;
+    acquaintances_forget_all(self->known, teller_of(self, now_s));
+    set_state(self, LINK_LOST, now_s);
+}
+
+void session_set_connected(session *self, bool is_connected, double now_s)
+{
+    if (self->stage == STAGE_TALKING && !is_connected)
+        lose_hub(self, now_s);
+    self->is_connected = is_connected;
+}
+
+static bool can_send(const session *self)
+{
+    return self->stage != STAGE_ASKING && self->is_connected;
+}
+
+static double ping_interval_s(const session *self)
+{
+    return fmin(clock_estimate_interval_s(&self->clock), LONGEST_PING_INTERVAL_S);
+}
+
+static void say_ping(session *self, double now_s)
+{
+    ping_message ping = {now_s, own_delay_s(self), ping_interval_s(self) >= SETTLED_PING_INTERVAL_S};
+    conversation_say(&self->conversation, &(message){.kind = MESSAGE_PING, .ping = ping});
+    self->pinged_s = now_s;
+}
+
+static void send_record(session *self, double now_s)
+{
+    /* An old record's time would be misread, and its owner has evidently stopped. */
+    if (!self->has_record || hub_time(self, now_s) - self->record.state.t > 2 * GHOST_HEARTBEAT_S)
+        return;
+    self->record.id = self->welcome.identity.id;
+    if (now_s - self->pinged_s >= EARLY_PING_SHARE * ping_interval_s(self))
+        say_ping(self, now_s);
+    conversation_say(&self->conversation, &(message){.kind = MESSAGE_RECORD, .record = self->record});
+    conversation_flush(&self->conversation);
+    self->counts.updates_sent++;
+}
+
+void session_publish(session *self, const entity_record *record, double now_s)
+{
+    self->record = *record;
+    self->has_record = true;
+    if (self->stage == STAGE_TALKING)
+        send_record(self, now_s);
+}
+
+void session_ask_pause(session *self, bool is_paused)
+{
+    self->wishes_pause = is_paused;
+    if (self->stage == STAGE_TALKING)
+        conversation_say(&self->conversation, &(message){.kind = MESSAGE_PAUSE_WISH, .wishes_pause = is_paused});
+}
+
+void session_say_goodbye(session *self)
+{
+    if (!can_send(self))
+        return;
+    conversation_say(&self->conversation, &(message){.kind = MESSAGE_GOODBYE});
+    conversation_flush(&self->conversation);
+}
+
+static void take_pong(session *self, const pong_message *pong, double now_s)
+{
+    clock_estimate_add(&self->clock, pong->sent_s, pong->t, now_s);
+    if (self->outlet.timed != NULL)
+        self->outlet.timed(self->outlet.context, now_s - pong->sent_s);
+    teller to = teller_of(self, now_s);
+    teller_tell(to, (news){.kind = NEWS_CLOCK, .clock = self->clock.line});
+    acquaintances_set_own_delay(self->known, own_delay_s(self), to);
+}
+
+static void begin_talking(session *self, double now_s)
+{
+    self->stage = STAGE_TALKING;
+    self->state = LINK_CONNECTED;
+    if (!self->is_ready)
+        return;
+    self->counts.reconnects++;
+    session_ask_pause(self, self->wishes_pause);
+    session_retell(self, teller_of(self, now_s).outlet, now_s);
+}
+
+void session_hear(session *self, const uint8_t *bytes, size_t size, double now_s)
+{
+    heard_packet packet;
+    if (self->stage == STAGE_ASKING || !conversation_hear(&self->conversation, bytes, size, &packet))
+        return;
+    self->counts.bytes_received += size;
+    self->heard_s = now_s;
+    bool is_first = self->stage == STAGE_WELCOMED;
+    if (is_first)
+        begin_talking(self, now_s);
+
+    teller to = teller_of(self, now_s);
+    message item;
+    while (conversation_next(&self->conversation, &packet, to.now_t, &item)) {
+        if (item.kind == MESSAGE_PONG)
+            take_pong(self, &item.pong, now_s);
+        else
+            acquaintances_take(self->known, &item, to);
+    }
+
+    if (is_first || packet.first_in_doubt > 0)
+        send_record(self, now_s);
+    if (!self->is_ready && self->clock.is_ready && acquaintances_know_world(self->known)) {
+        self->is_ready = true;
+        session_retell(self, teller_of(self, now_s).outlet, now_s);
+    }
+}
+
+static double ask_if_due(session *self, double now_s)
+{
+    if (now_s >= self->asked_s + JOIN_INTERVAL_S) {
+        self->asked_s = now_s;
+        self->request.hub_run = self->clock.is_ready ? self->welcome.hub_run : 0;
+        self->request.t = self->clock.is_ready ? fmax(0, hub_time(self, now_s) + own_delay_s(self)) : 0;
+        self->outlet.ask_to_join(self->outlet.context, &self->request);
+    }
+    return self->asked_s + JOIN_INTERVAL_S;
+}
+
+double session_advance(session *self, double now_s)
+{
+    double silence_limit_s = self->stage == STAGE_TALKING ? SILENCE_LIMIT_S : FIRST_PACKET_LIMIT_S;
+    if (self->stage != STAGE_ASKING && now_s - self->heard_s > silence_limit_s)
+        lose_hub(self, now_s);
+    if (self->stage == STAGE_ASKING)
+        return ask_if_due(self, now_s);
+    if (!can_send(self))
+        return now_s + LONGEST_PING_INTERVAL_S;
+
+    if (now_s >= self->pinged_s + ping_interval_s(self))
+        say_ping(self, now_s);
+    conversation_flush(&self->conversation);
+    return self->pinged_s + ping_interval_s(self);
+}
+
+bool session_is_ready(const session *self)
+{
+    return self->is_ready;
+}
+
+const welcome *session_welcome(const session *self)
+{
+    return &self->welcome;
+}
+
+session_counts session_count(const session *self)
+{
+    return self->counts;
+}

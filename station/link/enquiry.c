@@ -1,0 +1,73 @@
+#include "link/enquiry.h"
+
+#include "base/clock.h"
+#include "base/stop.h"
+
+#include <math.h>
+#include <string.h>
+
+#define STOP_CHECK_S 0.1
+
+_Static_assert((int)STATION_KEY_BYTES == (int)DOOR_KEY_BYTES, "the key that is handed in is the one that opens doors");
+_Static_assert(CITY_PIECE_BYTES + DESK_MOST_BYTES < LARGEST_MESSAGE_TO_STATION, "a piece of the city must get through");
+
+void enquirer_post(const enquirer *self, desk_request request)
+{
+    memcpy(request.key, hub_line_key(self->line), sizeof request.key);
+    uint8_t bytes[DESK_MOST_BYTES];
+    hub_line_request(self->line, bytes, desk_request_encode(&request, bytes));
+}
+
+static bool answers(const desk_reply *reply, const desk_request *request)
+{
+    return reply->topic == request->topic && reply->piece.offset == request->offset;
+}
+
+bool enquirer_ask(const enquirer *self, desk_request request, double patience_s, desk_reply *reply, error *err)
+{
+    double deadline_s = clock_now_s() + patience_s;
+    enquirer_post(self, request);
+    while (!stop_is_requested() && clock_now_s() < deadline_s) {
+        line_event event;
+        if (!hub_line_wait(self->line, fmin(deadline_s, clock_now_s() + STOP_CHECK_S), &event))
+            continue;
+        if (event.kind == LINE_CHANGE)
+            enquirer_post(self, request);
+        if (event.kind != LINE_REPLY)
+            continue;
+        *reply = desk_reply_decode(event.bytes, event.size);
+        if (reply->topic == DESK_REFUSAL)
+            return enquirer_explain_refusal(self, reply, err);
+        if (answers(reply, &request))
+            return true;
+    }
+    return enquirer_explain_silence(self, err);
+}
+
+bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, error *err)
+{
+    const char *host = self->address.host;
+    unsigned port = self->address.port;
+    switch (reply->refusal) {
+    case REFUSAL_VERSION:
+        return error_set(err, "the hub at %s:%u speaks protocol %u and this station %d; update Causeway on the %s",
+                         host, port, reply->version, PROTOCOL_VERSION,
+                         reply->version < PROTOCOL_VERSION ? "hub" : "station");
+    case REFUSAL_FULL:
+        return error_set(err, "the hub at %s:%u already has %d stations, which is the most; join when one has left",
+                         host, port, MOST_STATIONS);
+    case REFUSAL_OTHER_CITY:
+    case REFUSAL_OTHER_CLOCK:
+        return error_set(err, "the hub at %s:%u was restarted while this station was joining; join again", host, port);
+    default:
+        return error_set(err, "%s:%u does not answer as a Causeway hub does; check --hub", host, port);
+    }
+}
+
+bool enquirer_explain_silence(const enquirer *self, error *err)
+{
+    if (stop_is_requested())
+        return error_set(err, "stopped before the drive began");
+    return error_set(err, "no hub answers at %s:%u; start one with `causeway-hub serve`, or check --hub",
+                     self->address.host, self->address.port);
+}

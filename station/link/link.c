@@ -1,0 +1,305 @@
+#include "link/link.h"
+
+#include "base/clock.h"
+#include "base/handover.h"
+#include "base/stop.h"
+#include "cockpit/session.h"
+#include "link/city_cache.h"
+#include "link/news_queue.h"
+#include "link/private_hub.h"
+#include "protocol/message.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <sodium.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* Long enough for a dial over a slow link, or for a hub that was started in the same moment. */
+#define HUB_PATIENCE_S 4.0
+
+/* Joining takes two dials and a few round trips to learn the time. */
+#define JOIN_PATIENCE_S 20.0
+#define JOIN_PATIENCE_DELAYS 10
+
+#define GOODBYE_PATIENCE_S 0.5
+#define MS_PER_S 1e3
+
+enum {
+    RECORDS_WAITING = 256
+};
+
+struct hub_link {
+    private_hub child;
+    enquirer desk;
+    char *city_path;
+    welcome first_welcome;
+    queue *records;
+    news_queue *readers[LINK_READER_COUNT];
+    pthread_t thread;
+    atomic_bool is_closing;
+
+    pthread_mutex_t lock; /* over the rest, which the link's thread holds except while it waits */
+    session *session;
+    channel *up, *down;
+    double now_s, wake_s;
+    bool is_refused;
+    desk_reply refusal;
+    histogram round_trips_ms;
+};
+
+static void ask_to_join(void *context, const join_request *request)
+{
+    const hub_link *self = context;
+    enquirer_post(&self->desk, (desk_request){.topic = DESK_JOIN, .join = *request});
+}
+
+static void send_packet(void *context, const uint8_t *bytes, size_t size)
+{
+    hub_link *self = context;
+    channel_put(self->up, self->now_s, bytes, size);
+}
+
+static void tell_readers(void *context, const news *item)
+{
+    hub_link *self = context;
+    if (item->kind == NEWS_LINK_STATE && item->link_state == LINK_LOST)
+        hub_line_redial(self->desk.line);
+    for (int reader = 0; reader < LINK_READER_COUNT; reader++)
+        news_queue_push(self->readers[reader], item);
+}
+
+static void note_round_trip(void *context, double round_trip_s)
+{
+    hub_link *self = context;
+    histogram_add(&self->round_trips_ms, round_trip_s * MS_PER_S);
+}
+
+static void take_event(hub_link *self, const line_event *event)
+{
+    if (event->kind == LINE_PACKET)
+        channel_put(self->down, self->now_s, event->bytes, event->size);
+    if (event->kind != LINE_REPLY)
+        return;
+    desk_reply reply = desk_reply_decode(event->bytes, event->size);
+    if (session_take_reply(self->session, &reply, self->now_s))
+        hub_line_enter(self->desk.line, reply.welcome.slot);
+    if (reply.topic == DESK_REFUSAL) {
+        self->is_refused = true;
+        self->refusal = reply;
+    }
+}
+
+static void feed_session(hub_link *self)
+{
+    session_set_connected(self->session, hub_line_carries_packets(self->desk.line), self->now_s);
+    size_t size = 0;
+    for (const uint8_t *packet; (packet = channel_take(self->down, self->now_s, &size)) != NULL;)
+        session_hear(self->session, packet, size, self->now_s);
+    for (entity_record record; queue_pop(self->records, &record);)
+        session_publish(self->session, &record, self->now_s);
+    for (int reader = 0; reader < LINK_READER_COUNT; reader++)
+        if (news_queue_wants_present(self->readers[reader]))
+            session_retell(self->session, (news_outlet){self->readers[reader], news_queue_push}, self->now_s);
+}
+
+/* Waits for one event or for the next thing due, and does all that follows from it. */
+static void turn(hub_link *self)
+{
+    line_event event;
+    bool has_event = hub_line_wait(self->desk.line, self->wake_s, &event);
+
+    pthread_mutex_lock(&self->lock);
+    self->now_s = clock_now_s();
+    if (has_event)
+        take_event(self, &event);
+    feed_session(self);
+    double session_due_s = session_advance(self->session, self->now_s);
+    size_t size = 0;
+    for (const uint8_t *packet; (packet = channel_take(self->up, self->now_s, &size)) != NULL;)
+        hub_line_send(self->desk.line, packet, size);
+    self->wake_s = fmin(session_due_s, fmin(channel_next_due_s(self->up), channel_next_due_s(self->down)));
+    pthread_mutex_unlock(&self->lock);
+}
+
+/* The hub hangs up when it has heard. Without a goodbye it would keep the seat for a while. */
+static void say_goodbye(hub_link *self)
+{
+    session_say_goodbye(self->session);
+    self->wake_s = self->now_s;
+    double deadline_s = clock_now_s() + GOODBYE_PATIENCE_S;
+    while (hub_line_carries_packets(self->desk.line) && clock_now_s() < deadline_s)
+        turn(self);
+}
+
+static void *run(void *context)
+{
+    hub_link *self = context;
+    pthread_setname_np(pthread_self(), "link");
+    while (!self->is_closing)
+        turn(self);
+    say_goodbye(self);
+    return NULL;
+}
+
+static bool check_name(const char *name, error *err)
+{
+    if (name == NULL)
+        return true;
+    if (strlen(name) >= NAME_CAPACITY)
+        return error_set(err, "the name is %zu bytes long and the most is %d; give a shorter --name", strlen(name),
+                         NAME_CAPACITY - 1);
+    return wire_text_is_plain(name, strlen(name)) ||
+           error_set(err, "the name must be UTF-8 text with no control characters; give another --name");
+}
+
+static bool reach_hub(hub_link *self, const link_options *options, error *err)
+{
+    if (options->hub != NULL) {
+        if (!hub_address_parse(&self->desk.address, options->hub, err))
+            return false;
+    } else {
+        if (!private_hub_start(&self->child, options->private_hub_words, err))
+            return false;
+        self->desk.address = self->child.address;
+    }
+    self->desk.line = hub_line_open(&self->desk.address, err);
+    return self->desk.line != NULL;
+}
+
+static bool get_city(hub_link *self, city_digest *digest, error *err)
+{
+    desk_reply reply;
+    if (!enquirer_ask(&self->desk, (desk_request){.topic = DESK_CITY}, HUB_PATIENCE_S, &reply, err))
+        return false;
+    *digest = reply.city.digest;
+    bool is_at_hand = self->child.city_path != NULL;
+    self->city_path = is_at_hand ? g_strdup(self->child.city_path) : city_cache_get(&self->desk, &reply.city, err);
+    return self->city_path != NULL;
+}
+
+static bool join(hub_link *self, const link_options *options, city_digest city, error *err)
+{
+    self->session = session_create(&(session_options){
+        .outlet = {self, ask_to_join, send_packet, tell_readers, note_round_trip},
+        .city = city,
+        .name = options->name,
+        .model = options->model,
+        .is_spectator = options->is_spectator,
+    });
+    double deadline_s = clock_now_s() + JOIN_PATIENCE_S + JOIN_PATIENCE_DELAYS * options->quality.delay_s;
+    while (!session_is_ready(self->session)) {
+        if (self->is_refused)
+            return enquirer_explain_refusal(&self->desk, &self->refusal, err);
+        if (stop_is_requested() || clock_now_s() > deadline_s)
+            return enquirer_explain_silence(&self->desk, err);
+        turn(self);
+    }
+    self->first_welcome = *session_welcome(self->session);
+    return true;
+}
+
+static hub_link *create(channel_quality quality)
+{
+    hub_link *self = g_new0(hub_link, 1);
+    pthread_mutex_init(&self->lock, NULL);
+    self->records = queue_create(sizeof(entity_record), RECORDS_WAITING);
+    for (int reader = 0; reader < LINK_READER_COUNT; reader++)
+        self->readers[reader] = news_queue_create();
+    self->up = channel_create(quality, randombytes_random());
+    self->down = channel_create(quality, randombytes_random());
+    return self;
+}
+
+static void destroy(hub_link *self)
+{
+    if (self->desk.line != NULL)
+        hub_line_retire(self->desk.line);
+    private_hub_end(&self->child);
+    session_free(self->session);
+    channel_free(self->up);
+    channel_free(self->down);
+    for (int reader = 0; reader < LINK_READER_COUNT; reader++)
+        news_queue_free(self->readers[reader]);
+    queue_free(self->records);
+    pthread_mutex_destroy(&self->lock);
+    g_free(self->city_path);
+    g_free(self);
+}
+
+hub_link *link_open(const link_options *options, error *err)
+{
+    if (sodium_init() < 0) {
+        error_set(err, "cannot start libsodium");
+        return NULL;
+    }
+    hub_link *self = create(options->quality);
+    city_digest city;
+    if (check_name(options->name, err) && reach_hub(self, options, err) && get_city(self, &city, err) &&
+        join(self, options, city, err) &&
+        (pthread_create(&self->thread, NULL, run, self) == 0 || error_set(err, "cannot start the link's thread")))
+        return self;
+    destroy(self);
+    return NULL;
+}
+
+void link_close(hub_link *self)
+{
+    if (self == NULL)
+        return;
+    self->is_closing = true;
+    hub_line_wake(self->desk.line);
+    pthread_join(self->thread, NULL);
+    destroy(self);
+}
+
+const entity_identity *link_identity(const hub_link *self)
+{
+    return &self->first_welcome.identity;
+}
+
+unsigned link_seat(const hub_link *self)
+{
+    return self->first_welcome.seat;
+}
+
+const char *link_city_path(const hub_link *self)
+{
+    return self->city_path;
+}
+
+bool link_next_news(hub_link *self, link_reader reader, news *item)
+{
+    return news_queue_pop(self->readers[reader], item);
+}
+
+void link_publish(hub_link *self, const entity_record *record)
+{
+    queue_push(self->records, record);
+    hub_line_wake(self->desk.line);
+}
+
+void link_ask_pause(hub_link *self, bool is_paused)
+{
+    pthread_mutex_lock(&self->lock);
+    session_ask_pause(self->session, is_paused);
+    pthread_mutex_unlock(&self->lock);
+    hub_line_wake(self->desk.line);
+}
+
+void link_set_quality(hub_link *self, channel_quality quality)
+{
+    pthread_mutex_lock(&self->lock);
+    channel_set_quality(self->up, quality);
+    channel_set_quality(self->down, quality);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void link_read_stats(hub_link *self, link_stats *stats)
+{
+    pthread_mutex_lock(&self->lock);
+    session_counts counts = session_count(self->session);
+    *stats = (link_stats){counts.updates_sent, counts.bytes_sent, counts.bytes_received, counts.reconnects,
+                          self->round_trips_ms};
+    pthread_mutex_unlock(&self->lock);
+}

@@ -1,0 +1,16 @@
+/* A real hub process for a test or a benchmark. */
+#pragma once
+
+#include "support/process.h"
+
+#include <stdint.h>
+
+typedef struct running_hub {
+    process process;
+    uint16_t port;
+    const char *address; /* as --hub takes it */
+} running_hub;
+
+/* Runs `causeway-hub serve` with these further words, such as COMMAND("--city", "pad"), on a free port unless they name
+ * one. Returns once stations can join. End it with process_stop. */
+running_hub hub_start(const char *const *words);
