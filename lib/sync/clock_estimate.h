@@ -20,7 +20,8 @@ typedef struct clock_estimate {
     size_t trip_count;                  /* in all, since the hub's clock last broke with the estimate */
     bool is_ready;                      /* `line` may be used; true a few trips after the first */
     clock_line line;
-    double round_trip_s; /* the median of the last few */
+    double uncertainty_s; /* of the line, if the link is symmetric: one standard error */
+    double round_trip_s;  /* the median of the last few */
 } clock_estimate;
 
 /* Takes one round trip: `sent_s` and `received_s` are on this machine's monotonic clock, and `hub_t` is the hub's

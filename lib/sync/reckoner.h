@@ -24,12 +24,10 @@ typedef struct reckoner_options {
     double fixed_speed_m_s;  /* of RECKONING_DIRECTION; default: a town's mean, 8.7 */
 } reckoner_options;
 
-/* What the vehicle scheme has learnt of how the motion is changing. */
-typedef struct motion_trend {
-    double along_m_s2, jerk_m_s3;
-    double across_m_s2, across_rate_m_s3;
-    double yaw_rate_rad_s, yaw_acceleration_rad_s2;
-} motion_trend;
+/* A measured term with its tremor taken out, and how fast it is changing. */
+typedef struct trend {
+    double value, rate;
+} trend;
 
 typedef struct reckoner {
     reckoner_options options;
@@ -37,7 +35,9 @@ typedef struct reckoner {
     entity_record sent;     /* the record whose ghost the others run */
     motion_state sent_from; /* the truth when it was sent */
     motion_state previous;  /* the truth at the last step */
-    motion_trend trend;
+    trend along, across;    /* the acceleration, along the path and to its left */
+    trend yaw;
+    double climb_m_s;
     bool has_colour;
     uint32_t colour;
 } reckoner;

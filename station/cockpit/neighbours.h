@@ -45,3 +45,6 @@ double neighbours_lag_at(const neighbours *self, xy place);
 /* The name of a driver whose delay has outgrown the causal surface's cap, and who is thus shown by prediction even
  * when far. NULL when there is none. */
 const char *neighbours_too_delayed(const neighbours *self);
+
+/* The last record of that thing, whose ghost is the best guess at its present. NULL when there is none. */
+const entity_record *neighbours_newest_record(const neighbours *self, uint32_t id);
