@@ -14,6 +14,7 @@ typedef struct subcommand {
 
 static const subcommand subcommands[] = {
     {"generate", command_generate, "Invent a town"},
+    {"reckon", command_reckon, "Compare dead-reckoning schemes on a recorded drive"},
     {NULL, NULL, NULL},
 };
 

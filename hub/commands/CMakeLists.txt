@@ -3,4 +3,5 @@ causeway_folder(USES
     generate
     import
     server
+    reckon
 )

@@ -3,3 +3,4 @@
 #pragma once
 int command_generate(int argc, char **argv);
 int command_serve(int argc, char **argv);
+int command_reckon(int argc, char **argv);

@@ -145,6 +145,17 @@ static entity_record record_from_steps(const record_steps *steps)
     };
 }
 
+static bool fits(field which, double value)
+{
+    return fabs(value) <= (double)formats[which].most * formats[which].step;
+}
+
+bool entity_record_can_hold(const motion_state *state)
+{
+    return fabs(state->t) <= LATEST_T && fits(FIELD_X, state->position.x) && fits(FIELD_Y, state->position.y) &&
+           fits(FIELD_Z, state->position.z) && fits(FIELD_SPEED_FORWARD, xy_length(xy_of(state->velocity)));
+}
+
 entity_record entity_record_quantise(const entity_record *record)
 {
     record_steps steps = record_to_steps(record);

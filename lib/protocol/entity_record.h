@@ -45,6 +45,10 @@ typedef struct entity_record {
     motion_state state;   /* the ghost's terms at state.t */
 } entity_record;
 
+/* False when the time, the place or the speed is beyond the format's range: 262 km from the origin, 8 km of height
+ * and 128 m/s. */
+bool entity_record_can_hold(const motion_state *state);
+
 /* The record exactly as a receiver will decode it. Values beyond the format's range are clamped, and NaN becomes 0. */
 entity_record entity_record_quantise(const entity_record *record);
 

@@ -4,7 +4,6 @@
 #include "sync/interest.h"
 
 #define TOWN_SPEED_M_S 8.7
-#define STANDING_M_S 0.1
 #define TIME_STEP_S 0.001
 
 #define TREND_S 0.03
@@ -66,7 +65,7 @@ static record_onset onset_between(const motion_state *before, const motion_state
 static xy course_of(const motion_state *state)
 {
     xy velocity = xy_of(state->velocity);
-    return xy_length(velocity) > STANDING_M_S ? xy_unit(velocity) : xy_from_heading(state->heading_rad);
+    return xy_length(velocity) > RECKONER_STANDING_M_S ? xy_unit(velocity) : xy_from_heading(state->heading_rad);
 }
 
 static void trend_follow(trend *self, double measured, double step_s)
@@ -124,7 +123,8 @@ static motion_state scheme_terms(const reckoner *self, const motion_state *truth
     terms.yaw_rate_rad_s = 0;
     switch (self->options.scheme) {
     case RECKONING_DIRECTION: {
-        double speed_m_s = xy_length(xy_of(truth->velocity)) < STANDING_M_S ? 0 : self->options.fixed_speed_m_s;
+        double speed_m_s =
+            xy_length(xy_of(truth->velocity)) < RECKONER_STANDING_M_S ? 0 : self->options.fixed_speed_m_s;
         terms.velocity = xyz_at(xy_scale(xy_from_heading(truth->heading_rad), speed_m_s), 0);
         return terms;
     }

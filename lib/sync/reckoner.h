@@ -4,6 +4,9 @@
 
 #include "protocol/entity_record.h"
 
+/* Slower than this, a thing counts as standing. */
+#define RECKONER_STANDING_M_S 0.1
+
 typedef enum reckoning_scheme {
     RECKONING_VEHICLE,
     RECKONING_DIRECTION,

@@ -1,0 +1,9 @@
+/* The scenario `causal-demo`, which shows the causal surface at work. Balls roll to and fro between the first two
+ * drivers, and a long beam sways ahead of the start and changes colour. It is meant for level ground, such as `pad`. */
+#pragma once
+
+#include "world/source.h"
+
+#define CAUSAL_DEMO_NAME "causal-demo"
+
+entity_source causal_demo_create(void);
