@@ -16,6 +16,7 @@ layout(std140) uniform View { // binding 0
     vec4 lamp_map_area; // xy: its corner; z: 1 / its width
     vec4 beam_source;   // the own headlamps; w: their strength
     vec4 beam_forward;
+    vec4 shadow_reach; // xy: how far from the eye each map serves; z: a texel
     mat4 shadow_near, shadow_far;
 };
 
@@ -64,14 +65,16 @@ vec3 haze_apply(vec3 colour, vec4 haze)
 float sunlit_share(vec3 place, vec3 normal)
 {
 #ifdef FINE
-    vec3 near = (shadow_near * vec4(place + normal * 0.12, 1.0)).xyz;
-    vec3 far = (shadow_far * vec4(place + normal * 0.6, 1.0)).xyz;
-    vec2 near_edge = abs(near.xy - 0.5), far_edge = abs(far.xy - 0.5);
-    float farness = smoothstep(0.36, 0.42, max(near_edge.x, near_edge.y));
-    float beyond = smoothstep(0.34, 0.42, max(far_edge.x, far_edge.y));
-    float lit = mix(texture(shadow_maps, vec4(near.xy, 0.0, near.z)), texture(shadow_maps, vec4(far.xy, 1.0, far.z)),
-                    farness);
-    return mix(lit, 1.0, beyond);
+    float distance_m = length(place - eye.xyz);
+    vec3 near = (shadow_near * vec4(place + normal * 0.1, 1.0)).xyz;
+    vec3 far = (shadow_far * vec4(place + normal * 0.5, 1.0)).xyz;
+    vec2 tap = vec2(0.9, 0.35) * shadow_reach.z;
+    float near_lit = texture(shadow_maps, vec4(near.xy + tap, 0.0, near.z)) +
+                     texture(shadow_maps, vec4(near.xy - tap, 0.0, near.z)) +
+                     texture(shadow_maps, vec4(near.xy + vec2(-tap.y, tap.x), 0.0, near.z)) +
+                     texture(shadow_maps, vec4(near.xy + vec2(tap.y, -tap.x), 0.0, near.z));
+    vec2 beyond = smoothstep(0.7 * shadow_reach.xy, shadow_reach.xy, vec2(distance_m));
+    return mix(mix(0.25 * near_lit, texture(shadow_maps, vec4(far.xy, 1.0, far.z)), beyond.x), 1.0, beyond.y);
 #else
     return 1.0;
 #endif
@@ -97,15 +100,30 @@ float beam_light(vec3 place)
     return beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0016);
 }
 
-// Light from street lamps and headlamps.
-vec3 lamplight(vec3 place)
+// The square of the light from street lamps and headlamps, which is what adds up.
+vec3 lamp_power(vec3 place)
 {
 #ifdef LAMPS
     vec4 pool = textureLod(lamp_map, (place.xy - lamp_map_area.xy) * lamp_map_area.z, 0.0);
-    float above_street = place.z - (pool.a - 0.5) * 256.0;
-    return pool.rgb * clamp(1.35 - above_street * 0.11, 0.12, 1.0) + vec3(1.0, 0.97, 0.88) * beam_light(place);
+    float above_lamps = place.z - pool.a / (pool.g + 1e-4);
+    float beam = beam_light(place);
+    return pool.rgb * clamp(0.5 - above_lamps * 0.16, 0.03, 1.0) + vec3(1.0, 0.95, 0.82) * (beam * beam);
 #else
     return vec3(0.0);
+#endif
+}
+
+vec3 lamplight(vec3 place)
+{
+    return sqrt(lamp_power(place));
+}
+
+vec3 with_lamps(vec3 day, vec3 place)
+{
+#ifdef LAMPS
+    return sqrt(day * day + lamp_power(place));
+#else
+    return day;
 #endif
 }
 
@@ -113,7 +131,7 @@ vec3 lamplight(vec3 place)
 // each vertex.
 vec3 light_at(vec3 place, vec3 normal)
 {
-    return daylight(normal, sunlit_share(place, normal)) + lamplight(place);
+    return with_lamps(daylight(normal, sunlit_share(place, normal)), place);
 }
 
 #ifdef FRAGMENT

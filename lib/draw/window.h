@@ -9,7 +9,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    WINDOW_MAX_SCREENS = 8
+};
+
 typedef enum window_mode {
+    WINDOW_AUTOMATIC,   /* one for each monitor, where there are several screens and enough monitors; else plain */
     WINDOW_PLAIN,       /* one ordinary window that holds all the screens, and can be resized */
     WINDOW_SPANNING,    /* one borderless window across the whole desktop */
     WINDOW_PER_MONITOR, /* a full-screen window for each screen, on the monitors from left to right */
@@ -19,7 +24,6 @@ typedef struct window_options {
     const char *title; /* default: "Causeway" */
     window_mode mode;
     size_t screen_count;     /* default: 1 */
-    const int *monitors;     /* for WINDOW_PER_MONITOR, each screen's SDL display, where -1 or NULL goes by position */
     int width_px, height_px; /* of one screen; default: the monitor's, or 1280 by 720 in a plain window */
     bool has_no_vsync;
 } window_options;

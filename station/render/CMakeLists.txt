@@ -1,1 +1,1 @@
-causeway_folder(USES base draw scene view)
+causeway_folder(USES base city draw scene view air models streets)

@@ -27,6 +27,7 @@ typedef struct renderer_options {
 
     /* For measuring: every sector at its finest level with no occlusion culling, and changes of level with no fade. */
     bool has_full_detail, has_no_fades;
+    bool waits_for_sectors; /* a frame waits for the worker, so that it is the same on every machine */
 } renderer_options;
 
 typedef struct renderer_stats {

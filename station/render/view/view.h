@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/geometry.h"
+#include "view/lens.h"
 
 #include <epoxy/gl.h>
 
@@ -65,11 +65,23 @@ typedef struct view {
     const struct horizon *horizon; /* what buildings hide; may be NULL */
 } view;
 
+/* Sets the eye, the focal length and the planes, and leaves no horizon. */
+void view_aim(view *self, const lens *through, int width_px);
+
 /* False when the ball is out of range, outside the frustum or behind buildings. */
 bool view_sees(const view *self, xyz centre, double radius_m);
 
 /* The same for an upright box. */
 bool view_sees_box(const view *self, xyz low, xyz high);
+
+/* The frustum's test alone. */
+bool view_frames_box(const view *self, xyz low, xyz high);
+
+static inline double distance_to_box(xyz point, xyz low, xyz high)
+{
+    xyz nearest = {clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y), clamp(point.z, low.z, high.z)};
+    return xyz_length(xyz_sub(point, nearest));
+}
 
 /* How many pixels `size_m` covers at `place`. */
 static inline double view_pixels(const view *self, xyz place, double size_m)

@@ -1,0 +1,33 @@
+// What the shaders of the city's meshes share.
+
+#include "view.glsl"
+#include "patterns.glsl"
+
+uniform vec3 sector; // xy: its origin from the anchor; z: its share of a fade
+uniform sampler2DArray patterns; // unit 6
+uniform sampler2DArray details;  // unit 7
+
+const vec3 TUNNEL_LIGHT = vec3(0.62, 0.55, 0.42);
+
+#ifdef VERTEX
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec2 uv_m;
+layout(location = 2) in vec4 normal_and_material; // as bytes
+layout(location = 3) in vec4 tint_and_variant;
+
+vec3 vertex_place()
+{
+    return position + vec3(sector.xy, -anchor.z);
+}
+
+vec3 vertex_tint()
+{
+    return tint_and_variant.rgb * (1.0 / 255.0 / TINT_PLAIN);
+}
+
+// The top bit of the variant: a façade has a door, or a level surface is in a tunnel.
+bool vertex_is_flagged()
+{
+    return tint_and_variant.a >= 128.0;
+}
+#endif

@@ -1,0 +1,43 @@
+#include "air/sky.h"
+
+#include "view/view_block.h"
+
+bool sky_open(sky *self, error *err)
+{
+    glGenVertexArrays(1, &self->no_arrays);
+    return view_shader_open(&self->dome, "sky", err) && view_shader_open(&self->rain, "rain", err);
+}
+
+void sky_close(sky *self)
+{
+    view_shader_close(&self->dome);
+    view_shader_close(&self->rain);
+    glDeleteVertexArrays(1, &self->no_arrays);
+}
+
+void sky_draw(sky *self, const view *seen_by, const lens *through)
+{
+    xyz middle = lens_ray(through, 0, 0);
+    xyz right = xyz_sub(lens_ray(through, 1, 0), middle);
+    xyz up = xyz_sub(lens_ray(through, 0, 1), middle);
+    const float rays[] = {(float)right.x, (float)right.y,  (float)right.z,  (float)up.x,    (float)up.y,
+                          (float)up.z,    (float)middle.x, (float)middle.y, (float)middle.z};
+    GLuint program = view_shader_use(&self->dome, seen_by->looks);
+    glUniformMatrix3fv(glGetUniformLocation(program, "rays"), 1, GL_FALSE, rays);
+    glBindVertexArray(self->no_arrays);
+    glDepthMask(GL_FALSE);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDepthMask(GL_TRUE);
+    view_count_draw(seen_by, 1);
+}
+
+void sky_draw_rain(sky *self, const view *seen_by, size_t drops, xyz eye_velocity)
+{
+    if (drops == 0)
+        return;
+    GLuint program = view_shader_use(&self->rain, seen_by->looks);
+    glUniform3f(glGetUniformLocation(program, "eye_velocity"), (float)eye_velocity.x, (float)eye_velocity.y,
+                (float)eye_velocity.z);
+    glBindVertexArray(self->no_arrays);
+    view_blend_quads(seen_by, drops, GL_ONE_MINUS_SRC_ALPHA);
+}

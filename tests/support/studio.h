@@ -1,0 +1,48 @@
+/* Pictures of scenes, drawn by the station's own renderer with no display. One studio may be open at a time. Each
+ * function fails the running test when it cannot do its job.
+ *
+ *     renderer *studio = studio_open("harbour", (renderer_options){0});
+ *     scene shown = studio_scene((xyz){0, 0, 1.2}, M_PI / 2, 0);
+ *     studio_save(studio, &shown, "street.png");
+ *     renderer_close(studio);
+ */
+#pragma once
+
+#include "city/line.h"
+#include "render/renderer.h"
+
+/* `city_name` is anything that a user may give as a CITY, or NULL for only the sky. The size defaults to 640 by 360. */
+renderer *studio_open(const char *city_name, renderer_options options);
+
+/* The compiled city of that name, for the caller to city_close. */
+city *studio_city(const char *city_name);
+
+/* A dry morning, seen by the free camera. */
+scene studio_scene(xyz eye, double heading_rad, double pitch_rad);
+
+/* The same morning, seen from the seat. `car` must outlive the scene. */
+scene studio_seat_scene(const scene_car *car);
+
+/* Standing on the ground at `foot`. */
+shown_thing studio_thing(uint32_t id, body_model model, uint32_t colour, xyz foot, double heading_rad);
+scene_car studio_car(xyz foot, double heading_rad);
+
+/* Each waits until all is loaded, and draws one frame. The caller calls g_free on the picture's `rgb`. */
+picture studio_take(renderer *studio, const scene *shown);
+void studio_save(renderer *studio, const scene *shown, const char *path);
+
+static inline const uint8_t *picture_pixel(const picture *self, int x, int y)
+{
+    return self->rgb + ((size_t)y * (size_t)self->width + (size_t)x) * 3;
+}
+
+/* A drive along the city's lanes from its first start, the same for the same seed. */
+typedef struct tour {
+    city_point *points; /* for the caller to free */
+    uint32_t count;
+} tour;
+
+tour tour_make(const city *town, double length_m, uint64_t seed);
+
+/* Its heading turns smoothly through corners. */
+city_place tour_place(const tour *self, double along_m);
