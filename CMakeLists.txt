@@ -31,6 +31,7 @@ include(cmake/folders.cmake)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/assets" "${PROJECT_BINARY_DIR}/share/causeway" SYMBOLIC)
 
+add_custom_target(programs)
 causeway_add_folders(lib hub station calib)
 
 if(BUILD_TESTING)

@@ -1,1 +1,1 @@
-causeway_folder(USES base protocol sync)
+causeway_folder(USES base city motion protocol scene sync)

@@ -1,0 +1,1 @@
+causeway_folder(USES cockpit link logs menu overlay render rig sound)

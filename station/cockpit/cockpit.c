@@ -1,0 +1,171 @@
+#include "cockpit/cockpit.h"
+
+#include "cockpit/neighbours.h"
+#include "cockpit/world_view.h"
+#include "motion/contact.h"
+#include "motion/driver.h"
+
+#include <glib.h>
+
+#define ONE_COLLISION_WITHIN_S 3.0
+#define STOPPING_BRAKE 0.6
+
+enum { MOST_NEAR = 256, REMEMBERED_TOUCHES = 8 };
+
+typedef struct touch {
+    uint32_t other_id;
+    double until_s;
+} touch;
+
+struct cockpit {
+    cockpit_options options;
+    world_view world;
+    vehicle car;
+    driver *autopilot;
+    neighbours *others;
+    reckoner reckoner;
+
+    road_user near[MOST_NEAR];
+    size_t near_count;
+    touch touches[REMEMBERED_TOUCHES];
+    uint32_t body_hits;
+    double last_impact_m_s;
+
+    uint64_t tick;
+    double monotonic_s, driven_s;
+    controls applied;
+    motion_state motion;
+};
+
+static bool is_hands_off(const cockpit_options *options)
+{
+    return options->script != NULL || options->has_autopilot;
+}
+
+cockpit *cockpit_create(const cockpit_options *options)
+{
+    cockpit *self = g_new0(cockpit, 1);
+    self->options = *options;
+    vehicle_init(&self->car, options->spec, &(vehicle_options){.gearbox = is_hands_off(options) ? GEARBOX_AUTOMATIC : options->gearbox});
+    vehicle_place(&self->car, options->land, options->start.at, options->start.heading_rad, options->start_speed_m_s);
+    if (options->has_autopilot)
+        self->autopilot = driver_create(options->town, &(driver_options){.seed = options->seed});
+    self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
+    self->reckoner = reckoner_start(&(reckoner_options){.scheme = options->scheme});
+    self->motion = vehicle_motion(&self->car, 0);
+    return self;
+}
+
+void cockpit_free(cockpit *self)
+{
+    if (self == NULL)
+        return;
+    if (self->autopilot != NULL)
+        driver_destroy(self->autopilot);
+    neighbours_free(self->others);
+    g_free(self);
+}
+
+void cockpit_take_news(cockpit *self, const news *item, double monotonic_s)
+{
+    world_view_take(&self->world, item);
+    neighbours_take(self->others, item, world_view_advance(&self->world, monotonic_s));
+    if (item->kind == NEWS_OWN_ID)
+        self->reckoner = reckoner_start(&(reckoner_options){.id = item->id, .scheme = self->options.scheme});
+}
+
+static void watch_others(cockpit *self)
+{
+    self->motion.t = self->world.t;
+    shown_things near = neighbours_watch(self->others, &self->motion, self->options.spec->body);
+    self->near_count = MIN(near.count, (size_t)MOST_NEAR);
+    for (size_t index = 0; index < self->near_count; index++)
+        self->near[index] = (road_user){.id = near.items[index].id, .model = near.items[index].model, .state = near.items[index].state};
+}
+
+static controls choose_controls(cockpit *self, const cockpit_input *input)
+{
+    controls chosen = input->person;
+    if (self->autopilot != NULL) {
+        driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t), .wetness = self->world.conditions.rain, .others = self->near, .other_count = self->near_count};
+        chosen = driver_step(self->autopilot, &self->car, &view);
+        chosen.buttons |= input->person.buttons & 1U << BUTTON_RECOVER;
+    } else if (self->options.script != NULL) {
+        chosen = control_script_at(self->options.script, self->driven_s);
+    }
+    if (input->must_stop) {
+        chosen.throttle = 0;
+        chosen.brake = fmax(chosen.brake, STOPPING_BRAKE);
+        chosen.clutch = 1;
+    }
+    return chosen;
+}
+
+static void count_touch(cockpit *self, const contact *found)
+{
+    touch *slot = &self->touches[0];
+    for (size_t index = 0; index < REMEMBERED_TOUCHES && slot->other_id != found->other_id; index++)
+        if (self->touches[index].other_id == found->other_id || self->touches[index].until_s < slot->until_s)
+            slot = &self->touches[index];
+    if (slot->other_id != found->other_id || slot->until_s < self->driven_s) {
+        self->body_hits++;
+        self->last_impact_m_s = found->closing_m_s;
+    }
+    *slot = (touch){found->other_id, self->driven_s + ONE_COLLISION_WITHIN_S};
+}
+
+static void feel_contacts(cockpit *self)
+{
+    for (size_t index = 0; index < self->near_count; index++) {
+        contact found;
+        if (vehicle_touch(&self->car, &self->near[index], &found))
+            count_touch(self, &found);
+    }
+}
+
+static void drive(cockpit *self, const cockpit_input *input)
+{
+    controls chosen = choose_controls(self, input);
+    if (controls_hold(&chosen, BUTTON_RECOVER) && !controls_hold(&self->applied, BUTTON_RECOVER))
+        vehicle_recover(&self->car, self->options.town, self->options.land, self->near, self->near_count);
+    self->applied = chosen;
+
+    uint32_t wall_hits = vehicle_read(&self->car).wall_hits;
+    vehicle_step(&self->car, &chosen, self->options.land, self->world.conditions.rain);
+    vehicle_readings readings = vehicle_read(&self->car);
+    if (readings.wall_hits != wall_hits)
+        self->last_impact_m_s = readings.impact_m_s;
+    feel_contacts(self);
+    self->driven_s += VEHICLE_STEP_S;
+}
+
+static motion_state held_still(motion_state motion)
+{
+    motion.velocity = (xyz){0};
+    motion.acceleration = (xy){0};
+    motion.yaw_rate_rad_s = 0;
+    return motion;
+}
+
+cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double monotonic_s)
+{
+    self->tick++;
+    self->monotonic_s = monotonic_s;
+    double t = world_view_advance(&self->world, monotonic_s);
+    watch_others(self);
+
+    bool is_paused = self->world.world_clock.is_paused;
+    if (!is_paused)
+        drive(self, input);
+    self->motion = is_paused ? held_still(self->motion) : vehicle_motion(&self->car, t);
+
+    bool is_due = reckoner_step(&self->reckoner, &self->motion, neighbours_own_level(self->others));
+    return (cockpit_output){.torque_nm = is_paused ? 0 : vehicle_steering_torque(&self->car), .update = is_due ? &self->reckoner.sent : NULL};
+}
+
+cockpit_sample cockpit_read(const cockpit *self)
+{
+    vehicle_readings readings = vehicle_read(&self->car);
+    return (cockpit_sample){.tick = self->tick, .monotonic_s = self->monotonic_s, .world_t = world_clock_at(&self->world.world_clock, self->world.t), .attempt = self->world.world_clock.attempt,
+                            .motion = self->motion, .readings = readings, .applied = self->applied, .is_hands_off = is_hands_off(&self->options), .collisions = readings.wall_hits + self->body_hits, .last_impact_m_s = self->last_impact_m_s};
+}

@@ -1,0 +1,16 @@
+#include "cockpit/control_script.h"
+
+#include "base/geometry.h"
+
+controls control_script_at(const control_script *self, double since_start_s)
+{
+    size_t low = 0, high = self->count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(self->items[middle].since_start_s <= since_start_s ? &low : &high) = middle;
+    }
+    const control_cue *from = &self->items[low], *to = &self->items[high < self->count ? high : low];
+    double span_s = to->since_start_s - from->since_start_s;
+    double share = span_s > 0 ? clamp((since_start_s - from->since_start_s) / span_s, 0, 1) : 0;
+    return (controls){.steer_deg = mix(from->steer_deg, to->steer_deg, share), .throttle = mix(from->throttle, to->throttle, share), .brake = mix(from->brake, to->brake, share)};
+}

@@ -1,0 +1,147 @@
+#include "station/control.h"
+
+#include "base/clock.h"
+#include "base/handover.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/prctl.h>
+
+/* A longer stall, such as a suspended laptop's, is skipped instead of being made up. */
+#define LONGEST_CATCH_UP_S 1.0
+
+enum {
+    TICKS_PER_SAMPLE = 10,
+    QUEUED_SAMPLES = 3000,
+    MOST_NEWS_PER_TICK = 32, /* so that a burst is spread over ticks */
+    REAL_TIME_PRIORITY = 20, /* below the kernel's interrupt threads, which deliver the wheel's reports */
+};
+
+struct control {
+    cockpit *logic;
+    rig *devices;
+    hub_link *link;
+    pthread_t thread;
+    double due_s, end_s;
+    control_sample sample;
+    latest *newest;
+    queue *samples;
+    atomic_bool must_end, must_stop, must_recover;
+    control_timing timing;
+};
+
+static void take_news(control *self)
+{
+    news item;
+    for (int count = 0; count < MOST_NEWS_PER_TICK && link_next_news(self->link, LINK_READER_CONTROL, &item); count++)
+        cockpit_take_news(self->logic, &item, self->due_s);
+}
+
+/* A late tick keeps the time at which it was due, so that the car's motion and its time stamps always agree. */
+static void tick(control *self, double now_s)
+{
+    control_sample *sample = &self->sample;
+    sample->rig = rig_read(self->devices, sample->car.readings.speed_m_s, now_s);
+    take_news(self);
+
+    cockpit_input input = {.person = sample->rig.controls, .must_stop = self->must_stop || sample->rig.status == RIG_STOPPED};
+    if (self->must_recover && atomic_exchange(&self->must_recover, false))
+        input.person.buttons |= 1U << BUTTON_RECOVER;
+    cockpit_output result = cockpit_step(self->logic, &input, self->due_s);
+    sample->force = rig_request_force(self->devices, result.torque_nm, now_s);
+    if (result.update != NULL)
+        link_publish(self->link, result.update);
+
+    sample->car = cockpit_read(self->logic);
+    sample->input_s = sample->car.is_hands_off ? self->due_s : sample->rig.input_s;
+    latest_put(self->newest, sample);
+    if (sample->car.tick % TICKS_PER_SAMPLE == 1)
+        queue_push(self->samples, sample);
+    self->due_s += VEHICLE_STEP_S;
+}
+
+/* Most users may not have real-time priority, and all works without it. */
+static void ask_to_be_punctual(void)
+{
+    pthread_setname_np(pthread_self(), "control");
+    pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){.sched_priority = REAL_TIME_PRIORITY});
+    prctl(PR_SET_TIMERSLACK, 1UL);
+}
+
+static void *run(void *shared)
+{
+    control *self = shared;
+    ask_to_be_punctual();
+    while (!self->must_end && self->due_s <= self->end_s) {
+        clock_sleep_until(self->due_s);
+        double now_s = clock_now_s();
+        histogram_add(&self->timing.late_us, (now_s - self->due_s) * 1e6);
+        if (now_s - self->due_s > LONGEST_CATCH_UP_S)
+            self->due_s = now_s;
+        tick(self, now_s);
+        histogram_add(&self->timing.tick_us, (clock_now_s() - now_s) * 1e6);
+    }
+    return NULL;
+}
+
+control *control_start(cockpit *logic, rig *devices, hub_link *link, double duration_s)
+{
+    control *self = g_new0(control, 1);
+    self->logic = logic;
+    self->devices = devices;
+    self->link = link;
+    self->newest = latest_create(sizeof(control_sample));
+    self->samples = queue_create(sizeof(control_sample), QUEUED_SAMPLES);
+    self->due_s = clock_now_s();
+    self->end_s = self->due_s + duration_s + VEHICLE_STEP_S / 2;
+
+    /* All that has come since the join, so that the first tick knows the clock and the others. */
+    for (news item; link_next_news(link, LINK_READER_CONTROL, &item);)
+        cockpit_take_news(logic, &item, self->due_s);
+    tick(self, self->due_s);
+    if (pthread_create(&self->thread, NULL, run, self) != 0)
+        g_error("cannot start the control thread");
+    return self;
+}
+
+void control_stop(control *self)
+{
+    if (!atomic_exchange(&self->must_end, true))
+        pthread_join(self->thread, NULL);
+}
+
+void control_free(control *self)
+{
+    if (self == NULL)
+        return;
+    control_stop(self);
+    latest_free(self->newest);
+    queue_free(self->samples);
+    g_free(self);
+}
+
+const control_sample *control_newest(control *self)
+{
+    return latest_get(self->newest);
+}
+
+bool control_next_sample(control *self, control_sample *sample)
+{
+    return queue_pop(self->samples, sample);
+}
+
+void control_hold(control *self, bool must_stop)
+{
+    self->must_stop = must_stop;
+}
+
+void control_recover(control *self)
+{
+    self->must_recover = true;
+}
+
+const control_timing *control_timing_of(const control *self)
+{
+    return &self->timing;
+}

@@ -1,0 +1,161 @@
+#include "station/drive.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "city/lookup.h"
+#include "logs/rows.h"
+#include "station/inputs_file.h"
+#include "station/remembered.h"
+
+#include <glib.h>
+
+#define ON_A_LANE_M 4.0
+#define BELOW_ALL_GROUND_M (-1e4)
+
+static bool join(drive *self, const destination *where, error *err)
+{
+    const char *const flags[][2] = {{"--city", where->city}, {"--scenario", where->scenario}, {"--traffic", where->traffic}, {"--seed", where->seed}, {"--hour", where->hour}, {"--rain", where->rain}, {"--fog", where->fog}};
+    const char *words[2 * COUNT_OF(flags) + 1] = {0};
+    size_t count = 0;
+    for (size_t index = 0; index < COUNT_OF(flags); index++)
+        if (flags[index][1] != NULL) {
+            words[count++] = flags[index][0];
+            words[count++] = flags[index][1];
+        }
+
+    self->link = link_open(&(link_options){.hub = where->hub, .private_hub_words = words, .name = where->name, .model = self->spec.body, .is_spectator = self->options->is_spectator, .quality = self->options->link_quality}, err);
+    if (self->link == NULL)
+        return false;
+    error unremembered;
+    if (where->hub != NULL && !remembered_write(where->hub, where->name, &unremembered))
+        log_notice("%s", unremembered.message);
+    return true;
+}
+
+/* --start gives no height: it is that of the lane there, or else of the lowest ground. */
+static bool find_start(drive *self, error *err)
+{
+    const station_options *options = self->options;
+    if (!options->has_start) {
+        self->start = city_start_place(self->town, link_seat(self->link));
+        return ground_load_around(self->land, xy_of(self->start.at), err);
+    }
+    if (!ground_load_around(self->land, options->start, err))
+        return false;
+    xyz at = xyz_at(options->start, ground_at(self->land, xyz_at(options->start, BELOW_ALL_GROUND_M)).height_m);
+    lane_match match = city_nearest_lane(self->town, &(lane_query){.at = at, .forward = xy_from_heading(options->start_heading_rad), .reach_m = ON_A_LANE_M});
+    if (match.lane != CITY_NONE)
+        at.z = match.foot.pose.at.z;
+    self->start = (city_place){at, options->start_heading_rad};
+    return true;
+}
+
+static bool load_city(drive *self, error *err)
+{
+    self->town = city_open(link_city_path(self->link), err);
+    self->land = self->town != NULL ? ground_open(self->town, err) : NULL;
+    return self->land != NULL && find_start(self, err);
+}
+
+static void build_cockpit(drive *self)
+{
+    const station_options *options = self->options;
+    self->logic = cockpit_create(&(cockpit_options){.town = self->town, .land = self->land, .spec = &self->spec, .gearbox = options->gearbox, .start = self->start, .start_speed_m_s = options->start_speed_m_s,
+        .script = self->script.count > 0 ? &self->script : NULL, .has_autopilot = options->has_autopilot, .seed = options->seed, .time_mode = options->time_mode, .scheme = options->scheme});
+}
+
+drive *drive_open(const station_options *options, const destination *where, error *err)
+{
+    drive *self = g_new0(drive, 1);
+    self->options = options;
+    self->is_alone = where->hub == NULL;
+    self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
+    bool is_open = vehicle_spec_load(&self->spec, where->vehicle != NULL ? where->vehicle : "hatchback", err) &&
+                   (options->inputs_path == NULL || inputs_file_read(options->inputs_path, &self->script, err)) &&
+                   join(self, where, err) && load_city(self, err);
+    if (!is_open) {
+        drive_close(self);
+        return NULL;
+    }
+    if (!options->is_spectator)
+        build_cockpit(self);
+    return self;
+}
+
+bool drive_begin(drive *self, rig *devices, error *err)
+{
+    if (!csv_stream_open(&self->telemetry, self->options->telemetry_path, TELEMETRY_HEADER, err) ||
+        !csv_stream_open(&self->observed, self->options->observed_path, OBSERVED_HEADER, err))
+        return false;
+    if (self->logic != NULL) {
+        self->control = control_start(self->logic, devices, self->link, self->options->duration_s);
+        self->upkeep = upkeep_start(self->control, self->town, self->land, &self->telemetry);
+    }
+    self->began_s = clock_now_s();
+    return true;
+}
+
+bool drive_is_over(const drive *self, double now_s)
+{
+    return now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S || self->world.link_state == LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
+}
+
+double drive_catch_up(drive *self, double monotonic_s)
+{
+    for (news item; link_next_news(self->link, LINK_READER_FRAME, &item);) {
+        world_view_take(&self->world, &item);
+        neighbours_take(self->others, &item, world_view_advance(&self->world, monotonic_s));
+    }
+    return world_view_advance(&self->world, monotonic_s);
+}
+
+bool drive_observe(drive *self, const motion_state *viewer, double monotonic_s, shown_things *things, error *err)
+{
+    *things = neighbours_show(self->others, viewer);
+    if (self->observed.file != NULL)
+        for (size_t index = 0; index < things->count; index++)
+            observed_write_row(self->observed.file, &things->items[index], viewer->t, monotonic_s);
+    return csv_stream_flush_if_due(&self->observed, monotonic_s, err);
+}
+
+void drive_set_paused(drive *self, bool is_paused)
+{
+    if (self->is_alone)
+        link_ask_pause(self->link, is_paused);
+    else if (self->control != NULL)
+        control_hold(self->control, is_paused);
+}
+
+bool drive_finish(drive *self, error *err)
+{
+    bool is_well = true;
+    if (self->upkeep != NULL) {
+        control_stop(self->control);
+        is_well = upkeep_finish(self->upkeep, err);
+        self->upkeep = NULL;
+    }
+    is_well = csv_stream_close(&self->telemetry, err) && is_well;
+    is_well = csv_stream_close(&self->observed, err) && is_well;
+    if (self->world.link_state == LINK_REFUSED)
+        return error_set(err, "the hub came back with another city or version; join it again");
+    return is_well;
+}
+
+void drive_close(drive *self)
+{
+    if (self == NULL)
+        return;
+    error already_reported;
+    drive_finish(self, &already_reported);
+    control_free(self->control);
+    cockpit_free(self->logic);
+    neighbours_free(self->others);
+    if (self->land != NULL)
+        ground_free(self->land);
+    if (self->town != NULL)
+        city_close(self->town);
+    if (self->link != NULL)
+        link_close(self->link);
+    ARRAY_FREE(&self->script);
+    g_free(self);
+}

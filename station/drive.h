@@ -1,0 +1,50 @@
+/* One drive, from joining a hub to leaving it: the link, the city, the own car with its threads, and the others. */
+#pragma once
+
+#include "cockpit/neighbours.h"
+#include "cockpit/world_view.h"
+#include "station/options.h"
+#include "station/upkeep.h"
+
+typedef struct drive {
+    const station_options *options;
+    bool is_alone;
+    vehicle_spec spec;
+    control_script script;
+    hub_link *link;
+    city *town;
+    ground *land;
+    cockpit *logic;
+    city_place start;
+
+    /* From drive_begin on. A spectator has no threads. */
+    control *control;
+    upkeep *upkeep;
+    csv_stream telemetry, observed;
+    double began_s;
+
+    /* The frame loop's own picture of the world. */
+    world_view world;
+    neighbours *others;
+} drive;
+
+/* Joins, and loads what the car needs. It may take seconds, and may run on any thread. NULL on failure. */
+drive *drive_open(const station_options *options, const destination *where, error *err);
+
+/* The car appears. */
+bool drive_begin(drive *self, rig *devices, error *err);
+
+bool drive_is_over(const drive *self, double now_s);
+
+/* Takes the frame loop's news, and returns the hub's time at `monotonic_s`. */
+double drive_catch_up(drive *self, double monotonic_s);
+
+/* The others, as seen from `viewer` in the frame for `monotonic_s`, which also go to --observed. */
+bool drive_observe(drive *self, const motion_state *viewer, double monotonic_s, shown_things *things, error *err);
+
+/* Alone, it stops the world. In a class, it brings the car to a halt. */
+void drive_set_paused(drive *self, bool is_paused);
+
+/* Stops the threads and closes the streams, and reports what went wrong with any of them. */
+bool drive_finish(drive *self, error *err);
+void drive_close(drive *self);

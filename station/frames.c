@@ -1,0 +1,246 @@
+#include "station/frames.h"
+
+#include "base/clock.h"
+#include "base/stop.h"
+#include "base/translate.h"
+#include "cockpit/camera.h"
+#include "sound/sound.h"
+
+#include <SDL.h>
+#include <glib.h>
+
+#define SWIVEL_RAD_PER_PX 0.004
+#define LONGEST_FRAME_S 0.25
+
+/* What F5 steps through, each way. */
+static const double added_delays_s[] = {0, 0.05, 0.1, 0.2};
+
+typedef struct frame_loop {
+    station *host;
+    drive *journey;
+    sound *speakers;
+    scene scene;
+    scene_car car;
+    shown_things things;
+    double display_s;
+    uint32_t followed_id; /* by a spectator; 0 for nobody */
+    size_t added_delay;
+    bool shows_figures, explains_network, is_menu_button_held, is_leaving;
+} frame_loop;
+
+static void set_paused(frame_loop *self, bool is_paused)
+{
+    station_open_menu(self->host, is_paused ? MENU_PAUSE : MENU_CLOSED);
+    drive_set_paused(self->journey, is_paused);
+}
+
+static scene_camera camera_over(const motion_state *state)
+{
+    return camera_overlooking((city_place){state->position, state->heading_rad});
+}
+
+static void change_view(frame_loop *self)
+{
+    scene_camera *camera = &self->scene.camera;
+    if (self->journey->control == NULL) {
+        const shown_thing *next = camera_driver_after(self->things, self->followed_id);
+        self->followed_id = next != NULL ? next->id : 0;
+    } else if (camera->kind == CAMERA_CHASE) {
+        *camera = camera_over(&self->car.thing.state);
+    } else {
+        camera->kind = camera->kind == CAMERA_SEAT ? CAMERA_CHASE : CAMERA_SEAT;
+    }
+}
+
+static void add_delay(frame_loop *self)
+{
+    self->added_delay = (self->added_delay + 1) % COUNT_OF(added_delays_s);
+    channel_quality link_quality = self->host->options->link_quality;
+    link_quality.delay_s += added_delays_s[self->added_delay];
+    link_set_quality(self->journey->link, link_quality);
+    g_autofree char *text = g_strdup_printf(TR("Simulated delay to the hub: %.0f ms each way"), link_quality.delay_s * 1000);
+    notices_post(&self->host->notices, text, false, self->display_s);
+}
+
+static void act(frame_loop *self, menu_action action)
+{
+    if (action == MENU_RECOVER && self->journey->control != NULL)
+        control_recover(self->journey->control);
+    if (action == MENU_NEXT_VIEW)
+        change_view(self);
+    if (action == MENU_RESUME || action == MENU_RECOVER)
+        set_paused(self, false);
+    self->is_leaving = self->is_leaving || action == MENU_LEAVE;
+}
+
+static void take_key(frame_loop *self, SDL_Keycode key)
+{
+    if (key == SDLK_ESCAPE)
+        set_paused(self, true);
+    else if (key == SDLK_F2)
+        change_view(self);
+    else if (key == SDLK_F3)
+        self->shows_figures = !self->shows_figures;
+    else if (key == SDLK_F4)
+        self->explains_network = !self->explains_network;
+    else if (key == SDLK_F5)
+        add_delay(self);
+}
+
+static void take_events(frame_loop *self)
+{
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        bool is_spare = false;
+        act(self, station_take_event(self->host, &event, &is_spare));
+        if (is_spare && event.type == SDL_KEYDOWN && !event.key.repeat)
+            take_key(self, event.key.keysym.sym);
+        if (is_spare && event.type == SDL_MOUSEMOTION && event.motion.state != 0)
+            camera_swivel(&self->scene.camera, -event.motion.xrel * SWIVEL_RAD_PER_PX, -event.motion.yrel * SWIVEL_RAD_PER_PX);
+    }
+}
+
+static void take_controls(frame_loop *self, const rig_reading *reading)
+{
+    bool is_held = controls_hold(&reading->controls, BUTTON_MENU);
+    if (is_held && !self->is_menu_button_held)
+        set_paused(self, self->host->menu.page == MENU_CLOSED);
+    self->is_menu_button_held = is_held;
+    act(self, station_take_controls(self->host, reading, self->display_s));
+    notices_hold(&self->host->notices, rig_status_advice(reading->status), self->display_s);
+}
+
+static void move_free_camera(frame_loop *self, double elapsed_s)
+{
+    const Uint8 *keys = SDL_GetKeyboardState(NULL);
+    camera_push push = {keys[SDL_SCANCODE_KP_8] - keys[SDL_SCANCODE_KP_2], keys[SDL_SCANCODE_KP_4] - keys[SDL_SCANCODE_KP_6], keys[SDL_SCANCODE_PAGEUP] - keys[SDL_SCANCODE_PAGEDOWN]};
+    /* A driver's arrow keys work the car. */
+    if (self->journey->control == NULL && self->host->menu.page == MENU_CLOSED)
+        push = xyz_add(push, (xyz){keys[SDL_SCANCODE_UP] - keys[SDL_SCANCODE_DOWN], keys[SDL_SCANCODE_LEFT] - keys[SDL_SCANCODE_RIGHT], 0});
+    camera_fly(&self->scene.camera, push, elapsed_s);
+}
+
+static void follow_driver(frame_loop *self)
+{
+    const shown_thing *followed = self->followed_id != 0 ? camera_driver_after(self->things, self->followed_id - 1) : NULL;
+    self->followed_id = followed != NULL ? followed->id : 0;
+    if (followed != NULL)
+        self->scene.camera = camera_over(&followed->state);
+}
+
+static double world_t_at(const void *context, xy place)
+{
+    const drive *journey = context;
+    return world_clock_at(&journey->world.world_clock, journey->world.t - neighbours_lag_at(journey->others, place));
+}
+
+static void warn_of_link(frame_loop *self)
+{
+    notices *shown = &self->host->notices;
+    if (self->journey->world.link_state == LINK_LOST)
+        notices_hold(shown, TR("The hub is lost. You can drive on while this station tries to rejoin."), self->display_s);
+    const char *name = neighbours_too_delayed(self->journey->others);
+    if (name != NULL) {
+        g_autofree char *text = g_strdup_printf(TR("The link to %s is too slow to hide: that car may jump."), name);
+        notices_hold(shown, text, self->display_s);
+    }
+}
+
+static void take_conditions(frame_loop *self)
+{
+    const world_conditions *conditions = &self->journey->world.conditions;
+    self->scene.conditions = (scene_conditions){.hour = conditions->hour, .rain = conditions->rain, .fog = conditions->fog};
+}
+
+/* `sample` is NULL for a spectator. */
+static bool compose(frame_loop *self, const control_sample *sample, double elapsed_s, error *err)
+{
+    scene *shown = &self->scene;
+    shown->t = drive_catch_up(self->journey, self->display_s);
+    take_conditions(self);
+    move_free_camera(self, elapsed_s);
+    motion_state viewer = {.t = shown->t, .position = shown->camera.position};
+    if (sample != NULL) {
+        self->car = camera_own_car(&sample->car, &self->journey->world.own, shown->t);
+        camera_turn_head(&shown->camera, &sample->rig.controls, elapsed_s);
+        viewer = self->car.thing.state;
+    }
+    if (!drive_observe(self->journey, &viewer, self->display_s, &self->things, err))
+        return false;
+    follow_driver(self);
+    shown->things = self->things.items;
+    shown->thing_count = self->things.count;
+    return true;
+}
+
+static void play(frame_loop *self, const control_sample *sample)
+{
+    sound_cues cues = {.is_paused = self->journey->world.world_clock.is_paused};
+    if (sample != NULL) {
+        cues.throttle = sample->car.readings.engine_load;
+        cues.tyre_slip = sample->car.readings.tyre_slip;
+        cues.roughness = sample->car.readings.roughness;
+        cues.impact_count = sample->car.collisions;
+        cues.impact_m_s = sample->car.last_impact_m_s;
+    }
+    sound_update(self->speakers, &self->scene, &cues);
+}
+
+static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
+{
+    station *host = self->host;
+    double previous_s = self->display_s;
+    self->display_s = fmax(previous_s, renderer_wait_for_frame(host->picture));
+    take_events(self);
+    station_attend_rig(host, clock_now_s());
+
+    const control_sample *sample = self->journey->control != NULL ? control_newest(self->journey->control) : NULL;
+    if (sample != NULL)
+        take_controls(self, &sample->rig);
+    if (!compose(self, sample, fmin(self->display_s - previous_s, LONGEST_FRAME_S), err))
+        return false;
+    warn_of_link(self);
+    play(self, sample);
+    station_show(host, &self->scene, self->shows_figures ? frame_stats_live(stats, self->journey, host->devices) : NULL, self->display_s);
+    frame_stats_add(stats, clock_now_s(), sample != NULL ? sample->input_s : 0, renderer_read_stats(host->picture).drawn);
+    return renderer_check(host->picture, err);
+}
+
+/* The city round the start is loaded before the car appears, so that the first frame is whole. */
+static bool prepare(frame_loop *self, error *err)
+{
+    const station_options *options = self->host->options;
+    drive *journey = self->journey;
+    self->scene = (scene){.camera = options->camera, .world_t_at = world_t_at, .world_t_context = journey};
+    if (!options->has_camera_place && (options->is_spectator || options->camera.kind == CAMERA_FREE))
+        self->scene.camera = camera_overlooking(journey->start);
+    self->scene.t = drive_catch_up(journey, clock_now_s());
+    take_conditions(self);
+    if (journey->logic != NULL) {
+        cockpit_sample first = cockpit_read(journey->logic);
+        first.motion.t = self->scene.t;
+        self->car = camera_own_car(&first, &journey->world.own, self->scene.t);
+        self->scene.car = &self->car;
+    }
+    if (!renderer_set_city(self->host->picture, link_city_path(journey->link), err))
+        return false;
+    renderer_wait_until_loaded(self->host->picture, &self->scene);
+    /* The driver compiles its shaders at their first use, which must not be at speed. */
+    station_show(self->host, &self->scene, NULL, clock_now_s());
+        self->speakers = sound_open();
+    self->display_s = clock_now_s();
+    return true;
+}
+
+bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
+{
+    frame_loop self = {.host = host, .journey = journey, .shows_figures = host->options->shows_figures, .explains_network = host->options->explains_network};
+    bool is_well = prepare(&self, err) && drive_begin(journey, host->devices, err);
+    for (bool is_over = false; is_well && !is_over;) {
+        is_well = show_frame(&self, stats, err);
+        is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s());
+    }
+
+    sound_close(self.speakers);
+    const char *path = host->options->screenshot_path;
+    return is_well && (path == NULL || renderer_save_screenshot(host->picture, path, err));
+}

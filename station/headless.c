@@ -1,0 +1,30 @@
+#include "station/frames.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/stop.h"
+#include "cockpit/camera.h"
+
+#define FRAME_S (1.0 / 60)
+
+bool frames_observe(station *host, drive *journey, frame_stats *stats, error *err)
+{
+    if (!drive_begin(journey, host->devices, err))
+        return false;
+    for (double due_s = clock_now_s(); !stop_is_requested(); clock_sleep_until(due_s)) {
+        double now_s = clock_now_s();
+        if (drive_is_over(journey, now_s))
+            break;
+        due_s = fmax(due_s + FRAME_S, now_s + FRAME_S / 2);
+        station_attend_rig(host, now_s);
+
+        motion_state viewer = {.t = drive_catch_up(journey, now_s), .position = journey->start.at};
+        if (journey->control != NULL)
+            viewer = camera_own_car(&control_newest(journey->control)->car, &journey->world.own, viewer.t).thing.state;
+        shown_things things;
+        if (!drive_observe(journey, &viewer, now_s, &things, err))
+            return false;
+        frame_stats_add(stats, now_s, 0, (draw_counts){0});
+    }
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "station/lobby.h"
+
+#include "base/clock.h"
+#include "base/paths.h"
+#include "base/stop.h"
+#include "base/translate.h"
+
+#include <SDL.h>
+#include <glib.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#define QUIET_WAIT_S 0.3 /* a shorter wait needs no words, and drawing them would only lengthen it */
+#define POLL_S 0.005
+#define WAITING_FRAME_S 0.1
+#define SKY_PITCH_RAD 0.35
+
+static int by_label(const void *left, const void *right)
+{
+    return g_utf8_collate(((const menu_place *)left)->label, ((const menu_place *)right)->label);
+}
+
+static void add_own_cities(place_list *places)
+{
+    g_autofree char *folder = path_in_data("cities");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    size_t first = places->count;
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *label = g_filename_display_name(name);
+        if (g_regex_match_simple("\\.(city|osm|pbf|gz|bz2)$", label, G_REGEX_CASELESS, 0))
+            ARRAY_PUSH(places, (menu_place){.label = g_intern_string(label), .city = g_intern_string(path)});
+    }
+    qsort(places->items + first, places->count - first, sizeof(menu_place), by_label);
+}
+
+place_list lobby_list_places(void)
+{
+    place_list places = {0};
+    ARRAY_PUSH(&places, (menu_place){.label = TR("Harbour town"), .city = "harbour"});
+    ARRAY_PUSH(&places, (menu_place){.label = TR("Proving ground"), .city = "pad"});
+    ARRAY_PUSH(&places, (menu_place){.label = TR("Demonstration: hiding the delay"), .scenario = "causal-demo"});
+    add_own_cities(&places);
+    return places;
+}
+
+static menu_action show_sky(station *self)
+{
+    double now_s = renderer_wait_for_frame(self->picture);
+    station_attend_rig(self, now_s);
+    rig_reading reading = rig_read(self->devices, 0, clock_now_s());
+    menu_action action = station_take_controls(self, &reading, now_s);
+    bool is_spare = false;
+    for (SDL_Event event; action == MENU_NOTHING && SDL_PollEvent(&event);)
+        action = station_take_event(self, &event, &is_spare);
+
+    scene sky = {.t = now_s, .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD}, .conditions = {.hour = DEFAULT_CONDITIONS.hour}};
+    station_show(self, &sky, NULL, now_s);
+    self->must_quit = self->must_quit || stop_is_requested();
+    return action;
+}
+
+/* The wizard needs the wheel and the screens to itself, and may change both. */
+static bool calibrate(station *self, error *err)
+{
+    station_close(self);
+    g_autofree char *program = path_of_program("causeway-calib");
+    g_autoptr(GError) failure = NULL;
+    if (!g_spawn_sync(NULL, (char *[]){program, NULL}, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, NULL, NULL, &failure))
+        notices_post(&self->notices, failure->message, true, clock_now_s());
+    if (!station_open(self, err))
+        return false;
+    station_open_menu(self, MENU_MAIN);
+    return true;
+}
+
+bool lobby_choose(station *self, destination *where, error *err)
+{
+    station_open_menu(self, self->menu.is_joining ? MENU_JOIN : MENU_MAIN);
+    if (!renderer_set_city(self->picture, NULL, err))
+        return false;
+    for (menu_action action = MENU_NOTHING; action != MENU_DRIVE && !self->must_quit;) {
+        action = show_sky(self);
+        if (action == MENU_CALIBRATE && !calibrate(self, err))
+            return false;
+    }
+    *where = menu_destination(&self->menu);
+    station_open_menu(self, MENU_CLOSED);
+    return true;
+}
+
+typedef struct opening {
+    const station_options *options;
+    const destination *where;
+    error *err;
+    drive *opened;
+    atomic_bool is_done;
+} opening;
+
+static void *open_drive(void *shared)
+{
+    opening *job = shared;
+    job->opened = drive_open(job->options, job->where, job->err);
+    job->is_done = true;
+    return NULL;
+}
+
+drive *lobby_open_drive(station *self, const destination *where, error *err)
+{
+    opening job = {.options = self->options, .where = where, .err = err};
+    pthread_t thread;
+    if (self->picture == NULL || pthread_create(&thread, NULL, open_drive, &job) != 0)
+        return drive_open(self->options, where, err);
+
+    for (double frame_due_s = clock_now_s() + QUIET_WAIT_S; !job.is_done; clock_sleep(POLL_S)) {
+        if (clock_now_s() < frame_due_s)
+            continue;
+        frame_due_s = clock_now_s() + WAITING_FRAME_S;
+        notices_hold(&self->notices, where->hub != NULL ? TR("Joining the hub...") : TR("Preparing the town..."), clock_now_s());
+        show_sky(self);
+        if (self->must_quit && !stop_is_requested())
+            raise(SIGTERM);
+    }
+    pthread_join(thread, NULL);
+    return job.opened;
+}

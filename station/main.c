@@ -1,0 +1,91 @@
+/* causeway-station: one rig's car, wheel and screens. */
+
+#include "base/cli.h"
+#include "base/clock.h"
+#include "base/output.h"
+#include "base/stop.h"
+#include "base/translate.h"
+#include "station/frames.h"
+#include "station/lobby.h"
+#include "station/remembered.h"
+
+#include <glib.h>
+
+/* Checked before the drive, so that nobody drives for an hour and then finds that the result cannot be kept. */
+static bool check_outputs(const station_options *options, error *err)
+{
+    const char *const inputs[] = {options->inputs_path, options->rig_path, options->profile, options->where.city, options->where.scenario, options->where.vehicle};
+    const char *const outputs[] = {options->screenshot_path, options->stats_path, options->telemetry_path, options->observed_path};
+    const size_t first_stream = 2;
+    for (size_t written = 0; written < COUNT_OF(outputs); written++) {
+        const char *path = outputs[written];
+        if (path == NULL)
+            continue;
+        for (size_t read = 0; read < COUNT_OF(inputs); read++)
+            if (!output_spares_input(path, inputs[read], err))
+                return false;
+        for (size_t other = 0; other < written; other++)
+            if (g_strcmp0(path, outputs[other]) == 0)
+                return error_set(err, "%s: is named for two outputs; give each its own file", path);
+        output trial = {0};
+        if (written < first_stream && !output_begin(&trial, path, 0600, err))
+            return false;
+        output_abandon(&trial);
+    }
+    return true;
+}
+
+static bool drive_to(station *self, const destination *where, error *err)
+{
+    drive *journey = lobby_open_drive(self, where, err);
+    if (journey == NULL)
+        return stop_is_requested();
+    g_autofree frame_stats *stats = g_new0(frame_stats, 1);
+    bool is_well = (self->picture != NULL ? frames_show : frames_observe)(self, journey, stats, err);
+    is_well = drive_finish(journey, err) && is_well;
+    if (is_well && self->options->stats_path != NULL)
+        is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
+    drive_close(journey);
+    return is_well;
+}
+
+static bool drive_as_told(station *self, const remembered *last, error *err)
+{
+    destination where = self->options->where;
+    if (where.hub == NULL && !destination_is_alone_by_choice(&where) && last->hub[0] != '\0')
+        where.hub = last->hub;
+    if (where.name == NULL && last->name[0] != '\0')
+        where.name = last->name;
+    return drive_to(self, &where, err);
+}
+
+/* A drive that fails leads back to the menu, with the reason. */
+static bool drive_from_menu(station *self, const remembered *last, error *err)
+{
+    place_list places = lobby_list_places();
+    self->menu = (menu){.places = places.items, .place_count = places.count, .is_joining = last->hub[0] != '\0'};
+    g_strlcpy(self->menu.hub, last->hub, sizeof self->menu.hub);
+    g_strlcpy(self->menu.name, last->name, sizeof self->menu.name);
+
+    destination where;
+    bool is_well = true;
+    while ((is_well = lobby_choose(self, &where, err)) && !self->must_quit)
+        if (!drive_to(self, &where, err))
+            notices_post(&self->notices, err->message, true, clock_now_s());
+    ARRAY_FREE(&places);
+    return is_well;
+}
+
+int main(int argc, char **argv)
+{
+    station_options options = station_options_parse(argc, argv);
+    translate_start();
+    stop_catch_signals();
+
+    error err;
+    station self = {.options = &options};
+    remembered last = remembered_read();
+    bool is_well = check_outputs(&options, &err) && station_open(&self, &err) && (options.shows_menu ? drive_from_menu : drive_as_told)(&self, &last, &err);
+    station_close(&self);
+    return is_well ? EXIT_SUCCESS : cli_fail(&err);
+}

@@ -1,0 +1,1 @@
+causeway_folder(USES overlay draw motion PACKAGES sdl2)

@@ -1,0 +1,18 @@
+/* The page of controls, and the corner with the frame time, the latency and the link. */
+#pragma once
+
+#include "draw/canvas.h"
+
+#include <stddef.h>
+
+/* NAN for a figure that there is none of yet. */
+typedef struct live_figures {
+    double frame_ms, slowest_frame_ms; /* over the last second */
+    double input_to_force_ms, input_to_frame_ms;
+    double rtt_ms, updates_per_s, received_kb_per_s;
+    size_t triangles, draw_calls;
+    bool is_connected;
+} live_figures;
+
+void panel_draw_controls(canvas *page);
+void panel_draw_figures(canvas *page, const live_figures *figures);

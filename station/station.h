@@ -1,0 +1,43 @@
+/* What lasts from one drive to the next: the rig, the screens and the menu. For the main thread. */
+#pragma once
+
+#include "menu/menu.h"
+#include "menu/wheel_keys.h"
+#include "overlay/notices.h"
+#include "overlay/panels.h"
+#include "rig/rig.h"
+#include "station/options.h"
+
+typedef struct station {
+    const station_options *options;
+    rig *devices;
+    bool must_quit;
+
+    /* NULL when headless. */
+    renderer *picture;
+    canvas *page;
+
+    menu menu;
+    wheel_keys wheel_keys;
+    notices notices;
+    bool shows_controls;
+} station;
+
+/* Opens the rig and, unless headless, the windows. Close it whatever the outcome. */
+bool station_open(station *self, error *err);
+void station_close(station *self);
+
+/* Passes the rig's notices on to the screen and the terminal. */
+void station_attend_rig(station *self, double now_s);
+
+/* Deals with an event if it is the window's, the menu's or F1, and passes to the rig what the rig needs.
+ * Returns what the menu wants done, and sets `*is_spare` when the caller may give the event a meaning. */
+menu_action station_take_event(station *self, const union SDL_Event *event, bool *is_spare);
+
+/* The same for a menu that is worked from the wheel or a game pad. */
+menu_action station_take_controls(station *self, const rig_reading *reading, double now_s);
+
+void station_open_menu(station *self, menu_page page);
+
+/* Draws the scene, with the menu, notices and `figures` (or NULL) over it, and shows the frame. */
+void station_show(station *self, const scene *shown, const live_figures *figures, double now_s);
