@@ -1,1 +1,1 @@
-causeway_folder(USES base city PACKAGES inih)
+causeway_folder(USES base city)

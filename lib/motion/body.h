@@ -20,7 +20,7 @@ typedef struct body_shape {
     double centre_height_m;           /* of the centre of gravity, above the ground */
     double nose_m;                    /* from the centre of gravity forward to the front bumper */
     double front_axle_m, rear_axle_m; /* distances from the centre of gravity; 0 with no wheels */
-    double mass_kg;
+    double mass_kg, yaw_inertia_kg_m2;
 } body_shape;
 
 const body_shape *body_shape_of(body_model model);

@@ -48,9 +48,8 @@ static yielding yielding_of_body(const road_user *other, xy point)
 {
     const body_shape *shape = body_shape_of(other->model);
     xy arm = xy_sub(point, xy_of(other->state.position));
-    double inertia_kg_m2 = shape->mass_kg * (square(shape->length_m) + square(shape->width_m)) / 12;
     return (yielding){arm, xy_add_scaled(xy_of(other->state.velocity), xy_left(arm), other->state.yaw_rate_rad_s),
-                      1 / shape->mass_kg, 1 / inertia_kg_m2};
+                      1 / shape->mass_kg, 1 / shape->yaw_inertia_kg_m2};
 }
 
 /* Stops the closing, and then as much of the sliding as friction can. Neither part can add energy. */
@@ -75,7 +74,8 @@ static void take_blow(vehicle *car, const yielding *own, xy impulse_n_s)
     xy forward = car->body.level_forward;
     xy at_front_axle = xy_to_local(xy_scale(impulse_n_s, own->per_kg), forward);
     at_front_axle.y += car->wheels[WHEEL_FRONT_LEFT].mount.x * own->per_kg_m2 * xy_cross(own->arm, impulse_n_s);
-    steering_jolt(&car->steering, at_front_axle, copysign(1, xy_cross(forward, own->arm)));
+    steering_jolt(&car->steering, at_front_axle,
+                  2 * xy_cross(forward, own->arm) / body_shape_of(car->spec.body)->width_m);
 }
 
 static contact collide(vehicle *car, const overlap *touch, const yielding *other, double clearing_m)

@@ -4,7 +4,9 @@
 
 #define INTAKE_LAG_S 0.06
 #define IDLE_BAND_RPM 400.0 /* the governor would be wide open this far below idle */
-#define IDLE_MOST_LOAD 0.5
+#define IDLE_MOST_LOAD 0.7
+#define FILLING_SHARE 0.4 /* of the limit: below this speed, a part-open throttle fills the cylinders better */
+#define MOST_FILLING 3.0
 #define LIMITER_BAND_RPM 150.0
 #define STALL_RPM 350.0
 
@@ -19,6 +21,7 @@
 #define RESTART_AFTER_S 1.5
 
 #define BITE_PEDAL 0.75 /* the clutch starts to bite here, on the pedal's way up */
+#define BITE_LINEAR_SHARE 0.45
 #define HOME_PEDAL 0.1
 #define SHIFT_S 0.25
 #define SHIFT_THROTTLE_SHARE 0.4
@@ -87,11 +90,24 @@ static void stall_or_start(engine *self, const gearbox *box, const controls *inp
     self->is_running = self->cranking_s > 0 && rpm_of(self) > FIRING_RPM;
 }
 
+static double filling_gain(const engine *self, const engine_spec *spec)
+{
+    return clamp(FILLING_SHARE * spec->limit_rpm / fmax(rpm_of(self), 1), 1, MOST_FILLING);
+}
+
+double engine_throttle_for(const engine *self, const engine_spec *spec, double load)
+{
+    double gain = filling_gain(self, spec);
+    return load / (gain - load * (gain - 1));
+}
+
 static void burn(engine *self, const engine_spec *spec, double throttle, double step_s)
 {
     double rpm = rpm_of(self);
     double limiter = clamp((spec->limit_rpm - rpm) / LIMITER_BAND_RPM, 0, 1);
-    double asked = self->is_running ? mix(idle_load(self, spec), 1, throttle) * limiter : 0;
+    double gain = filling_gain(self, spec);
+    double opened = throttle * gain / (1 + throttle * (gain - 1));
+    double asked = self->is_running ? mix(idle_load(self, spec), 1, opened) * limiter : 0;
     self->load = mix(self->load, asked, step_s / INTAKE_LAG_S);
 
     double drag_nm = drag_torque(self, spec, rpm);
@@ -106,7 +122,8 @@ static void burn(engine *self, const engine_spec *spec, double throttle, double 
 static double clutch_grip(engine *self, const engine_spec *spec, const gearbox *box, double pedal, double shaft_rpm,
                           double step_s)
 {
-    double pedal_grip = square(clamp((BITE_PEDAL - pedal) / (BITE_PEDAL - HOME_PEDAL), 0, 1));
+    double bite = clamp((BITE_PEDAL - pedal) / (BITE_PEDAL - HOME_PEDAL), 0, 1);
+    double pedal_grip = bite * mix(BITE_LINEAR_SHARE, 1, square(square(bite)));
     if (box->kind == GEARBOX_MANUAL)
         return pedal_grip;
     bool is_automatic = box->kind == GEARBOX_AUTOMATIC;

@@ -23,6 +23,9 @@ typedef struct driveline {
 /* Running, at idle or at the speed that the gear gives it. */
 void engine_reset(engine *self, const vehicle_spec *spec, const gearbox *box, double wheel_spin_rad_s);
 
+/* The pedal that gives a load from 0 to 1 at the present speed. */
+double engine_throttle_for(const engine *self, const engine_spec *spec, double load);
+
 /* Returns the torque for the driven wheels together. */
 double engine_step(engine *self, const vehicle_spec *spec, const gearbox *box, const controls *input,
                    const driveline *wheels, double step_s);

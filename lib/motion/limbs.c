@@ -43,7 +43,9 @@ static double throttle_for(const vehicle *car, double acceleration_m_s2)
 {
     double ratio = fabs(gearbox_ratio(&car->spec.gearbox, car->gearbox.gear));
     double full_m_s2 = car->engine.peak_torque_nm * ratio / (car->spec.tyre.radius_m * car->spec.mass_kg);
-    return full_m_s2 > 0 ? clamp(acceleration_m_s2 / full_m_s2, 0, 1) : 0;
+    return full_m_s2 > 0
+               ? engine_throttle_for(&car->engine, &car->spec.engine, clamp(acceleration_m_s2 / full_m_s2, 0, 1))
+               : 0;
 }
 
 static double brake_for(const vehicle *car, double deceleration_m_s2)

@@ -75,13 +75,16 @@ bool outlines_overlap(const outline *first, const outline *second, overlap *foun
     xy axes[] = {xy_left(second->forward), second->forward, xy_left(first->forward), first->forward};
     if (second->corner_radius_m > 0)
         axes[0] = axes[1] = axis_towards(first, second->centre);
+    /* A wall's own face is preferred, or a car that scrapes along it would catch on the end of its next piece. */
+    bool is_wall = second->half_m.y == 0 && second->corner_radius_m == 0;
+    double preference_m = is_wall ? FLUSH_M : 0;
     found->depth_m = INFINITY;
     for (size_t i = 0; i < sizeof axes / sizeof *axes; i++) {
         double apart_m = xy_dot(apart, axes[i]);
         double depth_m = outline_reach(first, axes[i]) + outline_reach(second, axes[i]) - fabs(apart_m);
         if (!(depth_m > 0))
             return false;
-        if (depth_m < found->depth_m)
+        if (depth_m < found->depth_m - preference_m)
             *found = (overlap){.normal = xy_scale(axes[i], copysign(1, apart_m)), .depth_m = depth_m};
     }
     found->point = touching_point(first, second, found);

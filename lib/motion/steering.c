@@ -9,16 +9,20 @@
 #define JACKING_M 0.03        /* steering lifts the nose, which centres the wheel at a crawl */
 #define KERB_ARM_M 0.05       /* a kerb meets the tyre ahead of the steering axis */
 #define TWIST_ARM_M 0.04      /* the patch's friction acts at this radius */
-#define TWIST_SLIDES_RAD 0.07 /* at the road wheel */
+#define TWIST_SLIDES_RAD 0.05 /* at the road wheel */
 #define TWIST_ROLLS_OUT_M 0.12
 #define ROLLING_FROM_M_S 0.3
 #define ROLLING_BY_M_S 3.0
+#define STEADYING_FROM_M_S 15.0
+#define STEADYING_BY_M_S 40.0
+#define STIFFEST_M_S 34.0 /* a stiffer feel than at this speed would make a light wheel ring */
+#define MOST_STEADYING 0.5
 #define PARKING_ASSIST_ENDS_M_S 14.0
 
 /* A motor's damping comes late, so there is just enough of it to settle a wheel that is let go. */
 #define LEAST_DAMPING_NM_S 0.12
-#define MOST_DAMPING_NM_S 0.3
-#define MOST_DAMPING_BY_M_S 25.0
+#define MOST_DAMPING_NM_S 0.6
+#define MOST_DAMPING_BY_M_S 35.0
 #define DAMPING_LIMIT_NM 2.0
 
 #define END_STOP_NM_RAD 18.0
@@ -29,6 +33,7 @@
 #define TEXTURE_NM 0.7 /* on the roughest ground */
 #define TEXTURE_FULL_M_S 8.0
 #define JOLT_NM_PER_M_S 4.0
+#define STEADY_PUSH_M_S 0.03 /* in one step */
 #define JOLT_LIMIT_NM 8.0
 #define JOLT_FADES_S 0.07
 #define ROAD_LIMIT_NM 8.0
@@ -71,21 +76,37 @@ xy steering_direction(const steering *self, const wheel *wheels, wheel_place pla
     return xy_unit((xy){wheelbase_m - wheels[place].mount.y * tangent, wheelbase_m * tangent});
 }
 
+/* A free wheel that follows the front tyres' slip lets a fast car weave. So, as electric power steering does, part of
+ * the slip that is felt at speed is the one that this steering would settle at. */
+static double steadied_slip(const vehicle_spec *spec, double slip, double road_wheel_rad, double speed_m_s)
+{
+    const body_shape *shape = body_shape_of(spec->body);
+    double steer_per_g =
+        (shape->front_axle_m + shape->rear_axle_m) * GRAVITY_M_S2 / square(fmin(speed_m_s, STIFFEST_M_S)) +
+        spec->steering.compliance_rad_per_g;
+    double settled =
+        road_wheel_rad / steer_per_g / (spec->tyre.across.stiffness * spec->axles[AXLE_FRONT].cornering_stiffness);
+    double share =
+        MOST_STEADYING * smoothstep((speed_m_s - STEADYING_FROM_M_S) / (STEADYING_BY_M_S - STEADYING_FROM_M_S));
+    return mix(slip, settled, share);
+}
+
 /* The rolling tyre's moment is taken at the slip that the hands ask for now. The column and the carcass reach it some
  * tens of milliseconds later, and that lag on top of the motor's would make a free wheel swing. */
-static double aligning_moment(const wheel *corner, const vehicle_spec *spec, double lead_rad)
+static double aligning_moment(const steering *self, const wheel *corner, const vehicle_spec *spec, double lead_rad)
 {
     const tyre_duty *duty = &corner->duty;
-    double rolling = smoothstep((fabs(duty->velocity.x) - ROLLING_FROM_M_S) / (ROLLING_BY_M_S - ROLLING_FROM_M_S));
+    double rolling = smoothstep((duty->velocity.x - ROLLING_FROM_M_S) / (ROLLING_BY_M_S - ROLLING_FROM_M_S));
     if (rolling == 0)
-        return 0;
-    xy slip = {corner->tyre.slip.x, (lead_rad * duty->velocity.x - duty->velocity.y) / fabs(duty->velocity.x)};
+        return 0; /* backwards too, where the trail would throw a free wheel to the lock */
+    double asked_slip = lead_rad - duty->velocity.y / duty->velocity.x;
+    double hands_rad = clamp(self->hand_rad / spec->steering.ratio, -spec->steering.lock_rad, spec->steering.lock_rad);
+    xy slip = {corner->tyre.slip.x, steadied_slip(spec, asked_slip, hands_rad, duty->velocity.x)};
     double saturation = 0;
     double side_force_n = tyre_force(&spec->tyre, duty, slip, &saturation).y;
     double pneumatic_m = spec->steering.pneumatic_trail_m * (1 - smoothstep(saturation / TRAIL_ENDS_AT));
     double trail_m = spec->steering.caster_trail_m + pneumatic_m;
-    /* Backwards, the trail would throw a free wheel to the lock. */
-    return duty->velocity.x > 0 ? -side_force_n * trail_m * rolling : 0;
+    return -side_force_n * trail_m * rolling;
 }
 
 static double kerb_moment(const wheel *corner, const chassis *body)
@@ -100,7 +121,7 @@ static double kingpin_moment(const steering *self, const vehicle_spec *spec, con
                              double lead_rad)
 {
     double load_n = corner->duty.load_n;
-    return aligning_moment(corner, spec, lead_rad) + kerb_moment(corner, body) -
+    return aligning_moment(self, corner, spec, lead_rad) + kerb_moment(corner, body) -
            corner->tyre.force_n.x * copysign(SCRUB_RADIUS_M, corner->mount.y) -
            load_n * JACKING_M * (self->road_wheel_rad + lead_rad) -
            load_n * corner->duty.friction * TWIST_ARM_M * self->wind_up;
@@ -150,10 +171,12 @@ void steering_feel(steering *self, const vehicle_spec *spec, const wheel *wheels
 }
 
 /* The tyres stay put while the body is knocked sideways, so the trail turns the wheel the way that the nose goes. A
- * blow from ahead drags the struck side's wheel back, and turns the wheel towards that side. */
+ * blow from ahead drags the struck side's wheel back, and turns the wheel towards that side. A square blow is felt too,
+ * but a square, steady push is not. */
 void steering_jolt(steering *self, xy velocity_change, double side)
 {
-    double way = fabs(velocity_change.y) > fabs(velocity_change.x) / 2 ? velocity_change.y : -velocity_change.x * side;
-    double size_nm = copysign(JOLT_NM_PER_M_S * xy_length(velocity_change), way);
+    double turning_m_s = velocity_change.y - velocity_change.x * side;
+    double felt_m_s = fmax(fabs(turning_m_s), xy_length(velocity_change) - STEADY_PUSH_M_S);
+    double size_nm = copysign(JOLT_NM_PER_M_S * felt_m_s, turning_m_s);
     self->jolt_nm = clamp(self->jolt_nm + size_nm, -JOLT_LIMIT_NM, JOLT_LIMIT_NM);
 }

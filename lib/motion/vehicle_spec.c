@@ -2,253 +2,156 @@
 
 #include "base/geometry.h"
 #include "base/paths.h"
+#include "base/settings.h"
 
-#include <errno.h>
 #include <glib.h>
-#include <ini.h>
-#include <stdio.h>
-#include <string.h>
 
 #define FORMAT_VERSION 1
-#define MOST_BYTES 65536
 
-typedef enum value_kind {
-    VALUE_NUMBER,
-    VALUE_LIST,
-    VALUE_SWITCH,
-    VALUE_BODY,
-    VALUE_VERSION,
-} value_kind;
+/* Every key is required. The ranges take in any road car, and keep the integration stable at its fixed step. */
+static double number(settings *file, const char *section, const char *key, double low, double high)
+{
+    settings_require(file, section, key);
+    return settings_number(file, section, key, low, high, low);
+}
 
-/* The ranges take in any road car, and keep the integration stable at its fixed step. */
-typedef struct spec_key {
-    const char *section, *name;
-    value_kind kind;
-    size_t offset;
-    double least, most;
-    size_t count_offset;
-    int least_count, most_count;
-} spec_key;
+static bool is_fitted(settings *file, const char *key)
+{
+    settings_require(file, "vehicle", key);
+    return settings_choice(file, "vehicle", key, (const char *const[]){"no", "yes", NULL}, 0) == 1;
+}
 
-#define AT(field) offsetof(vehicle_spec, field)
-#define KEY(section, name, kind, field)                                                                                \
-    {                                                                                                                  \
-        section, name, kind, AT(field), 0, 0, 0, 0, 0                                                                  \
+/* Returns how many there are. */
+static int numbers(settings *file, const char *section, const char *key, double low, double high, double *values,
+                   int capacity)
+{
+    if (!settings_require(file, section, key))
+        return 0;
+    g_auto(GStrv) words = g_regex_split_simple(",?\\s+", settings_text(file, section, key), G_REGEX_RAW, 0);
+    int count = (int)g_strv_length(words);
+    bool is_sound = count >= 2 && count <= capacity;
+    for (int i = 0; is_sound && i < count; i++) {
+        char *end = NULL;
+        values[i] = g_ascii_strtod(words[i], &end);
+        is_sound = *end == '\0' && values[i] >= low && values[i] <= high;
     }
-#define NUMBER(section, name, field, least, most)                                                                      \
-    {                                                                                                                  \
-        section, name, VALUE_NUMBER, AT(field), least, most, 0, 0, 0                                                   \
-    }
-#define AXLE_KEYS(section, which)                                                                                      \
-    NUMBER(section, "track_m", axles[which].track_m, 1, 2.5),                                                          \
-        NUMBER(section, "spring_n_m", axles[which].spring_n_m, 1e4, 2e5),                                              \
-        NUMBER(section, "damper_n_s_m", axles[which].damper_n_s_m, 500, 1e4),                                          \
-        NUMBER(section, "roll_bar_n_m", axles[which].roll_bar_n_m, 0, 1e5),                                            \
-        NUMBER(section, "brake_nm", axles[which].brake_nm, 100, 1e4),                                                  \
-        NUMBER(section, "drive_share", axles[which].drive_share, 0, 1),                                                \
-        NUMBER(section, "grip", axles[which].grip, 0.3, 1.5),                                                          \
-        NUMBER(section, "cornering_stiffness", axles[which].cornering_stiffness, 0.3, 1.5)
-#define CURVE_KEYS(section, curve)                                                                                     \
-    NUMBER(section, "shape", tyre.curve.shape, 1, 1.9),                                                                \
-        NUMBER(section, "peak_friction", tyre.curve.peak_friction, 0.1, 2),                                            \
-        NUMBER(section, "curvature", tyre.curve.curvature, -2, 1),                                                     \
-        NUMBER(section, "stiffness", tyre.curve.stiffness, 5, 40),                                                     \
-        NUMBER(section, "relaxation_m", tyre.curve.relaxation_m, 0.15, 1)
-
-static const spec_key keys[] = {
-    KEY("vehicle", "version", VALUE_VERSION, body),
-    KEY("vehicle", "body", VALUE_BODY, body),
-    NUMBER("vehicle", "mass_kg", mass_kg, 600, 5000),
-    NUMBER("vehicle", "roll_inertia_kg_m2", roll_inertia_kg_m2, 200, 5000),
-    NUMBER("vehicle", "pitch_inertia_kg_m2", pitch_inertia_kg_m2, 600, 2e4),
-    NUMBER("vehicle", "yaw_inertia_kg_m2", yaw_inertia_kg_m2, 600, 2e4),
-    NUMBER("vehicle", "drag_area_m2", drag_area_m2, 0, 5),
-    NUMBER("vehicle", "handbrake_nm", handbrake_nm, 0, 1e4),
-    KEY("vehicle", "abs", VALUE_SWITCH, has_abs),
-    KEY("vehicle", "traction_control", VALUE_SWITCH, has_traction_control),
-    AXLE_KEYS("front", AXLE_FRONT),
-    AXLE_KEYS("rear", AXLE_REAR),
-    NUMBER("tyre", "radius_m", tyre.radius_m, 0.2, 0.5),
-    NUMBER("tyre", "inertia_kg_m2", tyre.inertia_kg_m2, 0.5, 10),
-    NUMBER("tyre", "rolling_resistance", tyre.rolling_resistance, 0, 0.1),
-    NUMBER("tyre", "load_sensitivity", tyre.load_sensitivity, 0, 0.25),
-    CURVE_KEYS("tyre_along", along),
-    CURVE_KEYS("tyre_across", across),
-    NUMBER("engine", "idle_rpm", engine.idle_rpm, 600, 1200),
-    NUMBER("engine", "limit_rpm", engine.limit_rpm, 3500, 1e4),
-    NUMBER("engine", "inertia_kg_m2", engine.inertia_kg_m2, 0.08, 1),
-    {"engine", "torque_nm", VALUE_LIST, AT(engine.torque_nm), 20, 800, AT(engine.torque_count), 2, TORQUE_POINTS},
-    {"gearbox", "ratios", VALUE_LIST, AT(gearbox.ratios), 0.4, 6, AT(gearbox.gear_count), 1, MOST_GEARS},
-    NUMBER("gearbox", "reverse_ratio", gearbox.reverse_ratio, 1, 6),
-    NUMBER("gearbox", "final_drive", gearbox.final_drive, 1, 7),
-    NUMBER("gearbox", "clutch_nm", gearbox.clutch_nm, 50, 1500),
-    NUMBER("steering", "ratio", steering.ratio, 10, 30),
-    NUMBER("steering", "lock_rad", steering.lock_rad, 0.3, 0.8),
-    NUMBER("steering", "caster_trail_m", steering.caster_trail_m, 0, 0.06),
-    NUMBER("steering", "pneumatic_trail_m", steering.pneumatic_trail_m, 0, 0.06),
-    NUMBER("steering", "compliance_rad_per_g", steering.compliance_rad_per_g, 0, 0.05),
-    NUMBER("steering", "assist", steering.assist, 0, 1),
-    NUMBER("steering", "parking_assist", steering.parking_assist, 0, 1),
-};
-
-typedef struct spec_reader {
-    vehicle_spec spec;
-    char **lines;
-    int line; /* the one being read, from 1 */
-    bool seen[G_N_ELEMENTS(keys)];
-    int failed_line;
-    error *err;
-} spec_reader;
-
-static bool read_number(const spec_key *key, const char *text, double *number, error *err)
-{
-    char *end = NULL;
-    *number = g_ascii_strtod(text, &end);
-    if (end == text || *end != '\0')
-        return error_set(err, "%s: \"%s\" is not a number; write it like 1.25, with no unit", key->name, text);
-    if (!(*number >= key->least && *number <= key->most))
-        return error_set(err, "%s is %s; it must be from %g to %g", key->name, text, key->least, key->most);
-    return true;
+    if (!is_sound)
+        settings_refuse(file, section, key, "%s must be 2 to %d numbers from %g to %g, with spaces between them", key,
+                        capacity, low, high);
+    return is_sound ? count : 0;
 }
 
-static bool read_list(const spec_key *key, const char *text, double *numbers, int *count, error *err)
+static void read_body(settings *file, vehicle_spec *spec)
 {
-    g_auto(GStrv) words = g_regex_split_simple(",?\\s+", text, 0, 0);
-    *count = (int)g_strv_length(words);
-    if (*count < key->least_count || *count > key->most_count)
-        return error_set(err, "%s needs from %d to %d numbers, with spaces between them", key->name, key->least_count,
-                         key->most_count);
-    for (int i = 0; i < *count; i++)
-        if (!read_number(key, words[i], &numbers[i], err))
-            return false;
-    return true;
+    const char *const bodies[] = {body_shape_of(BODY_HATCHBACK)->name, body_shape_of(BODY_SALOON)->name,
+                                  body_shape_of(BODY_VAN)->name, NULL};
+    settings_require(file, "vehicle", "body");
+    spec->body = (body_model)settings_choice(file, "vehicle", "body", bodies, BODY_HATCHBACK);
+    spec->mass_kg = number(file, "vehicle", "mass_kg", 600, 3500);
+    spec->roll_inertia_kg_m2 = number(file, "vehicle", "roll_inertia_kg_m2", 200, 5000);
+    spec->pitch_inertia_kg_m2 = number(file, "vehicle", "pitch_inertia_kg_m2", 600, 2e4);
+    spec->yaw_inertia_kg_m2 = number(file, "vehicle", "yaw_inertia_kg_m2", 600, 2e4);
+    spec->drag_area_m2 = number(file, "vehicle", "drag_area_m2", 0, 5);
+    spec->handbrake_nm = number(file, "vehicle", "handbrake_nm", 0, 1e4);
+    spec->has_abs = is_fitted(file, "abs");
+    spec->has_traction_control = is_fitted(file, "traction_control");
 }
 
-static bool read_switch(const spec_key *key, const char *text, bool *is_on, error *err)
+static void read_axle(settings *file, const char *section, axle_spec *spec)
 {
-    *is_on = g_ascii_strcasecmp(text, "yes") == 0;
-    return *is_on || g_ascii_strcasecmp(text, "no") == 0 ||
-           error_set(err, "%s is \"%s\"; it must be yes or no", key->name, text);
+    spec->track_m = number(file, section, "track_m", 1.2, 2);
+    spec->spring_n_m = number(file, section, "spring_n_m", 1e4, 2e5);
+    spec->damper_n_s_m = number(file, section, "damper_n_s_m", 500, 1e4);
+    spec->roll_bar_n_m = number(file, section, "roll_bar_n_m", 0, 1e5);
+    spec->brake_nm = number(file, section, "brake_nm", 100, 1e4);
+    spec->drive_share = number(file, section, "drive_share", 0, 1);
+    spec->grip = number(file, section, "grip", 0.3, 1.5);
+    spec->cornering_stiffness = number(file, section, "cornering_stiffness", 0.3, 1.5);
 }
 
-static bool find_car_body(const char *name, body_model *body)
+static void read_curve(settings *file, const char *section, tyre_curve *curve)
 {
-    for (*body = BODY_HATCHBACK; *body <= BODY_VAN; (*body)++)
-        if (g_ascii_strcasecmp(name, body_shape_of(*body)->name) == 0)
-            return true;
-    return false;
+    curve->shape = number(file, section, "shape", 1, 1.9);
+    curve->peak_friction = number(file, section, "peak_friction", 0.1, 2);
+    curve->curvature = number(file, section, "curvature", -2, 1);
+    curve->stiffness = number(file, section, "stiffness", 5, 40);
+    curve->relaxation_m = number(file, section, "relaxation_m", 0.15, 1);
 }
 
-static bool read_value(vehicle_spec *spec, const spec_key *key, const char *text, error *err)
+static void read_tyre(settings *file, tyre_spec *spec)
 {
-    void *field = (char *)spec + key->offset;
-    void *count = (char *)spec + key->count_offset;
-    switch (key->kind) {
-    case VALUE_NUMBER:
-        return read_number(key, text, field, err);
-    case VALUE_LIST:
-        return read_list(key, text, field, count, err);
-    case VALUE_SWITCH:
-        return read_switch(key, text, field, err);
-    case VALUE_BODY:
-        return find_car_body(text, field) ||
-               error_set(err, "body is \"%s\"; it must be hatchback, saloon or van", text);
-    default:
-        return strcmp(text, G_STRINGIFY(FORMAT_VERSION)) == 0 ||
-               error_set(err, "the file has version %s, and this release reads version %d; update Causeway", text,
-                         FORMAT_VERSION);
-    }
+    spec->radius_m = number(file, "tyre", "radius_m", 0.2, 0.5);
+    spec->inertia_kg_m2 = number(file, "tyre", "inertia_kg_m2", 0.5, 10);
+    spec->rolling_resistance = number(file, "tyre", "rolling_resistance", 0, 0.1);
+    spec->load_sensitivity = number(file, "tyre", "load_sensitivity", 0, 0.25);
+    read_curve(file, "tyre_along", &spec->along);
+    read_curve(file, "tyre_across", &spec->across);
 }
 
-static bool read_key(spec_reader *self, const char *section, const char *name, const char *text)
+static void read_engine(settings *file, engine_spec *spec)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (g_ascii_strcasecmp(section, keys[i].section) != 0 || g_ascii_strcasecmp(name, keys[i].name) != 0)
-            continue;
-        if (self->seen[i])
-            return error_set(self->err, "%s is given twice in [%s]; remove one", name, section);
-        self->seen[i] = true;
-        return read_value(&self->spec, &keys[i], text, self->err);
-    }
-    return error_set(self->err, "[%s] has no key \"%s\"; see docs/vehicles.md for the keys", section, name);
+    spec->idle_rpm = number(file, "engine", "idle_rpm", 600, 1200);
+    spec->limit_rpm = number(file, "engine", "limit_rpm", 3500, 1e4);
+    spec->inertia_kg_m2 = number(file, "engine", "inertia_kg_m2", 0.08, 1);
+    spec->torque_count = numbers(file, "engine", "torque_nm", 20, 800, spec->torque_nm, TORQUE_POINTS);
 }
 
-static int on_key(void *context, const char *section, const char *name, const char *text)
+static void read_gearbox(settings *file, gearbox_spec *spec)
 {
-    spec_reader *self = context;
-    if (self->failed_line == 0 && !read_key(self, section, name, text))
-        self->failed_line = self->line;
-    return self->failed_line == 0;
+    spec->gear_count = numbers(file, "gearbox", "ratios", 0.4, 6, spec->ratios, MOST_GEARS);
+    for (int i = 1; i < spec->gear_count; i++)
+        if (spec->ratios[i] >= spec->ratios[i - 1])
+            settings_refuse(file, "gearbox", "ratios", "ratios must fall from first gear to top");
+    spec->reverse_ratio = number(file, "gearbox", "reverse_ratio", 1, 6);
+    spec->final_drive = number(file, "gearbox", "final_drive", 1, 7);
+    spec->clutch_nm = number(file, "gearbox", "clutch_nm", 50, 1500);
 }
 
-/* Comments and indentation are cut here, since inih takes an indented line as more of the value above it. */
-static char *next_line(char *buffer, int size, void *context)
+static void read_steering(settings *file, steering_spec *spec)
 {
-    spec_reader *self = context;
-    char *line = self->lines[self->line];
-    if (!line)
-        return NULL;
-    self->line++;
-    line[strcspn(line, "#;")] = '\0';
-    if (g_strlcpy(buffer, g_strstrip(line), (size_t)size) >= (size_t)size)
-        g_strlcpy(buffer, "too long to be a key", (size_t)size);
-    return buffer;
+    spec->ratio = number(file, "steering", "ratio", 10, 30);
+    spec->lock_rad = number(file, "steering", "lock_rad", 0.3, 0.8);
+    spec->caster_trail_m = number(file, "steering", "caster_trail_m", 0, 0.06);
+    spec->pneumatic_trail_m = number(file, "steering", "pneumatic_trail_m", 0, 0.06);
+    spec->compliance_rad_per_g = number(file, "steering", "compliance_rad_per_g", 0, 0.05);
+    spec->assist = number(file, "steering", "assist", 0, 1);
+    spec->parking_assist = number(file, "steering", "parking_assist", 0, 1);
 }
 
-static bool check_whole(const spec_reader *self, const char *path, error *err)
+/* NULL for a name that is not a bundled car's. */
+static char *path_of_bundled(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (!self->seen[i])
-            return error_set(err, "%s: [%s] lacks %s; copy it from a bundled car", path, keys[i].section, keys[i].name);
-    const vehicle_spec *spec = &self->spec;
-    if (fabs(spec->axles[AXLE_FRONT].drive_share + spec->axles[AXLE_REAR].drive_share - 1) > 1e-6)
-        return error_set(err, "%s: drive_share in [front] and [rear] must add up to 1", path);
-    for (int i = 1; i < spec->gearbox.gear_count; i++)
-        if (spec->gearbox.ratios[i] >= spec->gearbox.ratios[i - 1])
-            return error_set(err, "%s: ratios in [gearbox] must fall from first gear to top", path);
-    return true;
-}
-
-static bool read_text(const char *path, char *text, error *err)
-{
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return error_set(err, "%s: %s; the vehicle must be hatchback, saloon, van or a vehicle file", path,
-                         g_strerror(errno));
-    size_t size = fread(text, 1, MOST_BYTES, file);
-    bool has_failed = ferror(file) != 0;
-    fclose(file);
-    if (has_failed || size == MOST_BYTES || memchr(text, '\0', size))
-        return error_set(err, "%s: this is not a vehicle file, which is UTF-8 text of under 64 KiB", path);
-    text[size] = '\0';
-    return true;
-}
-
-static char *path_of_vehicle(const char *name)
-{
-    body_model body = BODY_HATCHBACK;
-    if (!find_car_body(name, &body))
-        return g_strdup(name);
-    g_autofree char *asset = g_strdup_printf("vehicles/%s.ini", body_shape_of(body)->name);
-    return path_of_asset(asset);
+    for (body_model body = BODY_HATCHBACK; body <= BODY_VAN; body++)
+        if (g_ascii_strcasecmp(name, body_shape_of(body)->name) == 0) {
+            g_autofree char *asset = g_strdup_printf("vehicles/%s.ini", body_shape_of(body)->name);
+            return path_of_asset(asset);
+        }
+    return NULL;
 }
 
 bool vehicle_spec_load(vehicle_spec *self, const char *name, error *err)
 {
-    g_autofree char *path = path_of_vehicle(name);
-    g_autofree char *text = g_malloc(MOST_BYTES);
-    if (!read_text(path, text, err))
+    g_autofree char *bundled = path_of_bundled(name);
+    if (!bundled && !g_file_test(name, G_FILE_TEST_EXISTS))
+        return error_set(err, "%s: there is no such vehicle; give hatchback, saloon, van or a vehicle file", name);
+    settings *file = settings_read(bundled ? bundled : name, err);
+    if (!file)
         return false;
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
-    spec_reader reader = {.lines = lines, .err = err};
-    int bad_line = ini_parse_stream(next_line, &reader, on_key, &reader);
-    if (bad_line != 0 && bad_line == reader.failed_line)
-        return error_set(err, "%s: line %d: %s", path, bad_line, err->message);
-    if (bad_line != 0)
-        return error_set(err, "%s: line %d: expected [section] or key = value", path, bad_line);
-    if (!check_whole(&reader, path, err))
+
+    vehicle_spec spec = {0};
+    settings_require_version(file, "vehicle", FORMAT_VERSION);
+    read_body(file, &spec);
+    read_axle(file, "front", &spec.axles[AXLE_FRONT]);
+    read_axle(file, "rear", &spec.axles[AXLE_REAR]);
+    if (fabs(spec.axles[AXLE_FRONT].drive_share + spec.axles[AXLE_REAR].drive_share - 1) > 1e-6)
+        settings_refuse(file, "rear", "drive_share", "drive_share in [front] and [rear] must add up to 1");
+    read_tyre(file, &spec.tyre);
+    read_engine(file, &spec.engine);
+    read_gearbox(file, &spec.gearbox);
+    read_steering(file, &spec.steering);
+    if (!settings_finish(file, err))
         return false;
-    *self = reader.spec;
+    *self = spec;
     return true;
 }
 

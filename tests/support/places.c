@@ -83,7 +83,7 @@ const char *reference_path_or_skip(const char *name)
 const char *scratch_file(const char *name, const char *text)
 {
     const char *path = scratch_path(name);
-    assert_that(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL), "cannot write %s",
+    assert_that(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL), "cannot write %s",
                 path);
     return path;
 }
