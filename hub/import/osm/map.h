@@ -68,15 +68,24 @@ typedef struct osm_map {
     ARRAY(xy) ring_points;
     ARRAY(osm_pair) tags;
     GStringChunk *text;
+    double road_length_m;
+    GBytes *source; /* what was kept of the file, as PBF */
 } osm_map;
 
 typedef struct osm_box {
     double west_deg, south_deg, east_deg, north_deg;
 } osm_box;
 
-/* Reads PBF, or XML with any compression, told apart by content. With a `box`, keeps only what touches it, in memory
- * that follows the box, and cuts roads at its edge. Fails, saying why, unless the map has a road. */
-bool osm_map_read(osm_map *self, const char *path, const osm_box *box, repairs *report, error *err);
+typedef struct osm_input {
+    const char *path;
+    const void *bytes; /* when not NULL, these are read, and `path` only names them */
+    size_t size;
+    const osm_box *box; /* when not NULL, only what touches it is kept, and roads are cut at its edge */
+} osm_input;
+
+/* Reads PBF or XML, compressed or not, told apart by content. With a box, memory follows the box. Fails, saying why,
+ * unless the map has a road. Free the map either way. */
+bool osm_map_read(osm_map *self, const osm_input *input, repairs *report, error *err);
 void osm_map_free(osm_map *self);
 
 /* The index of the node, or of the way's first piece, or OSM_ABSENT. */

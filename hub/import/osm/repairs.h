@@ -13,6 +13,8 @@ typedef enum osm_type {
     OSM_RELATION
 } osm_type;
 
+const char *osm_type_name(osm_type type);
+
 typedef struct osm_identity {
     osm_type type;
     int64_t id;

@@ -1,0 +1,123 @@
+#include "city/route.h"
+
+#include "city/frontier.h"
+
+#include <glib.h>
+
+#define TURN_COST_S 4.0F
+#define TURN_BACK_COST_S 30.0F
+#define WAIT_COST_S 5.0F
+#define LANE_CHANGE_COST_S 3.0F
+#define LEAST_LANE_CHANGE_M 12.0F
+
+enum {
+    RANDOM_LANE_TRIES = 64
+};
+
+typedef struct visit {
+    float arrival_s; /* at the lane's start; 0 until it is reached */
+    uint32_t before;
+} visit;
+
+typedef struct route_search {
+    const city *town;
+    uint32_t barred_flags, goal;
+    visit *visits;
+    frontier open;
+} route_search;
+
+static float time_along_s(const city_lane *lane)
+{
+    float turn_s = lane->turn == TURN_STRAIGHT ? 0 : lane->turn == TURN_BACK ? TURN_BACK_COST_S : TURN_COST_S;
+    return lane->length_m / lane->limit_m_s + turn_s + (lane->control == CONTROL_PRIORITY ? 0 : WAIT_COST_S);
+}
+
+static void reach(route_search *self, uint32_t lane, uint32_t before, float arrival_s)
+{
+    if (lane == CITY_NONE || (lane != self->goal && before != CITY_NONE && self->town->lanes[lane].flags & self->barred_flags))
+        return;
+    visit *known = &self->visits[lane];
+    if (known->arrival_s == 0 || arrival_s < known->arrival_s) {
+        *known = (visit){arrival_s, before};
+        frontier_add(&self->open, lane, arrival_s);
+    }
+}
+
+static void trace_back(const route_search *self, city_route *route)
+{
+    size_t count = 0;
+    for (uint32_t lane = self->goal; lane != CITY_NONE; lane = self->visits[lane].before)
+        count++;
+    ARRAY_RESERVE(route, count);
+    route->count = count;
+    for (uint32_t lane = self->goal; lane != CITY_NONE; lane = self->visits[lane].before)
+        route->items[--count] = lane;
+}
+
+bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route)
+{
+    g_autofree visit *visits = g_new0(visit, self->lane_count);
+    route_search search = {self, options.may_use_any_lane ? 0 : LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY, to, visits, {0}};
+    route->count = 0;
+    reach(&search, from, CITY_NONE, 1);
+    while (search.open.count > 0 && route->count == 0) {
+        frontier_item next = frontier_take(&search.open);
+        const city_lane *lane = &self->lanes[next.place];
+        if (next.place == to)
+            trace_back(&search, route);
+        if (next.cost > visits[next.place].arrival_s)
+            continue;
+        for (uint32_t i = 0; i < lane->next.count; i++)
+            reach(&search, lane->next.first + i, next.place, next.cost + time_along_s(lane));
+        if (options.may_change_lanes && lane->length_m >= LEAST_LANE_CHANGE_M) {
+            reach(&search, lane->left, next.place, next.cost + LANE_CHANGE_COST_S);
+            reach(&search, lane->right, next.place, next.cost + LANE_CHANGE_COST_S);
+        }
+    }
+    ARRAY_FREE(&search.open);
+    return route->count > 0;
+}
+
+static double appeal(const city *self, const city_lane *from, const city_lane *lane)
+{
+    static const double by_class[ROAD_CLASS_COUNT] = {6, 6, 6, 5, 4, 2, 1.5, 0.3, 0.05};
+    static const double by_turn[TURN_COUNT] = {2, 1, 1, 0.05};
+    const double outside_core = 1e-3;
+    if (!lane_is_movement(lane))
+        return 1;
+    double weight = by_class[self->roads[self->lanes[lane->next.first].road].class] * by_turn[lane->turn];
+    if (lane->flags & LANE_CORE)
+        return weight;
+    return from->flags & LANE_CORE ? 0 : weight * outside_core * (lane->flags & LANE_TIGHT ? outside_core : 1);
+}
+
+uint32_t city_random_successor(const city *self, uint32_t lane, random_source *random)
+{
+    const city_lane *from = &self->lanes[lane];
+    uint32_t chosen = CITY_NONE;
+    double total = 0;
+    for (uint32_t next = from->next.first; next < from->next.first + from->next.count; next++) {
+        double weight = appeal(self, from, &self->lanes[next]);
+        total += weight;
+        if (weight > 0 && random_between(random, 0, total) < weight)
+            chosen = next;
+    }
+    return chosen;
+}
+
+static bool is_core_road_lane(const city_lane *lane)
+{
+    return !lane_is_movement(lane) && lane->flags & LANE_CORE;
+}
+
+uint32_t city_random_lane(const city *self, random_source *random)
+{
+    uint32_t lane = 0;
+    for (int i = 0; i < RANDOM_LANE_TRIES; i++)
+        if (is_core_road_lane(&self->lanes[lane = random_below(random, self->lane_count)]))
+            return lane;
+    for (uint32_t i = 0; i < self->lane_count; i++)
+        if (is_core_road_lane(&self->lanes[(lane + i) % self->lane_count]))
+            return (lane + i) % self->lane_count;
+    return lane_is_movement(&self->lanes[lane]) ? self->lanes[lane].from : lane;
+}
