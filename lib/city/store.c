@@ -93,7 +93,7 @@ static bool hash_row(crypto_generichash_state *state, sqlite3_stmt *row, bool ch
         const unsigned char *text = sqlite3_column_text(row, column);
         if (!text)
             return false;
-        crypto_generichash_update(state, text, (size_t)sqlite3_column_bytes(row, column) + 1);
+        crypto_generichash_update(state, text, (unsigned)sqlite3_column_bytes(row, column) + 1);
     }
     const unsigned char *digest = sqlite3_column_blob(row, 2);
     if (sqlite3_column_bytes(row, 2) != PART_DIGEST_SIZE)
@@ -103,7 +103,7 @@ static bool hash_row(crypto_generichash_state *state, sqlite3_stmt *row, bool ch
         return true;
     unsigned char actual[PART_DIGEST_SIZE];
     const unsigned char *data = sqlite3_column_blob(row, 3);
-    crypto_generichash(actual, sizeof actual, data, (size_t)sqlite3_column_bytes(row, 3), NULL, 0);
+    crypto_generichash(actual, sizeof actual, data, (unsigned)sqlite3_column_bytes(row, 3), NULL, 0);
     return memcmp(actual, digest, sizeof actual) == 0;
 }
 
@@ -115,8 +115,9 @@ bool city_store_hash(city_store *self, bool checks_data, char hash[CITY_HASH_TEX
     crypto_generichash_init(&state, NULL, 0, PART_DIGEST_SIZE);
     pthread_mutex_lock(&self->lock);
     sqlite3_stmt *rows = NULL;
-    sqlite3_prepare_v2(self->database, "SELECT kind, number, digest, iif(?, data, NULL) FROM parts ORDER BY kind, number",
-                       -1, &rows, NULL);
+    sqlite3_prepare_v2(self->database,
+                       "SELECT kind, number, digest, iif(?, data, NULL) FROM parts ORDER BY kind, number", -1, &rows,
+                       NULL);
     sqlite3_bind_int(rows, 1, checks_data);
     int status = SQLITE_ROW;
     while ((status = sqlite3_step(rows)) == SQLITE_ROW && hash_row(&state, rows, checks_data))
