@@ -45,7 +45,8 @@ static void tick(control *self, double now_s)
     sample->rig = rig_read(self->devices, sample->car.readings.speed_m_s, now_s);
     take_news(self);
 
-    cockpit_input input = {.person = sample->rig.controls, .must_stop = self->must_stop || sample->rig.status == RIG_STOPPED};
+    cockpit_input input = {.person = sample->rig.controls,
+                           .must_stop = self->must_stop || sample->rig.status == RIG_STOPPED};
     if (self->must_recover && atomic_exchange(&self->must_recover, false))
         input.person.buttons |= 1U << BUTTON_RECOVER;
     cockpit_output result = cockpit_step(self->logic, &input, self->due_s);
@@ -61,10 +62,8 @@ static void tick(control *self, double now_s)
     self->due_s += VEHICLE_STEP_S;
 }
 
-/* Most users may not have real-time priority, and all works without it. */
-static void ask_to_be_punctual(void)
+void control_ask_to_be_punctual(void)
 {
-    pthread_setname_np(pthread_self(), "control");
     pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){.sched_priority = REAL_TIME_PRIORITY});
     prctl(PR_SET_TIMERSLACK, 1UL);
 }
@@ -72,7 +71,8 @@ static void ask_to_be_punctual(void)
 static void *run(void *shared)
 {
     control *self = shared;
-    ask_to_be_punctual();
+    pthread_setname_np(pthread_self(), "control");
+    control_ask_to_be_punctual();
     while (!self->must_end && self->due_s <= self->end_s) {
         clock_sleep_until(self->due_s);
         double now_s = clock_now_s();

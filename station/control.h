@@ -13,7 +13,7 @@ typedef struct control_sample {
     cockpit_sample car;
     rig_reading rig;
     double input_s; /* when the newest of the applied controls was made, on the monotonic clock */
-    double force; /* asked of the motor, from -1 to 1 */
+    double force;   /* asked of the motor, from -1 to 1 */
 } control_sample;
 
 typedef struct control_timing {
@@ -42,3 +42,6 @@ void control_recover(control *self);
 
 /* Only after control_stop. */
 const control_timing *control_timing_of(const control *self);
+
+/* Asks that the calling thread wake on time. Most users may not have real-time priority, and all works without it. */
+void control_ask_to_be_punctual(void);

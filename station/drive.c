@@ -9,12 +9,16 @@
 
 #include <glib.h>
 
+#define VIEWPOINT_PERIOD_S 0.5
 #define ON_A_LANE_M 4.0
 #define BELOW_ALL_GROUND_M (-1e4)
 
 static bool join(drive *self, const destination *where, error *err)
 {
-    const char *const flags[][2] = {{"--city", where->city}, {"--scenario", where->scenario}, {"--traffic", where->traffic}, {"--seed", where->seed}, {"--hour", where->hour}, {"--rain", where->rain}, {"--fog", where->fog}};
+    const char *const flags[][2] = {{"--city", where->city},       {"--scenario", where->scenario},
+                                    {"--traffic", where->traffic}, {"--seed", where->seed},
+                                    {"--hour", where->hour},       {"--rain", where->rain},
+                                    {"--fog", where->fog}};
     const char *words[2 * COUNT_OF(flags) + 1] = {0};
     size_t count = 0;
     for (size_t index = 0; index < COUNT_OF(flags); index++)
@@ -23,7 +27,13 @@ static bool join(drive *self, const destination *where, error *err)
             words[count++] = flags[index][1];
         }
 
-    self->link = link_open(&(link_options){.hub = where->hub, .private_hub_words = words, .name = where->name, .model = self->spec.body, .is_spectator = self->options->is_spectator, .quality = self->options->link_quality}, err);
+    self->link = link_open(&(link_options){.hub = where->hub,
+                                           .private_hub_words = words,
+                                           .name = where->name,
+                                           .model = self->spec.body,
+                                           .is_spectator = self->options->is_spectator,
+                                           .quality = self->options->link_quality},
+                           err);
     if (self->link == NULL)
         return false;
     error unremembered;
@@ -43,7 +53,9 @@ static bool find_start(drive *self, error *err)
     if (!ground_load_around(self->land, options->start, err))
         return false;
     xyz at = xyz_at(options->start, ground_at(self->land, xyz_at(options->start, BELOW_ALL_GROUND_M)).height_m);
-    lane_match match = city_nearest_lane(self->town, &(lane_query){.at = at, .forward = xy_from_heading(options->start_heading_rad), .reach_m = ON_A_LANE_M});
+    lane_match match = city_nearest_lane(
+        self->town,
+        &(lane_query){.at = at, .forward = xy_from_heading(options->start_heading_rad), .reach_m = ON_A_LANE_M});
     if (match.lane != CITY_NONE)
         at.z = match.foot.pose.at.z;
     self->start = (city_place){at, options->start_heading_rad};
@@ -60,8 +72,17 @@ static bool load_city(drive *self, error *err)
 static void build_cockpit(drive *self)
 {
     const station_options *options = self->options;
-    self->logic = cockpit_create(&(cockpit_options){.town = self->town, .land = self->land, .spec = &self->spec, .gearbox = options->gearbox, .start = self->start, .start_speed_m_s = options->start_speed_m_s,
-        .script = self->script.count > 0 ? &self->script : NULL, .has_autopilot = options->has_autopilot, .seed = options->seed, .time_mode = options->time_mode, .scheme = options->scheme});
+    self->logic = cockpit_create(&(cockpit_options){.town = self->town,
+                                                    .land = self->land,
+                                                    .spec = &self->spec,
+                                                    .gearbox = options->gearbox,
+                                                    .start = self->start,
+                                                    .start_speed_m_s = options->start_speed_m_s,
+                                                    .script = self->script.count > 0 ? &self->script : NULL,
+                                                    .has_autopilot = options->has_autopilot,
+                                                    .seed = options->seed,
+                                                    .time_mode = options->time_mode,
+                                                    .scheme = options->scheme});
 }
 
 drive *drive_open(const station_options *options, const destination *where, error *err)
@@ -97,7 +118,8 @@ bool drive_begin(drive *self, rig *devices, error *err)
 
 bool drive_is_over(const drive *self, double now_s)
 {
-    return now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S || self->world.link_state == LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
+    return now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S ||
+           self->world.link_state == LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
 }
 
 double drive_catch_up(drive *self, double monotonic_s)
@@ -111,6 +133,12 @@ double drive_catch_up(drive *self, double monotonic_s)
 
 bool drive_observe(drive *self, const motion_state *viewer, double monotonic_s, shown_things *things, error *err)
 {
+    /* The hub sends a spectator what is near the camera. */
+    if (self->logic == NULL && monotonic_s - self->viewpoint_sent_s >= VIEWPOINT_PERIOD_S) {
+        self->viewpoint_sent_s = monotonic_s;
+        entity_record viewpoint = entity_record_quantise(&(entity_record){.state = *viewer});
+        link_publish(self->link, &viewpoint);
+    }
     *things = neighbours_show(self->others, viewer);
     if (self->observed.file != NULL)
         for (size_t index = 0; index < things->count; index++)

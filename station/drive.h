@@ -26,6 +26,7 @@ typedef struct drive {
     /* The frame loop's own picture of the world. */
     world_view world;
     neighbours *others;
+    double viewpoint_sent_s;
 } drive;
 
 /* Joins, and loads what the car needs. It may take seconds, and may run on any thread. NULL on failure. */

@@ -4,6 +4,7 @@
 #include "base/stop.h"
 #include "base/translate.h"
 #include "cockpit/camera.h"
+#include "explain/explain.h"
 #include "sound/sound.h"
 
 #include <SDL.h>
@@ -19,6 +20,7 @@ typedef struct frame_loop {
     station *host;
     drive *journey;
     sound *speakers;
+    explanation *explanation;
     scene scene;
     scene_car car;
     shown_things things;
@@ -58,7 +60,8 @@ static void add_delay(frame_loop *self)
     channel_quality link_quality = self->host->options->link_quality;
     link_quality.delay_s += added_delays_s[self->added_delay];
     link_set_quality(self->journey->link, link_quality);
-    g_autofree char *text = g_strdup_printf(TR("Simulated delay to the hub: %.0f ms each way"), link_quality.delay_s * 1000);
+    g_autofree char *text =
+        g_strdup_printf(TR("Simulated delay to the hub: %.0f ms each way"), link_quality.delay_s * 1000);
     notices_post(&self->host->notices, text, false, self->display_s);
 }
 
@@ -95,7 +98,8 @@ static void take_events(frame_loop *self)
         if (is_spare && event.type == SDL_KEYDOWN && !event.key.repeat)
             take_key(self, event.key.keysym.sym);
         if (is_spare && event.type == SDL_MOUSEMOTION && event.motion.state != 0)
-            camera_swivel(&self->scene.camera, -event.motion.xrel * SWIVEL_RAD_PER_PX, -event.motion.yrel * SWIVEL_RAD_PER_PX);
+            camera_swivel(&self->scene.camera, -event.motion.xrel * SWIVEL_RAD_PER_PX,
+                          -event.motion.yrel * SWIVEL_RAD_PER_PX);
     }
 }
 
@@ -112,16 +116,20 @@ static void take_controls(frame_loop *self, const rig_reading *reading)
 static void move_free_camera(frame_loop *self, double elapsed_s)
 {
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    camera_push push = {keys[SDL_SCANCODE_KP_8] - keys[SDL_SCANCODE_KP_2], keys[SDL_SCANCODE_KP_4] - keys[SDL_SCANCODE_KP_6], keys[SDL_SCANCODE_PAGEUP] - keys[SDL_SCANCODE_PAGEDOWN]};
+    camera_push push = {keys[SDL_SCANCODE_KP_8] - keys[SDL_SCANCODE_KP_2],
+                        keys[SDL_SCANCODE_KP_4] - keys[SDL_SCANCODE_KP_6],
+                        keys[SDL_SCANCODE_PAGEUP] - keys[SDL_SCANCODE_PAGEDOWN]};
     /* A driver's arrow keys work the car. */
     if (self->journey->control == NULL && self->host->menu.page == MENU_CLOSED)
-        push = xyz_add(push, (xyz){keys[SDL_SCANCODE_UP] - keys[SDL_SCANCODE_DOWN], keys[SDL_SCANCODE_LEFT] - keys[SDL_SCANCODE_RIGHT], 0});
+        push = xyz_add(push, (xyz){keys[SDL_SCANCODE_UP] - keys[SDL_SCANCODE_DOWN],
+                                   keys[SDL_SCANCODE_LEFT] - keys[SDL_SCANCODE_RIGHT], 0});
     camera_fly(&self->scene.camera, push, elapsed_s);
 }
 
 static void follow_driver(frame_loop *self)
 {
-    const shown_thing *followed = self->followed_id != 0 ? camera_driver_after(self->things, self->followed_id - 1) : NULL;
+    const shown_thing *followed =
+        self->followed_id != 0 ? camera_driver_after(self->things, self->followed_id - 1) : NULL;
     self->followed_id = followed != NULL ? followed->id : 0;
     if (followed != NULL)
         self->scene.camera = camera_over(&followed->state);
@@ -137,7 +145,8 @@ static void warn_of_link(frame_loop *self)
 {
     notices *shown = &self->host->notices;
     if (self->journey->world.link_state == LINK_LOST)
-        notices_hold(shown, TR("The hub is lost. You can drive on while this station tries to rejoin."), self->display_s);
+        notices_hold(shown, TR("The hub is lost. You can drive on while this station tries to rejoin."),
+                     self->display_s);
     const char *name = neighbours_too_delayed(self->journey->others);
     if (name != NULL) {
         g_autofree char *text = g_strdup_printf(TR("The link to %s is too slow to hide: that car may jump."), name);
@@ -148,7 +157,8 @@ static void warn_of_link(frame_loop *self)
 static void take_conditions(frame_loop *self)
 {
     const world_conditions *conditions = &self->journey->world.conditions;
-    self->scene.conditions = (scene_conditions){.hour = conditions->hour, .rain = conditions->rain, .fog = conditions->fog};
+    self->scene.conditions =
+        (scene_conditions){.hour = conditions->hour, .rain = conditions->rain, .fog = conditions->fog};
 }
 
 /* `sample` is NULL for a spectator. */
@@ -169,6 +179,9 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
     follow_driver(self);
     shown->things = self->things.items;
     shown->thing_count = self->things.count;
+    shown->line_count = 0;
+    if (self->explains_network)
+        explanation_draw(self->explanation, self->journey->others, &viewer, shown);
     return true;
 }
 
@@ -200,8 +213,10 @@ static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
         return false;
     warn_of_link(self);
     play(self, sample);
-    station_show(host, &self->scene, self->shows_figures ? frame_stats_live(stats, self->journey, host->devices) : NULL, self->display_s);
-    frame_stats_add(stats, clock_now_s(), sample != NULL ? sample->input_s : 0, renderer_read_stats(host->picture).drawn);
+    station_show(host, &self->scene, self->shows_figures ? frame_stats_live(stats, self->journey, host->devices) : NULL,
+                 self->display_s);
+    frame_stats_add(stats, clock_now_s(), sample != NULL ? sample->input_s : 0,
+                    renderer_read_stats(host->picture).drawn);
     return renderer_check(host->picture, err);
 }
 
@@ -226,14 +241,18 @@ static bool prepare(frame_loop *self, error *err)
     renderer_wait_until_loaded(self->host->picture, &self->scene);
     /* The driver compiles its shaders at their first use, which must not be at speed. */
     station_show(self->host, &self->scene, NULL, clock_now_s());
-        self->speakers = sound_open();
+    self->speakers = sound_open();
     self->display_s = clock_now_s();
     return true;
 }
 
 bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
 {
-    frame_loop self = {.host = host, .journey = journey, .shows_figures = host->options->shows_figures, .explains_network = host->options->explains_network};
+    frame_loop self = {.host = host,
+                       .journey = journey,
+                       .shows_figures = host->options->shows_figures,
+                       .explains_network = host->options->explains_network};
+    self.explanation = explanation_create();
     bool is_well = prepare(&self, err) && drive_begin(journey, host->devices, err);
     for (bool is_over = false; is_well && !is_over;) {
         is_well = show_frame(&self, stats, err);
@@ -241,6 +260,7 @@ bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
     }
 
     sound_close(self.speakers);
+    explanation_free(self.explanation);
     const char *path = host->options->screenshot_path;
     return is_well && (path == NULL || renderer_save_screenshot(host->picture, path, err));
 }

@@ -27,7 +27,11 @@ bool station_open(station *self, error *err)
 {
     const station_options *options = self->options;
     bool is_hands_off = options->has_autopilot || options->inputs_path != NULL || options->is_spectator;
-    self->devices = rig_open(&(rig_options){.rig_path = options->rig_path, .profile = options->profile, .has_window = !options->is_headless, .is_hands_off = is_hands_off}, err);
+    self->devices = rig_open(&(rig_options){.rig_path = options->rig_path,
+                                            .profile = options->profile,
+                                            .has_window = !options->is_headless,
+                                            .is_hands_off = is_hands_off},
+                             err);
     return self->devices != NULL && (options->is_headless || open_picture(self, err));
 }
 
@@ -78,7 +82,8 @@ menu_action station_take_event(station *self, const SDL_Event *event, bool *is_s
         return note_action(self, MENU_QUIT);
 
     bool is_in_menu = self->menu.page != MENU_CLOSED, is_key = event->type == SDL_KEYDOWN;
-    bool dismisses = is_in_menu ? is_key || event->type == SDL_MOUSEBUTTONDOWN : is_key && event->key.keysym.sym == SDLK_ESCAPE;
+    bool dismisses =
+        is_in_menu ? is_key || event->type == SDL_MOUSEBUTTONDOWN : is_key && event->key.keysym.sym == SDLK_ESCAPE;
     if ((is_key && event->key.keysym.sym == SDLK_F1) || (self->shows_controls && dismisses)) {
         self->shows_controls = is_key && event->key.repeat ? self->shows_controls : !self->shows_controls;
         return MENU_NOTHING;
@@ -94,7 +99,8 @@ menu_action station_take_event(station *self, const SDL_Event *event, bool *is_s
 menu_action station_take_controls(station *self, const rig_reading *reading, double now_s)
 {
     /* An unplugged or stopped rig works the brake by itself. */
-    bool is_drivers_own = reading->source != RIG_SOURCE_KEYBOARD && reading->status != RIG_UNPLUGGED && reading->status != RIG_STOPPED;
+    bool is_drivers_own =
+        reading->source != RIG_SOURCE_KEYBOARD && reading->status != RIG_UNPLUGGED && reading->status != RIG_STOPPED;
     if (self->menu.page == MENU_CLOSED || !is_drivers_own)
         return MENU_NOTHING;
     menu_key key = wheel_keys_step(&self->wheel_keys, &reading->controls, now_s);
@@ -119,6 +125,8 @@ void station_show(station *self, const scene *shown, const live_figures *figures
     canvas_begin(self->page, area.width, area.height);
     if (figures != NULL)
         panel_draw_figures(self->page, figures);
+    if (shown->line_count > 0)
+        panel_draw_legend(self->page);
     if (self->shows_controls)
         panel_draw_controls(self->page);
     else

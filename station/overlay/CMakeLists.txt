@@ -1,1 +1,1 @@
-causeway_folder(USES draw rig)
+causeway_folder(USES draw explain rig)

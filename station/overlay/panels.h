@@ -1,4 +1,4 @@
-/* The page of controls, and the corner with the frame time, the latency and the link. */
+/* The page of controls, the key to --explain, and the corner with the frame time, the latency and the link. */
 #pragma once
 
 #include "draw/canvas.h"
@@ -15,4 +15,5 @@ typedef struct live_figures {
 } live_figures;
 
 void panel_draw_controls(canvas *page);
+void panel_draw_legend(canvas *page);
 void panel_draw_figures(canvas *page, const live_figures *figures);
