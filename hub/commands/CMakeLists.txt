@@ -1,5 +1,6 @@
 causeway_folder(USES
     base
+    demo
     generate
     import
     server

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/output.h"
 #include "base/stop.h"
+#include "demo/causal_demo.h"
 #include "import/resolve.h"
 #include "server/server.h"
 #include "transport/address.h"
@@ -19,6 +20,7 @@
 
 enum {
     KEY_CITY = CLI_FIRST_KEY,
+    KEY_SCENARIO,
     KEY_SEED,
     KEY_HOUR,
     KEY_RAIN,
@@ -32,13 +34,14 @@ enum {
 
 typedef struct request {
     server_options server;
-    const char *city, *ready_path;
+    const char *city, *scenario, *ready_path;
     uint64_t seed;
     double duration_s;
 } request;
 
 static const struct argp_option options[] = {
     {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
+    {"scenario", KEY_SCENARIO, "NAME", 0, CAUSAL_DEMO_NAME ", which is set on pad (default: a free drive)", 0},
     {"seed", KEY_SEED, "N", 0, "For whatever the hub moves by chance (default: 0)", 0},
     {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},
     {"rain", KEY_RAIN, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
@@ -58,6 +61,9 @@ static error_t parse(int key, char *text, struct argp_state *state)
     switch (key) {
     case KEY_CITY:
         self->city = text;
+        return 0;
+    case KEY_SCENARIO:
+        self->scenario = text;
         return 0;
     case KEY_SEED:
         self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
@@ -90,6 +96,10 @@ static error_t parse(int key, char *text, struct argp_state *state)
     case KEY_PRIVATE:
         self->server.is_private = true;
         self->server.port = 0;
+        return 0;
+    case ARGP_KEY_END:
+        if (self->city == NULL)
+            self->city = self->scenario != NULL ? "pad" : "harbour";
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -146,18 +156,22 @@ int command_serve(int argc, char **argv)
                                 .parser = parse,
                                 .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
                                        "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
-    request wanted = {.server = {.port = DEFAULT_HUB_PORT, .conditions = DEFAULT_CONDITIONS},
-                      .city = "harbour",
-                      .duration_s = INFINITY};
+    request wanted = {.server = {.port = DEFAULT_HUB_PORT, .conditions = DEFAULT_CONDITIONS}, .duration_s = INFINITY};
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;
+    if (wanted.scenario != NULL && strcmp(wanted.scenario, CAUSAL_DEMO_NAME) != 0) {
+        error_set(&err, "there is no scenario \"%s\"; the only one is " CAUSAL_DEMO_NAME, wanted.scenario);
+        return fail(&wanted, &err);
+    }
     g_autofree char *city_path = city_resolve(wanted.city, &err);
     wanted.server.city_path = city_path;
     server *hub = city_path != NULL ? server_open(&wanted.server, &err) : NULL;
     if (hub == NULL)
         return fail(&wanted, &err);
 
+    if (wanted.scenario != NULL)
+        world_add_source(server_first_world(hub), causal_demo_create());
     stop_catch_signals();
     bool is_announced = announce(&wanted, server_port(hub), &err);
     if (is_announced)

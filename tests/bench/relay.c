@@ -1,0 +1,226 @@
+/* The hub on one core, against a plain NNG relay on the same transport that sends everything to everyone.
+ * The stations run on another core. This program is also each of the two servers, as its own child. */
+
+#include "base/clock.h"
+#include "base/output.h"
+#include "base/random.h"
+#include "server/server.h"
+#include "support/bench.h"
+#include "support/crowd.h"
+#include "support/lap_source.h"
+#include "support/places.h"
+#include "support/process.h"
+#include "support/testing.h"
+
+#include <glib.h>
+#include <nng/nng.h>
+#include <nng/protocol/pubsub0/pub.h>
+#include <nng/protocol/pubsub0/sub.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+
+#define TOWN_M 1600.0
+#define CAR_PARK_M 100.0
+#define APART_M 2000.0
+#define CITY_TEXT "a city"
+#define START_PATIENCE_S 60.0
+
+enum {
+    RELAY_QUEUE_MESSAGES = 2048,
+    PLATOONS_IN_A_ROW = 8,
+    MOST_FOR_PLAIN_RELAY = 64, /* with more it falls behind, and its figures would mean nothing */
+};
+
+typedef enum layout {
+    LAYOUT_TOWN,
+    LAYOUT_CAR_PARK, /* everybody is near everybody, so interest can save little */
+    LAYOUT_APART,    /* each platoon is out of the others' range */
+} layout;
+
+typedef struct trial {
+    layout layout;
+    size_t station_count, entity_count;
+    double warm_up_s, measure_s;
+} trial;
+
+typedef struct cores {
+    int server, stations;
+} cores;
+
+typedef struct figures {
+    double cpu_percent, p50_ms, p99_ms, delivered_percent, bytes_per_s, packets_per_s, peak_mib;
+} figures;
+
+static lap *lay_out(layout kind, size_t count, uint64_t seed)
+{
+    random_source random = {seed};
+    lap *laps = g_new0(lap, count);
+    double side_m = kind == LAYOUT_CAR_PARK ? CAR_PARK_M : TOWN_M;
+    for (size_t index = 0; index < count; index++) {
+        lap *path = &laps[index];
+        path->centre.x = random_between(&random, 0, side_m);
+        path->centre.y = random_between(&random, 0, side_m);
+        path->radius_m = random_between(&random, 30, 60);
+        path->speed_m_s = random_between(&random, 6, 10);
+        path->phase_s = random_between(&random, 0, 100);
+        if (kind == LAYOUT_APART)
+            path->centre =
+                xy_scale((xy){(double)(index % PLATOONS_IN_A_ROW), floor((double)index / PLATOONS_IN_A_ROW)}, APART_M);
+    }
+    return laps;
+}
+
+static void report_port(const char *path, int port)
+{
+    const char *text = text_of("{\"port\": %d}", port);
+    error err;
+    assert_that(output_write(path, text, strlen(text), 0600, &err), "%s", err.message);
+}
+
+static _Noreturn void be_plain_relay(const char *ready_path)
+{
+    nng_socket up;
+    nng_socket down;
+    nng_listener listener;
+    int port = 0;
+    assert_that(nng_sub0_open(&up) == 0 && nng_pub0_open(&down) == 0, "cannot open the relay's sockets");
+    nng_socket_set(up, NNG_OPT_SUB_SUBSCRIBE, "", 0);
+    nng_socket_set_int(up, NNG_OPT_RECVBUF, RELAY_QUEUE_MESSAGES);
+    nng_socket_set_int(down, NNG_OPT_SENDBUF, RELAY_QUEUE_MESSAGES);
+    assert_int_equal(nng_listen(up, "ws://127.0.0.1:0" RELAY_UP_PATH, &listener, 0), 0);
+    nng_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port);
+    assert_int_equal(nng_listen(down, text_of("ws://127.0.0.1:%d" RELAY_DOWN_PATH, port), NULL, 0), 0);
+    report_port(ready_path, port);
+    for (nng_msg *relayed;;)
+        if (nng_recvmsg(up, &relayed, 0) == 0)
+            nng_sendmsg(down, relayed, 0);
+}
+
+static _Noreturn void be_hub(const char *ready_path, const char *city_path, size_t entity_count)
+{
+    error err;
+    server *hub = server_open(&(server_options){.city_path = city_path, .is_private = true}, &err);
+    assert_that(hub != NULL, "%s", err.message);
+    g_autofree lap *laps = lay_out(LAYOUT_TOWN, entity_count, 2);
+    if (entity_count > 0)
+        world_add_source(server_first_world(hub), lap_source_create(laps, entity_count));
+    report_port(ready_path, server_port(hub));
+    for (;;)
+        server_run_for(hub, 1);
+}
+
+static cores choose_cores(void)
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    cores chosen = {-1, -1};
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET((size_t)core, &allowed))
+            chosen = (cores){core, chosen.stations < 0 ? core : chosen.stations};
+    return chosen;
+}
+
+static void keep_to_core(int core)
+{
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)core, &only);
+    sched_setaffinity(0, sizeof only, &only);
+}
+
+static process start_server(const char *role, size_t entity_count, cores used, uint16_t *port)
+{
+    const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
+    keep_to_core(used.server);
+    process child = process_start(
+        COMMAND("/proc/self/exe", role, ready_path, scratch_file("city", CITY_TEXT), text_of("%zu", entity_count)));
+    keep_to_core(used.stations);
+    assert_that(wait_for_file(ready_path, START_PATIENCE_S), "%s", process_wait(&child, 0).err);
+    json_auto_t *ready = json_load_file(ready_path, 0, NULL);
+    *port = (uint16_t)json_number_at(ready, "port");
+    return child;
+}
+
+static double cpu_s_of(const process *measured)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    clock_getcpuclockid(measured->id, &clock);
+    clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+static figures measure(trial tried, bool is_plain_relay, cores used)
+{
+    if (is_plain_relay && tried.station_count > MOST_FOR_PLAIN_RELAY)
+        return (figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    g_autofree lap *laps = lay_out(tried.layout, tried.station_count / PLATOON_SIZE, 1);
+    crowd_options options = {.is_plain_relay = is_plain_relay,
+                             .city = city_digest_of(CITY_TEXT, strlen(CITY_TEXT)),
+                             .platoon_count = tried.station_count / PLATOON_SIZE,
+                             .laps = laps};
+    process child = start_server(is_plain_relay ? "--be-relay" : "--be-hub", tried.entity_count, used, &options.port);
+    crowd *stations = crowd_join(&options);
+    crowd_run(stations, tried.warm_up_s);
+
+    double cpu_before_s = cpu_s_of(&child);
+    const crowd_tally *tally = crowd_run(stations, tried.measure_s);
+    double station_s = tried.measure_s * (double)tried.station_count;
+    double near_records = (double)(tally->records_sent * (PLATOON_SIZE - 1));
+    figures found = {
+        .cpu_percent = 100 * (cpu_s_of(&child) - cpu_before_s) / tried.measure_s,
+        .p50_ms = histogram_percentile(&tally->near_delay_ms, 50),
+        .p99_ms = histogram_percentile(&tally->near_delay_ms, 99),
+        .delivered_percent = 100 * (double)tally->near_delay_ms.count / near_records,
+        .bytes_per_s = (double)tally->bytes_read / station_s,
+        .packets_per_s = (double)tally->packets_read / station_s,
+    };
+    found.peak_mib = process_stop(&child, SIGTERM).peak_mib;
+    crowd_free(stations);
+    return found;
+}
+
+static void compare(const char *title, trial tried, bool is_target, cores used)
+{
+    figures ours = measure(tried, false, used);
+    figures plain = measure(tried, true, used);
+    bench_table(title, "Plain NNG relay");
+    bench_row("CPU, % of one core", ours.cpu_percent, plain.cpu_percent, is_target ? "at most 0.5" : "");
+    bench_row("Relay delay for near cars, p50 ms", ours.p50_ms, plain.p50_ms, "");
+    bench_row("Relay delay for near cars, p99 ms", ours.p99_ms, plain.p99_ms, is_target ? "at most 1" : "");
+    bench_row("Near cars' records delivered, %", ours.delivered_percent, plain.delivered_percent, "");
+    bench_row("Bytes a second to a station", ours.bytes_per_s, plain.bytes_per_s, "");
+    bench_row("Packets a second to a station", ours.packets_per_s, plain.packets_per_s, "");
+    bench_row("Peak memory, MiB", ours.peak_mib, plain.peak_mib, "");
+}
+
+static void compare_class_sizes(cores used)
+{
+    bench_table("Bytes a second to a station that has three neighbours", "Plain NNG relay");
+    for (size_t count = 32; count <= 256; count *= 2) {
+        trial tried = {LAYOUT_APART, count, 0, 1.5, 1};
+        double ours = measure(tried, false, used).bytes_per_s;
+        bench_row(text_of("Class of %zu", count), ours, measure(tried, true, used).bytes_per_s,
+                  "the same for any class");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 5 && strcmp(argv[1], "--be-relay") == 0)
+        be_plain_relay(argv[2]);
+    if (argc == 5 && strcmp(argv[1], "--be-hub") == 0)
+        be_hub(argv[2], argv[3], strtoul(argv[4], NULL, 10));
+
+    cores used = choose_cores();
+    if (bench_is_short(argc, argv)) {
+        compare("16 stations and 100 other entities in a town", (trial){LAYOUT_TOWN, 16, 100, 0.5, 0.5}, false, used);
+        return EXIT_SUCCESS;
+    }
+    compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 2, 8}, true, used);
+    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 2, 4}, false, used);
+    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 2, 5}, false, used);
+    compare_class_sizes(used);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,250 @@
+#include "support/classroom.h"
+
+#include "base/random.h"
+#include "cockpit/neighbours.h"
+#include "support/testing.h"
+#include "sync/reckoner.h"
+
+#include <glib.h>
+
+#define DEFAULT_STEP_S 0.005
+#define LARGEST_CLOCK_OFFSET_S 1e5
+#define LARGEST_CLOCK_DRIFT 50e-6
+
+enum {
+    LAP_NEIGHBOURS = 512
+};
+
+typedef struct place {
+    pupil pupil; /* first, so that a pupil's address is its place's */
+    classroom *room;
+    uint64_t key;
+    double clock_offset_s, clock_drift;
+    bool is_connected;
+    pilot pilot;
+
+    lap lap;
+    reckoner reckoner;
+    neighbours *neighbours;
+} place;
+
+struct classroom {
+    classroom_options options;
+    random_source random;
+    uint64_t steps, hash;
+    double now_s, hub_zero_s;
+    exchange *exchange;
+    ARRAY(place *) places;
+    place *by_slot[MOST_STATIONS];
+};
+
+static double monotonic_of(const place *self)
+{
+    return self->clock_offset_s + self->room->now_s * (1 + self->clock_drift);
+}
+
+double classroom_hub_t(const classroom *self)
+{
+    return self->now_s - self->hub_zero_s;
+}
+
+static void carry(classroom *self, channel *way, const uint8_t *bytes, size_t size)
+{
+    self->hash = hash_bytes(hash_bytes(self->hash, &self->steps, sizeof self->steps), bytes, size);
+    channel_put(way, self->now_s, bytes, size);
+}
+
+static void hub_sends(void *context, unsigned slot, const uint8_t *bytes, size_t size)
+{
+    classroom *self = context;
+    if (self->by_slot[slot] != NULL)
+        carry(self, self->by_slot[slot]->pupil.down, bytes, size);
+}
+
+static void disconnect(classroom *self, unsigned slot)
+{
+    if (self->by_slot[slot] != NULL)
+        self->by_slot[slot]->is_connected = false;
+    self->by_slot[slot] = NULL;
+}
+
+static void hub_evicts(void *context, unsigned slot, __attribute__((unused)) const entity_identity *who,
+                       __attribute__((unused)) parting how)
+{
+    disconnect(context, slot);
+}
+
+static void start_hub(classroom *self)
+{
+    self->hub_zero_s = self->now_s;
+    self->exchange = exchange_create(&(exchange_options){.outlet = {self, hub_sends, NULL, hub_evicts},
+                                                         .run = random_bits(&self->random) | 1,
+                                                         .conditions = self->options.conditions,
+                                                         .lets_stations_pause = self->options.lets_stations_pause});
+}
+
+classroom *classroom_create(const classroom_options *options)
+{
+    classroom *self = g_new0(classroom, 1);
+    self->options = *options;
+    self->options.step_s = options->step_s > 0 ? options->step_s : DEFAULT_STEP_S;
+    self->random = (random_source){options->seed};
+    start_hub(self);
+    return self;
+}
+
+void classroom_free(classroom *self)
+{
+    exchange_free(self->exchange);
+    for (size_t index = 0; index < self->places.count; index++) {
+        place *freed = self->places.items[index];
+        session_free(freed->pupil.session);
+        ledger_clear(&freed->pupil.known);
+        channel_free(freed->pupil.up);
+        channel_free(freed->pupil.down);
+        if (freed->neighbours != NULL)
+            neighbours_free(freed->neighbours);
+        g_free(freed);
+    }
+    ARRAY_FREE(&self->places);
+    g_free(self);
+}
+
+static void station_asks(void *context, const join_request *request)
+{
+    place *self = context;
+    classroom *room = self->room;
+    double now_t = classroom_hub_t(room);
+    desk_reply reply = exchange_join(room->exchange, self->key, request, now_t);
+    if (reply.topic == DESK_JOIN) {
+        room->hub_zero_s -= reply.welcome.t - now_t;
+        room->by_slot[reply.welcome.slot] = self;
+        self->is_connected = true;
+    } else {
+        self->pupil.last_refusal = reply.refusal;
+        self->pupil.refusal_count++;
+    }
+    session_take_reply(self->pupil.session, &reply, monotonic_of(self));
+}
+
+static void station_sends(void *context, const uint8_t *bytes, size_t size)
+{
+    place *self = context;
+    carry(self->room, self->pupil.up, bytes, size);
+}
+
+static void station_learns(void *context, const news *item)
+{
+    place *self = context;
+    ledger_take(&self->pupil.known, item);
+    self->pilot.take(self->pilot.context, item);
+}
+
+static void lapper_takes(void *context, const news *item)
+{
+    place *self = context;
+    neighbours_take(self->neighbours, item, item->received_t);
+}
+
+static const entity_record *lapper_steps(void *context, double monotonic_s)
+{
+    place *self = context;
+    motion_state truth = lap_state_at(&self->lap, clock_line_t(&self->pupil.known.clock, monotonic_s));
+    neighbours_watch(self->neighbours, &truth, BODY_HATCHBACK);
+    return reckoner_step(&self->reckoner, &truth, neighbours_own_level(self->neighbours)) ? &self->reckoner.sent : NULL;
+}
+
+pupil *classroom_add(classroom *self, const pupil_options *options)
+{
+    place *added = g_new0(place, 1);
+    added->room = self;
+    added->key = random_bits(&self->random);
+    added->clock_offset_s = random_between(&self->random, 0, LARGEST_CLOCK_OFFSET_S);
+    added->clock_drift = random_between(&self->random, -LARGEST_CLOCK_DRIFT, LARGEST_CLOCK_DRIFT);
+    added->pupil.up = channel_create(options->quality, random_bits(&self->random));
+    added->pupil.down = channel_create(options->quality, random_bits(&self->random));
+    added->pupil.session = session_create(&(session_options){
+        .outlet = {added, station_asks, station_sends, station_learns, NULL},
+        .name = options->name,
+        .is_spectator = options->is_spectator,
+    });
+    added->pilot = options->pilot;
+    if (options->pilot.step == NULL) {
+        added->pilot = (pilot){added, lapper_takes, lapper_steps};
+        added->lap = options->lap;
+        added->reckoner = reckoner_start(&(reckoner_options){0});
+        added->neighbours = neighbours_create(&(neighbours_options){.capacity = LAP_NEIGHBOURS});
+    }
+    ARRAY_PUSH(&self->places, added);
+    return &added->pupil;
+}
+
+void classroom_cut(classroom *self, pupil *victim)
+{
+    if (((place *)victim)->is_connected)
+        exchange_hang_up(self->exchange, session_welcome(victim->session)->slot, classroom_hub_t(self));
+}
+
+void classroom_restart_hub(classroom *self)
+{
+    exchange_free(self->exchange);
+    for (unsigned slot = 0; slot < MOST_STATIONS; slot++)
+        disconnect(self, slot);
+    start_hub(self);
+}
+
+static void step_station(place *self)
+{
+    pupil *station = &self->pupil;
+    double monotonic_s = monotonic_of(self);
+    session_set_connected(station->session, self->is_connected, monotonic_s);
+    size_t size = 0;
+    const uint8_t *packet = NULL;
+    while (!station->is_not_reading && (packet = channel_take(station->down, self->room->now_s, &size)) != NULL)
+        session_hear(station->session, packet, size, monotonic_s);
+
+    bool is_ready = session_is_ready(station->session);
+    const entity_record *record = is_ready ? self->pilot.step(self->pilot.context, monotonic_s) : NULL;
+    if (record != NULL)
+        session_publish(station->session, record, monotonic_s);
+    session_advance(station->session, monotonic_s);
+}
+
+static void step_hub(classroom *self)
+{
+    exchange_advance(self->exchange, classroom_hub_t(self));
+    for (size_t index = 0; index < self->places.count; index++) {
+        const place *speaker = self->places.items[index];
+        unsigned slot = session_welcome(speaker->pupil.session)->slot;
+        size_t size = 0;
+        for (const uint8_t *packet; (packet = channel_take(speaker->pupil.up, self->now_s, &size)) != NULL;)
+            if (speaker->is_connected)
+                exchange_hear(self->exchange, slot, packet, size, classroom_hub_t(self));
+    }
+}
+
+void classroom_run(classroom *self, double duration_s)
+{
+    for (long steps = lround(duration_s / self->options.step_s); steps > 0; steps--) {
+        self->now_s = (double)++self->steps * self->options.step_s;
+        step_hub(self);
+        for (size_t index = 0; index < self->places.count; index++)
+            if (!self->places.items[index]->pupil.is_frozen)
+                step_station(self->places.items[index]);
+    }
+}
+
+exchange *classroom_exchange(const classroom *self)
+{
+    return self->exchange;
+}
+
+double classroom_clock_error_s(const classroom *self, const pupil *asked)
+{
+    return clock_line_t(&asked->known.clock, monotonic_of((const place *)asked)) - classroom_hub_t(self);
+}
+
+uint64_t classroom_hash(const classroom *self)
+{
+    return self->hash;
+}

@@ -1,0 +1,71 @@
+#include "support/ledger.h"
+
+#include "support/testing.h"
+
+static ledger_entry *entry_of(const ledger *self, uint32_t id)
+{
+    for (size_t index = 0; index < self->entries.count; index++)
+        if (self->entries.items[index].identity.id == id)
+            return &self->entries.items[index];
+    return NULL;
+}
+
+const ledger_entry *ledger_find(const ledger *self, uint32_t id)
+{
+    return entry_of(self, id);
+}
+
+static void take_news_of_entity(ledger *self, const news *item)
+{
+    ledger_entry *entry = entry_of(self, item->id);
+    if (item->kind == NEWS_ARRIVAL) {
+        assert_that(entry == NULL && item->id != self->own.id, "%u arrived twice", item->id);
+        ARRAY_PUSH(&self->entries, (ledger_entry){.identity = item->identity});
+        return;
+    }
+    assert_that(entry != NULL, "news of %u came before its arrival", item->id);
+    if (item->kind == NEWS_DEPARTURE) {
+        *entry = self->entries.items[--self->entries.count];
+    } else if (item->kind == NEWS_DELAY) {
+        entry->delay_s = item->delay_s;
+    } else {
+        assert_that(entry->update_count == 0 || item->record.state.t >= entry->record.state.t, "%u went back in time",
+                    item->id);
+        entry->record = item->record;
+        entry->update_count++;
+        self->update_count++;
+    }
+}
+
+void ledger_take(ledger *self, const news *item)
+{
+    assert_that(self->fresh_starts > 0 || item->kind == NEWS_OWN_ID, "the own id did not come first");
+    switch (item->kind) {
+    case NEWS_OWN_ID:
+        self->own = item->identity;
+        self->entries.count = 0;
+        self->fresh_starts++;
+        break;
+    case NEWS_CLOCK:
+        self->clock = item->clock;
+        break;
+    case NEWS_CONDITIONS:
+        self->conditions = item->conditions;
+        break;
+    case NEWS_WORLD_CLOCK:
+        self->world_clock = item->world_clock;
+        break;
+    case NEWS_LINK_STATE:
+        self->state = item->link_state;
+        break;
+    default:
+        if (item->id != 0)
+            take_news_of_entity(self, item);
+    }
+}
+
+void ledger_clear(ledger *self)
+{
+    ARRAY_FREE(&self->entries);
+    *self = (ledger){0};
+}

@@ -1,0 +1,29 @@
+/* What a reader of news has learnt. Taking news that breaks a promise of protocol/news.h fails the test. */
+#pragma once
+
+#include "base/array.h"
+#include "protocol/news.h"
+
+typedef struct ledger_entry {
+    entity_identity identity;
+    entity_record record;
+    size_t update_count;
+    double delay_s;
+} ledger_entry;
+
+/* The zero value is empty. */
+typedef struct ledger {
+    entity_identity own;
+    clock_line clock;
+    link_state state;
+    world_conditions conditions;
+    world_clock world_clock;
+    size_t fresh_starts, update_count;
+    ARRAY(ledger_entry) entries;
+} ledger;
+
+void ledger_take(ledger *self, const news *item);
+void ledger_clear(ledger *self);
+
+/* NULL for one that has not arrived, or has departed. */
+const ledger_entry *ledger_find(const ledger *self, uint32_t id);

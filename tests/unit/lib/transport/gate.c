@@ -1,0 +1,165 @@
+/* Addresses, the simulated channel, and real sockets on loopback. */
+
+#include "transport/gate.h"
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "support/places.h"
+#include "support/testing.h"
+#include "transport/channel.h"
+#include "transport/line.h"
+
+#include <math.h>
+#include <string.h>
+
+#define PATIENCE_S 20.0
+#define GLANCE_S 0.005
+
+TEST(addresses_are_read_as_people_type_them)
+{
+    hub_address address;
+    error err;
+    assert_true(hub_address_parse(&address, " Room-2.school.example:80\n", &err));
+    assert_string_equal(address.host, "Room-2.school.example");
+    assert_int_equal(address.port, 80);
+    assert_true(hub_address_parse(&address, "[::1]", &err));
+    assert_int_equal(address.port, 7420);
+
+    const char *const wrong[] = {"", ":7420", "hub:", "hub:0", "hub:65536", "hub:x", "a/b:1", "ws://hub:1", "\xFF"};
+    for (size_t index = 0; index < COUNT_OF(wrong); index++)
+        assert_that(!hub_address_parse(&address, wrong[index], &err), "'%s' passed", wrong[index]);
+}
+
+TEST(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order)
+{
+    enum {
+        SENT = 20000
+    };
+    channel *way = channel_create((channel_quality){0.1, 0.01, 0.02}, 1);
+    double least_s = INFINITY;
+    double most_s = 0;
+    int arrived = 0;
+    for (int second = 0; second < SENT; second++) {
+        channel_put(way, second, &second, sizeof second);
+        double due_s = channel_next_due_s(way);
+        size_t size = 0;
+        assert_null(channel_take(way, second + 0.089, &size));
+        if (channel_take(way, second + 0.111, &size) == NULL)
+            continue;
+        arrived++;
+        least_s = fmin(least_s, due_s - second);
+        most_s = fmax(most_s, due_s - second);
+    }
+    assert_near(arrived / (double)SENT, 0.98, 0.004);
+    assert_near(least_s, 0.09, 1e-4);
+    assert_near(most_s, 0.11, 1e-4);
+
+    channel_set_quality(way, (channel_quality){.delay_s = 1});
+    channel_put(way, 0, "a", 1);
+    channel_set_quality(way, (channel_quality){0});
+    channel_put(way, 0, "b", 1);
+    size_t size = 0;
+    assert_null(channel_take(way, 0.5, &size));
+    assert_int_equal(*channel_take(way, 1, &size), 'a');
+    channel_free(way);
+}
+
+static gate *open_gate(void)
+{
+    error err;
+    gate *opened = gate_open(0, 4, &err);
+    assert_that(opened != NULL, "%s", err.message);
+    return opened;
+}
+
+static hub_line *open_line(const gate *to, const char *host)
+{
+    hub_address address;
+    error err;
+    assert_true(hub_address_parse(&address, text_of("%s:%u", host, gate_port(to)), &err));
+    hub_line *opened = hub_line_open(&address, &err);
+    assert_that(opened != NULL, "%s", err.message);
+    return opened;
+}
+
+/* Both ends keep saying it, since what is published before a subscriber is in place is lost. */
+static bool packets_pass(gate *hub, unsigned slot, hub_line *station, double patience_s)
+{
+    bool went_up = false;
+    bool came_down = false;
+    for (double end_s = clock_now_s() + patience_s; clock_now_s() < end_s && !(went_up && came_down);) {
+        hub_line_send(station, &slot, sizeof slot);
+        gate_send(hub, slot, &slot, sizeof slot);
+        for (gate_event event; gate_wait(hub, clock_now_s() + GLANCE_S, &event);)
+            went_up |= event.kind == GATE_PACKET && event.slot == slot && memcmp(event.bytes, &slot, sizeof slot) == 0;
+        for (line_event event; hub_line_wait(station, 0, &event);)
+            came_down |= event.kind == LINE_PACKET && memcmp(event.bytes, &slot, sizeof slot) == 0;
+    }
+    assert_that(went_up || !came_down, "slot %u was heard by a station that cannot speak for it", slot);
+    return went_up && came_down;
+}
+
+static void admit(gate *hub, unsigned slot, hub_line *station)
+{
+    error err;
+    assert_that(gate_admit(hub, slot, hub_line_key(station), &err), "%s", err.message);
+    hub_line_enter(station, slot);
+}
+
+TEST(a_slot_opens_only_to_its_own_key_and_closes_on_eviction)
+{
+    gate *hub = open_gate();
+    hub_line *first = open_line(hub, "127.0.0.1");
+    hub_line *second = open_line(hub, "localhost");
+    admit(hub, 0, first);
+    assert_true(packets_pass(hub, 0, first, PATIENCE_S));
+
+    hub_line_enter(second, 0);
+    assert_false(packets_pass(hub, 0, second, 0.3));
+    admit(hub, 1, second);
+    assert_true(packets_pass(hub, 1, second, PATIENCE_S));
+    assert_true(packets_pass(hub, 0, first, PATIENCE_S));
+
+    gate_evict(hub, 0);
+    for (line_event event; hub_line_carries_packets(first) || hub_line_wait(first, 0, &event);)
+        hub_line_wait(first, clock_now_s() + GLANCE_S, &event);
+    assert_false(packets_pass(hub, 0, first, 0.3));
+    hub_line_retire(first);
+    hub_line_retire(second);
+}
+
+TEST(a_line_that_hangs_up_is_noticed)
+{
+    gate *hub = open_gate();
+    hub_line *station = open_line(hub, "127.0.0.1");
+    admit(hub, 3, station);
+    assert_true(packets_pass(hub, 3, station, PATIENCE_S));
+    hub_line_retire(station);
+
+    gate_event event = {.kind = GATE_PACKET};
+    for (double end_s = clock_now_s() + PATIENCE_S; event.kind != GATE_HANG_UP && clock_now_s() < end_s;)
+        gate_wait(hub, end_s, &event);
+    assert_int_equal(event.kind, GATE_HANG_UP);
+    assert_int_equal(event.slot, 3);
+}
+
+TEST(a_port_in_use_is_named)
+{
+    uint16_t port = gate_port(open_gate());
+    /* NNG shares a port within one process, so it is the path that is taken here. */
+    error err;
+    assert_null(gate_open(port, 1, &err));
+    assert_non_null(strstr(err.message, text_of("port %u is in use", port)));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(addresses_are_read_as_people_type_them),
+        cmocka_unit_test(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order),
+        cmocka_unit_test(a_slot_opens_only_to_its_own_key_and_closes_on_eviction),
+        cmocka_unit_test(a_line_that_hangs_up_is_noticed),
+        cmocka_unit_test(a_port_in_use_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
