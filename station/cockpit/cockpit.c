@@ -8,9 +8,14 @@
 #include <glib.h>
 
 #define ONE_COLLISION_WITHIN_S 3.0
+#define NOON 12.0
+#define DAYLIGHT_HOURS 11.0
 #define STOPPING_BRAKE 0.6
 
-enum { MOST_NEAR = 256, REMEMBERED_TOUCHES = 8 };
+enum {
+    MOST_NEAR = 256,
+    REMEMBERED_TOUCHES = 8
+};
 
 typedef struct touch {
     uint32_t other_id;
@@ -46,7 +51,8 @@ cockpit *cockpit_create(const cockpit_options *options)
 {
     cockpit *self = g_new0(cockpit, 1);
     self->options = *options;
-    vehicle_init(&self->car, options->spec, &(vehicle_options){.gearbox = is_hands_off(options) ? GEARBOX_AUTOMATIC : options->gearbox});
+    vehicle_init(&self->car, options->spec,
+                 &(vehicle_options){.gearbox = is_hands_off(options) ? GEARBOX_AUTOMATIC : options->gearbox});
     vehicle_place(&self->car, options->land, options->start.at, options->start.heading_rad, options->start_speed_m_s);
     if (options->has_autopilot)
         self->autopilot = driver_create(options->town, &(driver_options){.seed = options->seed});
@@ -80,14 +86,19 @@ static void watch_others(cockpit *self)
     shown_things near = neighbours_watch(self->others, &self->motion, self->options.spec->body);
     self->near_count = MIN(near.count, (size_t)MOST_NEAR);
     for (size_t index = 0; index < self->near_count; index++)
-        self->near[index] = (road_user){.id = near.items[index].id, .model = near.items[index].model, .state = near.items[index].state};
+        self->near[index] =
+            (road_user){.id = near.items[index].id, .model = near.items[index].model, .state = near.items[index].state};
 }
 
 static controls choose_controls(cockpit *self, const cockpit_input *input)
 {
     controls chosen = input->person;
     if (self->autopilot != NULL) {
-        driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t), .wetness = self->world.conditions.rain, .others = self->near, .other_count = self->near_count};
+        driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t),
+                            .wetness = self->world.conditions.rain,
+                            .is_dark = fabs(self->world.conditions.hour - NOON) > DAYLIGHT_HOURS / 2,
+                            .others = self->near,
+                            .other_count = self->near_count};
         chosen = driver_step(self->autopilot, &self->car, &view);
         chosen.buttons |= input->person.buttons & 1U << BUTTON_RECOVER;
     } else if (self->options.script != NULL) {
@@ -160,12 +171,21 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
     self->motion = is_paused ? held_still(self->motion) : vehicle_motion(&self->car, t);
 
     bool is_due = reckoner_step(&self->reckoner, &self->motion, neighbours_own_level(self->others));
-    return (cockpit_output){.torque_nm = is_paused ? 0 : vehicle_steering_torque(&self->car), .update = is_due ? &self->reckoner.sent : NULL};
+    return (cockpit_output){.torque_nm = is_paused ? 0 : vehicle_steering_torque(&self->car),
+                            .update = is_due ? &self->reckoner.sent : NULL};
 }
 
 cockpit_sample cockpit_read(const cockpit *self)
 {
     vehicle_readings readings = vehicle_read(&self->car);
-    return (cockpit_sample){.tick = self->tick, .monotonic_s = self->monotonic_s, .world_t = world_clock_at(&self->world.world_clock, self->world.t), .attempt = self->world.world_clock.attempt,
-                            .motion = self->motion, .readings = readings, .applied = self->applied, .is_hands_off = is_hands_off(&self->options), .collisions = readings.wall_hits + self->body_hits, .last_impact_m_s = self->last_impact_m_s};
+    return (cockpit_sample){.tick = self->tick,
+                            .monotonic_s = self->monotonic_s,
+                            .world_t = world_clock_at(&self->world.world_clock, self->world.t),
+                            .attempt = self->world.world_clock.attempt,
+                            .motion = self->motion,
+                            .readings = readings,
+                            .applied = self->applied,
+                            .is_hands_off = is_hands_off(&self->options),
+                            .collisions = readings.wall_hits + self->body_hits,
+                            .last_impact_m_s = self->last_impact_m_s};
 }

@@ -44,7 +44,7 @@ void panel_draw_controls(canvas *page)
     for (size_t index = 0; index < count; index++) {
         const rig_key_help *help = index < rig_count ? &driving_keys[index] : &station_keys[index - rig_count];
         xy at = {panel.x + 5 * unit + (index < rows ? 0 : column_px),
-                 panel.y + (CONTROLS_TOP + (double)(index % rows) * CONTROL_HEIGHT) * unit};
+                 panel.y + (CONTROLS_TOP + (double)(index < rows ? index : index - rows) * CONTROL_HEIGHT) * unit};
         canvas_text(page, at, keys, TR(help->keys));
         canvas_text(page, (xy){at.x + KEYS_WIDTH * unit, at.y}, action, TR(help->action));
     }
