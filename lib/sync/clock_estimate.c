@@ -9,6 +9,7 @@ enum {
 };
 
 #define LONGEST_TRIP_S 30.0
+#define LATEST_T 1e11
 #define TIMING_NOISE_S 50e-6
 #define USUAL_DRIFT 100e-6 /* of a PC's crystal */
 #define MOST_DRIFT 2e-3
@@ -132,7 +133,7 @@ static clock_line line_towards(const clock_estimate *self, const clock_fit *fit,
 void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, double received_s)
 {
     clock_trip trip = {sent_s, hub_t, received_s};
-    if (!isfinite(hub_t) || !(duration_of(&trip) >= 0 && duration_of(&trip) <= LONGEST_TRIP_S))
+    if (!(fabs(hub_t) <= LATEST_T) || !(duration_of(&trip) >= 0 && duration_of(&trip) <= LONGEST_TRIP_S))
         return;
     if (self->trip_count > 0 && contradicts(trip_of_age(self, 0), &trip))
         self->trip_count = 0;

@@ -135,8 +135,3 @@ double surface_at(const surface *self, xy place)
     }
     return lag_s;
 }
-
-double surface_far_m(double delay_s)
-{
-    return SURFACE_FLAT_M + fmin(SURFACE_DELAY_FACTOR * delay_s, SURFACE_CAP_S) / SURFACE_SLOPE_S_M;
-}

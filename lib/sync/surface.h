@@ -52,6 +52,3 @@ void surface_set_hub_delay(surface *self, double delay_s);
 void surface_advance(surface *self, xy viewer, double t);
 
 double surface_at(const surface *self, xy place);
-
-/* In TIME_CAUSAL, a driver with this delay is far, and shown wholly in the past, beyond this distance. */
-double surface_far_m(double delay_s);
