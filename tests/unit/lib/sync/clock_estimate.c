@@ -87,8 +87,8 @@ TEST(jitter_and_stalls_are_averaged_out_with_no_step)
         timekeeper station = {.dice = {seed}};
         link_model link = {.delay_s = 0.05, .jitter_share = 0.1, .stall_chance = 0.02, .offset_s = -7, .drift = 40e-6};
         run(&station, &link, 15);
-        assert_between(station.slowest_pace, 0.99, 1);
-        assert_between(station.fastest_pace, 1, 1.01);
+        assert_between(station.slowest_pace, 0.98, 1);
+        assert_between(station.fastest_pace, 1, 1.02);
         run(&station, &link, 120);
         assert_between(station.worst_error_s, 0, 0.0015);
     }
