@@ -5,13 +5,13 @@
 const vec3 LIVERIES[] = vec3[](vec3(0.09, 0.26, 0.19), vec3(0.48, 0.1, 0.11), vec3(0.1, 0.16, 0.33), vec3(0.85, 0.82, 0.74),
                                vec3(0.12, 0.12, 0.13), vec3(0.12, 0.38, 0.44), vec3(0.36, 0.23, 0.14), vec3(0.33, 0.35, 0.38));
 
-// Letters of three by five cells, from the top left: B O K S H P C A F E R Y L I D T N U.
-const int GLYPHS[] = int[](0x6bae, 0x7b6f, 0x5bad, 0x79cf, 0x5bed, 0x7be4, 0x7927, 0x7bed, 0x79a4, 0x79a7, 0x6bad, 0x5bd2,
-                           0x4927, 0x7497, 0x6b6e, 0x7492, 0x7b6d, 0x5b6f);
+// Letters of three by five cells, from the top left: B O K S H P C A F E R L I D T.
+const int GLYPHS[] = int[](0x6bae, 0x7b6f, 0x5bad, 0x79cf, 0x5bed, 0x7be4, 0x7927, 0x7bed, 0x79a4, 0x79a7, 0x6bad,
+                           0x4927, 0x7497, 0x6b6e, 0x7492);
 
 // Words that are read in many countries, as indices of GLYPHS, each padded to six with -1.
-const int WORDS[] = int[](0, 1, 1, 2, 3, -1,  0, 13, 3, 15, 10, 1,  1, 5, 15, 13, 6, -1,  6, 7, 8, 9, -1, -1,
-                          4, 1, 15, 9, 12, -1,  8, 12, 1, 10, 7, -1,  14, 9, 12, 13, -1, -1,  3, 5, 1, 10, 15, -1);
+const int WORDS[] = int[](0, 1, 1, 2, 3, -1,  0, 12, 3, 14, 10, 1,  1, 5, 14, 12, 6, -1,  6, 7, 8, 9, -1, -1,
+                          4, 1, 14, 9, 11, -1,  8, 11, 1, 10, 7, -1,  13, 9, 11, 12, -1, -1,  3, 5, 1, 10, 14, -1);
 
 float lettering(vec2 at, int shop)
 {
@@ -33,6 +33,7 @@ Coat interior(vec2 at, int shop)
                    step(at.y, (shop & 1) == 0 ? 1.68 : 1.26) * step(0.15, fract(at.x / 0.23));
     float lamps = rules(at.x + 0.3, 1.2, 0.3) * band(at.y, 2.08, 2.13);
     vec3 colour = mix(mix(vec3(0.11, 0.12, 0.13), vec3(0.22, 0.27, 0.32), at.y / 2.3), goods * 0.8, filled);
+    colour += 0.12 * rules(at.y + 0.02, 0.42, 0.04) * step(at.y, 1.3);
     return Coat(vec4(colour + 0.4 * lamps, 0.0), vec3(1.0, 0.5 + 0.12 * at.y + 0.3 * lamps - 0.15 * filled, -0.06));
 }
 

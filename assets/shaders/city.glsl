@@ -7,6 +7,12 @@ uniform vec3 sector; // xy: its origin from the anchor; z: its share of a fade
 uniform sampler2DArray patterns; // unit 6
 uniform sampler2DArray details;  // unit 7
 
+// At low quality on a clear day, light and haze are found at the vertices, and a pixel costs little more than its one
+// look-up. Thick air and lamps change too quickly across a large triangle for that.
+#if !defined(FINE) && !defined(LAMPS) && !defined(WET)
+#define QUICK
+#endif
+
 const vec3 TUNNEL_LIGHT = vec3(0.62, 0.55, 0.42);
 
 #ifdef VERTEX

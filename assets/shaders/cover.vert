@@ -1,4 +1,4 @@
-// One triangle that covers the viewport, at the far plane. It needs no vertex arrays.
+// One triangle that covers the viewport. It needs no vertex arrays.
 
 out vec2 across; // from -1 to 1
 

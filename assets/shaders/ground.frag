@@ -1,41 +1,54 @@
 #include "city.glsl"
 
-in vec3 place;
 in vec2 tile;
-flat in vec4 tint;
-flat in float gloss;
-#ifdef FINE
-in vec3 facing;
-#else
-in vec3 day;
-#endif
+flat in float layer;
 out vec4 pixel;
 
-void main()
+#ifdef QUICK
+in vec3 lit_tint;
+in vec4 haze;
+
+const float CLEAR_M = 120.0; // a large triangle under the eye would bring its far corners' haze this near
+
+vec3 shade(vec4 pattern)
 {
-    fade_apply(sector.z);
-    vec4 pattern = texture(patterns, vec3(tile, tint.a));
-    vec3 albedo = pattern.rgb + tint.rgb * pattern.a;
-    vec3 sight = normalize(place - eye.xyz);
+    return mix(pattern.rgb + lit_tint * pattern.a, haze.rgb, haze.a / max(CLEAR_M * gl_FragCoord.w, 1.0));
+}
+#else
+in vec3 place, facing;
+flat in vec3 tint;
+flat in float gloss;
+
+vec3 shade(vec4 pattern)
+{
+    vec3 albedo = pattern.rgb + tint * pattern.a;
+    vec3 sight = normalize(place - eye.xyz), normal = facing;
     vec4 haze = haze_at(place);
     vec3 mirrored = haze.rgb;
     float shine = max(gloss, 0.0);
 #ifdef FINE
     // Stains an eighth as often as the pattern hide its repeats.
     vec3 broad = texture(patterns, vec3(tile * 0.125, CLOUD_LAYER)).rgb;
-    vec2 slope = 2.0 * texture(details, vec3(tile, tint.a)).ba - 1.0;
-    vec3 normal = normalize(facing - vec3(slope, 0.0));
-    vec3 day = gloss < 0.0 ? TUNNEL_LIGHT : daylight(normal, sunlit_share(place, facing));
     albedo *= 0.87 + 0.26 * broad.g;
+    normal = normalize(facing - vec3(2.0 * texture(details, vec3(tile, layer)).ba - 1.0, 0.0));
     vec3 bounce = reflect(sight, normal);
     mirrored = sky_tone(vec3(bounce.xy, abs(bounce.z)));
-    if (int(tint.a) == WATER)
+    if (int(layer) == WATER)
         mirrored += sun_light.rgb * 4.0 * pow(max(dot(bounce, towards_sun.xyz), 0.0), 120.0);
     else
-        shine *= 0.7 + 0.6 * smoothstep(0.52, 0.66, broad.b);
+        shine *= 0.8 + 0.45 * smoothstep(0.55, 0.7, broad.b);
 #endif
+    vec3 day = gloss < 0.0 ? TUNNEL_LIGHT : daylight(normal, sunlit_share(place, facing));
     float grazing = 1.0 - abs(sight.z);
     grazing *= grazing;
-    vec3 colour = mix(albedo * with_lamps(day, place), mirrored * pattern.a, shine * grazing * grazing);
-    pixel = vec4(haze_apply(colour, haze), 1.0);
+    shine *= grazing * grazing;
+    // The sky's reflection takes the place of daylight, but not of lamplight, which the driver needs.
+    return haze_apply(albedo * with_lamps(day * (1.0 - shine), place) + mirrored * (pattern.a * shine), haze);
+}
+#endif
+
+void main()
+{
+    fade_apply(sector.z);
+    pixel = vec4(shade(texture(patterns, vec3(tile, layer))), 1.0);
 }

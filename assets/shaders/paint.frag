@@ -5,6 +5,7 @@ in vec2 stripe_m;
 flat in vec4 tint;
 out vec4 pixel;
 
+const float BEADS = 0.6; // glass beads in the paint send headlamps back to the driver
 const vec3 UP = vec3(0.0, 0.0, 1.0);
 
 void main()
@@ -18,7 +19,10 @@ void main()
     cover *= 0.55 + 0.5 * texture(patterns, vec3((place.xy + anchor.xy) / TILE_M, GRAVEL)).a;
 #endif
     vec3 day = tint.a > 0.0 ? TUNNEL_LIGHT : daylight(UP, sunlit_share(place, UP));
-    vec3 colour = tint.rgb * with_lamps(day, place) * (1.0 - 0.12 * sun_light.w);
+    vec3 colour = tint.rgb * with_lamps(day, place) * (1.0 - 0.1 * sun_light.w);
+#ifdef LAMPS
+    colour = min(colour + tint.rgb * (BEADS * beam_light(place) + 0.06 * towards_sun.w), tint.rgb);
+#endif
     float fade = sector.z < 0.0 ? 1.0 + sector.z : sector.z;
     pixel = vec4(haze_apply(colour, haze_at(place)), cover * fade);
 }

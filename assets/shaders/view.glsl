@@ -97,7 +97,7 @@ float beam_light(vec3 place)
     float rise = ray.z * inverse - beam_forward.z;
     float spread = max(1.0 - aside * aside * 2.2, 0.0);
     float dip = clamp(0.55 - rise * 22.0, 0.14, 1.0) * clamp(1.0 + rise * 2.2, 0.0, 1.0);
-    return beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0016);
+    return beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0011);
 }
 
 // The square of the light from street lamps and headlamps, which is what adds up.

@@ -1,6 +1,10 @@
 #include "city.glsl"
 
+#ifdef QUICK
+in vec4 haze;
+#else
 in vec3 place;
+#endif
 in vec2 tile;
 flat in vec3 tint;
 flat in vec4 layers;
@@ -57,7 +61,12 @@ void main()
 #endif
     // Less of the sky reaches the foot of a building.
     float openness = layers.y >= float(WALL) ? clamp(0.88 + 0.14 * tile.y, 0.84, 1.0) : 1.0;
+#ifdef QUICK
+    vec3 colour = albedo * day * openness;
+#else
     vec3 colour = albedo * with_lamps(day * openness, place);
+    vec4 haze = haze_at(place);
+#endif
 #ifdef FINE
     vec3 bounce = reflect(normalize(place - eye.xyz), normal);
     float grazing = 1.0 - abs(dot(bounce, normal));
@@ -67,6 +76,6 @@ void main()
 #ifdef LAMPS
     colour = max(colour, room_light(albedo, texel.z) * (detail.g * towards_sun.w));
 #endif
-    pixel = vec4(haze_apply(colour, haze_at(place)), 1.0);
+    pixel = vec4(haze_apply(colour, haze), 1.0);
 #endif
 }

@@ -2,7 +2,11 @@
 
 #include "city.glsl"
 
+#ifdef QUICK
+out vec4 haze;
+#else
 out vec3 place;
+#endif
 out vec2 tile;
 flat out vec3 tint;
 flat out vec4 layers; // of the storeys; of the wall below ground; the share of tiles with a door, or 2 for shops; a seed
@@ -33,7 +37,12 @@ void main()
     if (material >= FACADE_HOUSE)
         layers.xz = vec2(FIRST_STOREY_LAYER + design_of(material, is_brick, seed), vertex_is_flagged() ? doors : 0.0);
 
+#ifdef QUICK
+    vec3 place = vertex_place();
+    haze = haze_at(place);
+#else
     place = vertex_place();
+#endif
     tile = uv_m / TILE_M;
     tint = vertex_tint();
     vec3 normal = normal_and_material.xyz / 127.0;

@@ -8,7 +8,7 @@ static const double CITY_NEAR_M = 0.35, PAST_RANGE_M = 4 * SECTOR_SIZE_M;
 static const double MIRROR_HOUSING_M = 0.15; /* which a mirror must not see */
 static const double CLOCK_WRAP_S = 3600;     /* a float keeps a fraction of a millisecond up to here */
 static const double DEFAULT_LATITUDE_DEG = 50, USUAL_EYE_HEIGHT_M = 1.2, TUNNEL_HEIGHT_M = 4.5, TUNNEL_REACH_M = 5;
-static const double HEADLAMP_HEIGHT_M = 0.7, HEADLAMP_STRENGTH = 1.25;
+static const double HEADLAMP_HEIGHT_M = 0.7, HEADLAMP_STRENGTH = 1.7;
 
 typedef struct frame {
     painters *with;
@@ -77,7 +77,7 @@ static view common_view(const frame_plan *plan, const outdoor_light *light, draw
     view common = {
         .quality = plan->level,
         .looks = (plan->level > QUALITY_LOW ? LOOK_FINE : 0U) | (light->darkness > 0 ? LOOK_LAMPS : 0U) |
-                 (light->wetness > 0 ? LOOK_WET : 0U),
+                 (light->cloud > 0 ? LOOK_WET : 0U),
         .t = plan->shown->t,
         .range_m = fmin(plan->settings.range_m, light->sight_m),
         .tolerance_px = plan->settings.tolerance_px,
@@ -178,7 +178,7 @@ static void draw_world(frame *self, view *seen_by, const lens *through, double n
     streets_draw(&with->buildings, seen_by, RUN_GROUND);
     sky_draw(&with->heavens, seen_by, through);
     streets_draw(&with->buildings, seen_by, RUN_PAINT);
-    if ((seen_by->looks & LOOK_LAMPS) != 0 && (seen_by->looks & LOOK_WET) != 0 && !self->is_in_tunnel)
+    if ((seen_by->looks & LOOK_LAMPS) != 0 && self->light.wetness > 0 && !self->is_in_tunnel)
         lamp_map_draw_sheen(&with->lamps, seen_by, self->road_z_m);
     models_draw_glows(with->things, seen_by);
 }

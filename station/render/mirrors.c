@@ -125,7 +125,7 @@ void mirrors_draw_insets(mirrors *self, const view *seen_by, const screen_lenses
         /* In shares of the screen, from its bottom left. */
         xy size = {INSET_HEIGHTS[place] * aspect_of(glass) / screen_aspect, INSET_HEIGHTS[place]};
         double margin = INSET_MARGIN / screen_aspect;
-        xy corner = {mix(margin, 1 - margin - size.x, place / (MIRROR_COUNT - 1.0)),
+        xy corner = {mix(margin, 1 - margin - size.x, (double)place / (int)MIRROR_RIGHT),
                      place == MIRROR_REAR ? 1 - INSET_MARGIN - size.y : DOOR_INSET_BOTTOM};
         vec4 corners[4];
         for (size_t i = 0; i < 4; i++) {

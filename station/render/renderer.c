@@ -49,7 +49,9 @@ static bool set_quality(renderer *self, quality level, error *err)
     const quality_settings *settings = quality_settings_of(level);
     self->level = level;
     window_set_samples(self->output, settings->samples);
-    return patterns_bake(&self->brushes.textures, (pattern_options){settings->pattern_px, settings->anisotropy}, err);
+    /* llvmpipe takes seconds over a frame with anisotropic filtering. */
+    float anisotropy = window_is_software(self->output) ? fminf(settings->anisotropy, 1) : settings->anisotropy;
+    return patterns_bake(&self->brushes.textures, (pattern_options){settings->pattern_px, anisotropy}, err);
 }
 
 static size_t pixel_count(const renderer *self)

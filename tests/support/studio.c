@@ -25,7 +25,7 @@ static char *resolve(const char *city_name)
 
 renderer *studio_open(const char *city_name, renderer_options options)
 {
-    g_setenv("SDL_VIDEODRIVER", "offscreen", options.layout == NULL || options.layout->windows == SCREEN_WINDOWS_UNSET);
+    g_setenv("SDL_VIDEODRIVER", "offscreen", TRUE);
     if (options.width_px == 0 && (options.layout == NULL || options.layout->width_px == 0)) {
         options.width_px = WIDTH_PX;
         options.height_px = HEIGHT_PX;
@@ -91,6 +91,18 @@ void studio_save(renderer *studio, const scene *shown, const char *path)
     bool is_saved = picture_save_png(&taken, path, &err);
     g_free(taken.rgb);
     assert_that(is_saved, "%s", err.message);
+}
+
+double picture_difference(const picture *a, const picture *b, int tolerance)
+{
+    assert_that(a->width == b->width && a->height == b->height, "one picture is %dx%d, and the other %dx%d", a->width,
+                a->height, b->width, b->height);
+    size_t pixels = (size_t)a->width * (size_t)a->height;
+    size_t different = 0;
+    for (size_t i = 0; i < 3 * pixels; i += 3)
+        different += abs(a->rgb[i] - b->rgb[i]) > tolerance || abs(a->rgb[i + 1] - b->rgb[i + 1]) > tolerance ||
+                     abs(a->rgb[i + 2] - b->rgb[i + 2]) > tolerance;
+    return (double)different / (double)pixels;
 }
 
 tour tour_make(const city *town, double length_m, uint64_t seed)

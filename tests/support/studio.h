@@ -36,6 +36,9 @@ static inline const uint8_t *picture_pixel(const picture *self, int x, int y)
     return self->rgb + ((size_t)y * (size_t)self->width + (size_t)x) * 3;
 }
 
+/* The share of the pixels in which any channel differs by more than `tolerance`. The sizes must be the same. */
+double picture_difference(const picture *a, const picture *b, int tolerance);
+
 /* A drive along the city's lanes from its first start, the same for the same seed. */
 typedef struct tour {
     city_point *points; /* for the caller to free */

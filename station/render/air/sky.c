@@ -2,6 +2,11 @@
 
 #include "view/view_block.h"
 
+enum {
+    GRID_COLUMNS = 4,
+    GRID_ROWS = 16
+};
+
 bool sky_open(sky *self, error *err)
 {
     glGenVertexArrays(1, &self->no_arrays);
@@ -24,11 +29,12 @@ void sky_draw(sky *self, const view *seen_by, const lens *through)
                           (float)up.z,    (float)middle.x, (float)middle.y, (float)middle.z};
     GLuint program = view_shader_use(&self->dome, seen_by->looks);
     glUniformMatrix3fv(glGetUniformLocation(program, "rays"), 1, GL_FALSE, rays);
+    glUniform2i(glGetUniformLocation(program, "grid"), GRID_COLUMNS, GRID_ROWS);
     glBindVertexArray(self->no_arrays);
     glDepthMask(GL_FALSE);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (GRID_COLUMNS + 1), GRID_ROWS);
     glDepthMask(GL_TRUE);
-    view_count_draw(seen_by, 1);
+    view_count_draw(seen_by, (size_t)2 * GRID_COLUMNS * GRID_ROWS);
 }
 
 void sky_draw_rain(sky *self, const view *seen_by, size_t drops, xyz eye_velocity)
