@@ -57,3 +57,10 @@ static inline bool box_holds(plan_box box, xy point)
 {
     return boxes_meet(box, (plan_box){point, point});
 }
+
+/* Corners count anticlockwise from the south-west, round and round. */
+static inline xy box_corner(plan_box box, int corner)
+{
+    corner %= 4;
+    return (xy){corner == 1 || corner == 2 ? box.high.x : box.low.x, corner >= 2 ? box.high.y : box.low.y};
+}

@@ -1,0 +1,114 @@
+#include "site/model.h"
+
+#include <string.h>
+
+/* Round numbers compress well. Adding and taking away 1.5 * 2^52 steps rounds a double to whole steps. */
+#define ROUNDER 6755399441055744.0
+#define PLAN_STEP_M (1.0 / 256)
+#define HEIGHT_STEP_M (1.0 / 1024)
+#define LEAST_HEIGHT_M 0.002
+
+static float rounded(double value, double step)
+{
+    return (float)(value + ROUNDER * step - ROUNDER * step);
+}
+
+static int8_t normal_byte(double component)
+{
+    return (int8_t)rounded(component * INT8_MAX, 1);
+}
+
+void model_begin(model *self, xy origin)
+{
+    self->origin = origin;
+    self->mesh.vertices.count = 0;
+    for (int run = 0; run < RUN_COUNT; run++)
+        self->runs[run].count = 0;
+}
+
+void model_free(model *self)
+{
+    scenery_mesh_free(&self->mesh);
+    for (int run = 0; run < RUN_COUNT; run++)
+        ARRAY_FREE(&self->runs[run]);
+}
+
+const scenery_mesh *model_end(model *self)
+{
+    scenery_mesh *mesh = &self->mesh;
+    mesh->first_ground_index = (uint32_t)self->runs[RUN_STANDING].count;
+    mesh->first_paint_index = mesh->first_ground_index + (uint32_t)self->runs[RUN_GROUND].count;
+    ARRAY_RESERVE(&mesh->indices, mesh->first_paint_index + self->runs[RUN_PAINT].count);
+    mesh->indices.count = 0;
+    for (int run = 0; run < RUN_COUNT; run++) {
+        if (self->runs[run].count > 0)
+            memcpy(mesh->indices.items + mesh->indices.count, self->runs[run].items, self->runs[run].count * sizeof(uint32_t));
+        mesh->indices.count += self->runs[run].count;
+    }
+    return mesh;
+}
+
+uint32_t model_add_vertex(model *self, finish look, xyz at, xyz normal, xy uv_m)
+{
+    ARRAY_RESERVE(&self->mesh.vertices, self->mesh.vertices.count + 1);
+    self->mesh.vertices.items[self->mesh.vertices.count] = (scenery_vertex){
+        .position = {rounded(at.x - self->origin.x, PLAN_STEP_M), rounded(at.y - self->origin.y, PLAN_STEP_M),
+                     rounded(at.z, HEIGHT_STEP_M)},
+        .uv_m = {rounded(uv_m.x, PLAN_STEP_M), rounded(uv_m.y, PLAN_STEP_M)},
+        .normal = {normal_byte(normal.x), normal_byte(normal.y), normal_byte(normal.z)},
+        .material = (uint8_t)look.material,
+        .tint = {look.tint.red, look.tint.green, look.tint.blue},
+        .variant = look.variant,
+    };
+    return (uint32_t)self->mesh.vertices.count++;
+}
+
+void model_add_triangle(model *self, model_run run, uint32_t a, uint32_t b, uint32_t c)
+{
+    ARRAY_RESERVE(&self->runs[run], self->runs[run].count + 3);
+    uint32_t *corners = self->runs[run].items + self->runs[run].count;
+    corners[0] = a;
+    corners[1] = b;
+    corners[2] = c;
+    self->runs[run].count += 3;
+}
+
+void model_add_fan(model *self, model_run run, uint32_t count)
+{
+    uint32_t first = (uint32_t)self->mesh.vertices.count - count;
+    for (uint32_t i = first + 1; i + 1 < first + count; i++)
+        model_add_triangle(self, run, first, i, i + 1);
+}
+
+void model_add_mapped_upright(model *self, finish look, upright face, const xy uv_m[2])
+{
+    bool has_start = face.top_m[0] - face.bottom_m[0] > LEAST_HEIGHT_M;
+    bool has_end = face.top_m[1] - face.bottom_m[1] > LEAST_HEIGHT_M;
+    if (!has_start && !has_end)
+        return;
+    xyz normal = xyz_at(upright_outward(face), 0);
+    double span_m = face.top_m[1] - face.bottom_m[0];
+    double stretch = fabs(span_m) > LEAST_HEIGHT_M ? (uv_m[1].y - uv_m[0].y) / span_m : 1;
+    const xyz corners[] = {xyz_at(face.from, face.bottom_m[0]), xyz_at(face.to, face.bottom_m[1]),
+                           xyz_at(face.to, face.top_m[1]), xyz_at(face.from, face.top_m[0])};
+    for (int i = 0; i < 4; i++) {
+        xy uv = {uv_m[i == 1 || i == 2].x, uv_m[0].y + (corners[i].z - face.bottom_m[0]) * stretch};
+        if ((i != 2 || has_end) && (i != 3 || has_start))
+            model_add_vertex(self, look, corners[i], normal, uv);
+    }
+    model_add_fan(self, RUN_STANDING, 2U + has_start + has_end);
+}
+
+void model_add_upright(model *self, finish look, upright face)
+{
+    xy uv_m[] = {{0, 0}, {xy_distance(face.from, face.to), face.top_m[1] - face.bottom_m[0]}};
+    model_add_mapped_upright(self, look, face, uv_m);
+}
+
+void model_add_face(model *self, finish look, const xyz *corners, uint32_t count)
+{
+    xyz normal = xyz_unit(xyz_cross(xyz_sub(corners[1], corners[0]), xyz_sub(corners[2], corners[0])));
+    for (uint32_t i = 0; i < count; i++)
+        model_add_vertex(self, look, corners[i], normal, xy_sub(xy_of(corners[i]), self->origin));
+    model_add_fan(self, RUN_STANDING, count);
+}

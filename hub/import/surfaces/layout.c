@@ -1,0 +1,276 @@
+#include "surfaces/layout.h"
+
+#include "surfaces/cover.h"
+#include "surfaces/sheets.h"
+
+#define HILL_STEP_M 12.0   /* between the points that carry the terrain */
+#define TOWN_BUILT_SHARE 0.24
+#define FORECOURT_M 14.0   /* where buildings are that dense, paved from the kerb */
+#define LEAST_MITRE_SPREAD 0.7
+
+static void paint(site *self, ground_layer layer)
+{
+    mosaic_add_ring(&self->sheet, (int)layer, self->outline.items, self->outline.count);
+}
+
+/* On hills, a long edge needs points along it to follow the ground. */
+static void push_draped(site *self, xy to)
+{
+    if (!self->is_flat && self->outline.count > 0 && boxes_meet(box_between(ARRAY_LAST(&self->outline), to), self->box)) {
+        xy from = ARRAY_LAST(&self->outline);
+        int steps = (int)ceil(xy_distance(from, to) / HILL_STEP_M);
+        for (int step = 1; step < steps; step++)
+            ARRAY_PUSH(&self->outline, xy_mix(from, to, (double)step / steps));
+    }
+    ARRAY_PUSH(&self->outline, to);
+}
+
+static void paint_ring(site *self, ground_layer layer, ring outline)
+{
+    self->outline.count = 0;
+    for (size_t i = 0; i <= outline.count; i++)
+        push_draped(self, outline.points[i < outline.count ? i : 0]);
+    paint(self, layer);
+}
+
+/* From a corner to the line one metre to its right. At a line's end, `before` or `after` is the corner itself. */
+static xy right_step(xy before, xy at, xy after)
+{
+    xy in = xy_unit(xy_sub(at, before));
+    xy out = xy_unit(xy_sub(after, at));
+    xy middle = xy_unit(xy_add(in, out));
+    return xy_scale(xy_left(middle), -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
+}
+
+static void paint_band(site *self, const feature *band)
+{
+    const osm_map *map = self->all->map;
+    const osm_way *way = &map->ways.items[band->object];
+    uint32_t last = way->nodes.count - 1;
+    self->outline.count = 0;
+    for (uint32_t turn = 0; turn <= 2 * last + 1; turn++) {
+        uint32_t i = turn <= last ? turn : 2 * last + 1 - turn;
+        xy at = osm_way_node(map, way, i)->at;
+        xy step = right_step(osm_way_node(map, way, i > 0 ? i - 1 : 0)->at, at, osm_way_node(map, way, MIN(i + 1, last))->at);
+        push_draped(self, xy_add_scaled(at, step, (turn <= last ? 0.5 : -0.5) * band->width_m));
+    }
+    paint(self, band->layer);
+}
+
+static void paint_land(site *self)
+{
+    const osm_map *map = self->all->map;
+    for (size_t i = 0; i < self->features[FEATURE_COVER].count; i++) {
+        const feature *thing = self->features[FEATURE_COVER].items[i];
+        const osm_area *area = &map->areas.items[thing->object];
+        for (uint32_t number = 0; number < area->rings.count; number++)
+            paint_ring(self, thing->layer, ring_of_area(map, area, number));
+    }
+    for (size_t i = 0; i < self->features[FEATURE_BAND].count; i++)
+        paint_band(self, self->features[FEATURE_BAND].items[i]);
+    for (size_t i = 0; i < self->all->sea.count; i++)
+        paint_ring(self, LAYER_WATER, ring_of(&self->all->sea.items[i]));
+}
+
+/* The ends pass through the carriageway's corners, so that they coincide with its ends and with the next piece's. */
+static void outline_road(site *self, const piece *road, double left_m, double right_m)
+{
+    uint32_t last = road->line.count - 1;
+    double half_m = road->half_width_m;
+    self->outline.count = 0;
+    ARRAY_PUSH(&self->outline, piece_offset(road, 0, half_m));
+    ARRAY_PUSH(&self->outline, piece_offset(road, 0, -half_m));
+    for (uint32_t i = 0; i <= last; i++)
+        ARRAY_PUSH(&self->outline, piece_offset(road, i, -half_m - right_m));
+    ARRAY_PUSH(&self->outline, piece_offset(road, last, -half_m));
+    ARRAY_PUSH(&self->outline, piece_offset(road, last, half_m));
+    for (uint32_t i = last + 1; i-- > 0;)
+        ARRAY_PUSH(&self->outline, piece_offset(road, i, half_m + left_m));
+}
+
+/* Where an arm's verge meets the junction's. */
+typedef struct verge_end {
+    xy outward;
+    double width_m;
+} verge_end;
+
+/* At the first corner of the mouth, going anticlockwise, or at its second. */
+static verge_end verge_end_of(const city *town, const city_arm *arm, structure carried, bool is_first)
+{
+    const city_road *road = &town->roads[arm->road];
+    city_line line = city_line_of(town, road->line);
+    xy left = line_left_step(line, arm->is_road_end ? line.count - 1 : 0);
+    bool is_left = is_first == (arm->is_road_end != 0);
+    return (verge_end){xy_scale(left, is_left ? 1 : -1),
+                       verge_width_m(is_left ? road->left_pavement_m : road->right_pavement_m, carried)};
+}
+
+static xy outline_point(const piece *junction, uint32_t index)
+{
+    return xy_of(junction->line.points[index % junction->line.count].at);
+}
+
+/* The outer edge of the verge from one mouth to the next. A pavement carries on up to a side road that has none. */
+static void outline_corner(site *self, const piece *junction, const city_arm *from, const city_arm *to)
+{
+    verge_end start = verge_end_of(self->town, from, junction->structure, false);
+    verge_end end = verge_end_of(self->town, to, junction->structure, true);
+    double start_m = start.width_m > 0 ? start.width_m : end.width_m;
+    double end_m = end.width_m > 0 ? end.width_m : start_m;
+    uint32_t first = from->corner + 1;
+    uint32_t last = to->corner >= first ? to->corner : to->corner + junction->line.count;
+    ARRAY_PUSH(&self->outline, outline_point(junction, first));
+    ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, first), start.outward, start_m));
+    for (uint32_t i = first + 1; i < last; i++) {
+        xy step = right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
+        double width_m = mix(start_m, end_m, (double)(i - first) / (last - first));
+        ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
+    }
+    ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, last), end.outward, end_m));
+    ARRAY_PUSH(&self->outline, outline_point(junction, last));
+}
+
+static void outline_evenly(site *self, const piece *junction, double width_m)
+{
+    uint32_t count = junction->line.count;
+    self->outline.count = 0;
+    for (uint32_t i = count; i < 2 * count; i++) {
+        xy step = right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
+        ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
+    }
+}
+
+/* The next arm round whose mouth is on the outline. */
+static const city_arm *arm_after(const city_arm *arms, uint32_t count, const city_arm *arm, uint32_t point_count)
+{
+    const city_arm *next = arm;
+    uint32_t least = point_count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t ahead = (arms[i].corner + point_count - arm->corner) % point_count;
+        if (arms[i].corner != CITY_NONE && ahead > 0 && ahead < least) {
+            least = ahead;
+            next = &arms[i];
+        }
+    }
+    return next;
+}
+
+static void outline_junction(site *self, const piece *junction)
+{
+    const city_arm *arms = &self->town->arms[junction->junction->arms.first];
+    uint32_t count = junction->junction->arms.count;
+    const city_arm *first = arms;
+    while (first < arms + count && first->corner == CITY_NONE)
+        first++;
+    if (first == arms + count) {
+        outline_evenly(self, junction, junction->left_verge_m);
+        return;
+    }
+    self->outline.count = 0;
+    const city_arm *from = first;
+    do {
+        const city_arm *to = arm_after(arms, count, from, junction->line.count);
+        outline_corner(self, junction, from, to);
+        from = to;
+    } while (from->corner != first->corner);
+}
+
+static void outline_with_verges(site *self, const piece *part)
+{
+    if (part->road != NULL)
+        outline_road(self, part, part->left_verge_m, part->right_verge_m);
+    else
+        outline_junction(self, part);
+}
+
+static ground_layer carriageway_layer(const city *town, const piece *part)
+{
+    const city_road *road = part->road;
+    for (uint32_t i = 0; part->road == NULL && i < part->junction->arms.count; i++) {
+        const city_road *arm = &town->roads[town->arms[part->junction->arms.first + i].road];
+        if (road == NULL || arm->class < road->class || (arm->class == road->class && arm->surface < road->surface))
+            road = arm;
+    }
+    if (road == NULL || (road->surface != ROAD_GRAVEL && road->surface != ROAD_COBBLES))
+        return LAYER_ASPHALT;
+    return road->surface == ROAD_GRAVEL ? LAYER_GRAVEL : LAYER_SETTS;
+}
+
+static void paint_forecourts(site *self, const piece *part)
+{
+    const plot *home = survey_plot_at(self->all, box_middle(part->box));
+    if (home == NULL || home->built_share < TOWN_BUILT_SHARE || (part->road != NULL && part->road->class == ROAD_MOTORWAY))
+        return;
+    if (part->road != NULL) {
+        outline_road(self, part, FORECOURT_M, FORECOURT_M);
+    } else {
+        plan_box box = box_grown(part->box, FORECOURT_M / 2);
+        self->outline.count = 0;
+        for (int corner = 0; corner < 4; corner++)
+            ARRAY_PUSH(&self->outline, box_corner(box, corner));
+    }
+    paint(self, LAYER_YARD);
+}
+
+static void paint_own_piece(site *self, const piece *part)
+{
+    piece_outline(part, 0, &self->outline);
+    paint(self, carriageway_layer(self->town, part));
+    if (part->left_verge_m == 0 && part->right_verge_m == 0)
+        return;
+    outline_with_verges(self, part);
+    paint(self, LAYER_PAVEMENT);
+    if (part->structure == ON_BRIDGE || part->structure == IN_TUNNEL)
+        paint(self, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
+}
+
+/* Takes the ground away from where it would hide a piece, or show through it. */
+static void make_room_in_ground(site *self, const piece *part)
+{
+    if (part->structure != ON_WALLS && !part->is_low)
+        return;
+    xyz middle = part->line.points[part->line.count / 2].at;
+    bool is_cutting = middle.z < terrain_height(self->all->land, xy_of(middle)) - LEAST_HEADROOM_M;
+    outline_with_verges(self, part);
+    paint(self, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
+}
+
+static void paint_roads(site *self, int sheet)
+{
+    for (size_t i = 0; i < self->pieces.count; i++) {
+        const piece *part = self->pieces.items[i].piece;
+        if (sheet == GROUND_SHEET && part->structure != IN_TUNNEL)
+            paint_forecourts(self, part);
+        if (!boxes_meet(part->box, self->box))
+            continue;
+        if (self->pieces.items[i].sheet == sheet) {
+            paint_own_piece(self, part);
+        } else if (sheet == GROUND_SHEET) {
+            make_room_in_ground(self, part);
+        } else if (sheet_is_in_way_of(self, sheet, part)) {
+            piece_outline(part, 0, &self->outline);
+            paint(self, LAYER_HOLE);
+        }
+    }
+}
+
+static void scatter_hill_points(site *self)
+{
+    int steps = (int)(SECTOR_SIZE_M / HILL_STEP_M);
+    for (int row = 0; row <= steps; row++)
+        for (int column = 0; column <= steps; column++)
+            mosaic_add_point(&self->sheet, xy_add_scaled(self->box.low, (xy){column, row}, HILL_STEP_M));
+}
+
+void lay_out_sheet(site *self, int sheet)
+{
+    mosaic_begin(&self->sheet, self->box.low, SECTOR_SIZE_M);
+    if (sheet == GROUND_SHEET && !self->is_flat)
+        scatter_hill_points(self);
+    paint_roads(self, sheet);
+    if (sheet == GROUND_SHEET)
+        paint_land(self);
+    mosaic_resolve(&self->sheet, sheet == GROUND_SHEET ? ground_colour_of : deck_colour_of);
+    for (int32_t i = 0; i < (int32_t)self->sheet.vertices.count; i++)
+        self->sheet.vertices.items[i].z_m = (float)site_height(self, sheet, xy_of(mosaic_position(&self->sheet, i)));
+}

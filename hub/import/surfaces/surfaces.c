@@ -1,0 +1,152 @@
+#include "surfaces/surfaces.h"
+
+#include "surfaces/layout.h"
+#include "surfaces/sheets.h"
+#include "surfaces/structures.h"
+
+#include <string.h>
+
+#define FINEST_STRAY_M 0.04
+#define FINEST_SAG_M 0.012
+
+/* What is known of a mosaic's vertex while one level is made. */
+typedef struct vertex_note {
+    xyz normal;
+    uint32_t index; /* in the model, for `colour` */
+    uint8_t colour;
+    bool is_by_pavement;
+} vertex_note;
+
+typedef struct sheet_pass {
+    site *site;
+    int sheet, level;
+    vertex_note *notes;
+} sheet_pass;
+
+static int32_t edge_count(const sheet_pass *self)
+{
+    return (int32_t)self->site->sheet.edges.count;
+}
+
+static xyz surface_point(const sheet_pass *self, int32_t edge, uint8_t colour)
+{
+    int32_t vertex = self->site->sheet.edges.items[edge].from;
+    xyz point = mosaic_position(&self->site->sheet, vertex);
+    if (cover_in(colour) != COVER_NONE)
+        point.z += cover_rise_m(cover_in(colour), self->notes[vertex].is_by_pavement, self->level);
+    return point;
+}
+
+/* Returns the set of colours that are in use. */
+static uint64_t take_notes(sheet_pass *self)
+{
+    const mosaic *sheet = &self->site->sheet;
+    uint64_t colours = 0;
+    memset(self->notes, 0, sheet->vertices.count * sizeof *self->notes);
+    for (int32_t edge = 0; edge < edge_count(self); edge += 3) {
+        uint8_t colour = mosaic_colour_of(sheet, edge);
+        if (cover_in(colour) == COVER_NONE)
+            continue;
+        colours |= UINT64_C(1) << colour;
+        const mosaic_edge *corners = &sheet->edges.items[edge];
+        xyz first = mosaic_position(sheet, corners[0].from);
+        xyz normal = xyz_cross(xyz_sub(mosaic_position(sheet, corners[1].from), first),
+                               xyz_sub(mosaic_position(sheet, corners[2].from), first));
+        for (int i = 0; i < 3; i++) {
+            vertex_note *note = &self->notes[corners[i].from];
+            note->normal = xyz_add(note->normal, normal);
+            note->is_by_pavement |= cover_in(colour) == COVER_PAVED;
+        }
+    }
+    return colours;
+}
+
+static uint32_t shared_vertex(sheet_pass *self, int32_t edge, uint8_t colour)
+{
+    vertex_note *note = &self->notes[self->site->sheet.edges.items[edge].from];
+    if (note->colour != colour) {
+        finish look = cover_finish(cover_in(colour));
+        look.variant = structure_in(colour) == IN_TUNNEL ? VARIANT_INDOORS : 0;
+        xyz point = surface_point(self, edge, colour);
+        note->colour = colour;
+        note->index = model_add_vertex(&self->site->levels[self->level], look, point, xyz_unit(note->normal),
+                                       xy_sub(xy_of(point), self->site->box.low));
+    }
+    return note->index;
+}
+
+/* A bridge's soffit, or a tunnel's ceiling. */
+static void add_underside(sheet_pass *self, int32_t edge, structure carried)
+{
+    xyz corners[3];
+    for (int i = 0; i < 3; i++) {
+        corners[i] = surface_point(self, edge + 2 - i, COVER_NONE);
+        corners[i].z = carried == IN_TUNNEL ? tunnel_ceiling_m(self->site, corners[i]) : corners[i].z - DECK_DEPTH_M;
+    }
+    model_add_face(&self->site->levels[self->level], carried == IN_TUNNEL ? TUNNEL_LINING : CONCRETE, corners, 3);
+}
+
+static void add_triangles(sheet_pass *self, uint8_t colour)
+{
+    for (int32_t edge = 0; edge < edge_count(self); edge += 3) {
+        if (mosaic_colour_of(&self->site->sheet, edge) != colour)
+            continue;
+        uint32_t a = shared_vertex(self, edge, colour);
+        uint32_t b = shared_vertex(self, edge + 1, colour);
+        uint32_t c = shared_vertex(self, edge + 2, colour);
+        model_add_triangle(&self->site->levels[self->level], RUN_GROUND, a, b, c);
+        if (structure_in(colour) == ON_BRIDGE || structure_in(colour) == IN_TUNNEL)
+            add_underside(self, edge, structure_in(colour));
+    }
+}
+
+static void add_borders(sheet_pass *self)
+{
+    const mosaic *sheet = &self->site->sheet;
+    for (int32_t edge = 0; edge < edge_count(self); edge++) {
+        uint8_t left = mosaic_colour_of(sheet, edge);
+        if (cover_in(left) == COVER_NONE)
+            continue;
+        int32_t twin = sheet->edges.items[edge].twin;
+        uint8_t right = mosaic_colour_of(sheet, twin);
+        if (right == left || right == MOSAIC_OUTSIDE)
+            continue;
+        xyz from = surface_point(self, edge, left);
+        xyz to = surface_point(self, twin, left);
+        build_border(self->site, &(border){self->sheet, self->level, xy_of(from), xy_of(to), left, right, {from.z, to.z},
+                                           {surface_point(self, edge, right).z, surface_point(self, twin, right).z}});
+    }
+}
+
+/* From afar, a pavement cannot be told from its road. */
+static void merge_pavements(mosaic *sheet)
+{
+    for (size_t i = 0; i < sheet->colours.count; i++)
+        if (cover_in(sheet->colours.items[i]) == COVER_PAVED)
+            sheet->colours.items[i] += COVER_ASPHALT - COVER_PAVED;
+}
+
+static void build_sheet(site *self, int sheet, void (*furnish)(site *self))
+{
+    lay_out_sheet(self, sheet);
+    g_autofree vertex_note *notes = g_new(vertex_note, self->sheet.vertices.count);
+    for (int level = 0; level < SCENERY_LEVELS; level++) {
+        if (level == SCENERY_LEVELS - 1)
+            merge_pavements(&self->sheet);
+        mosaic_simplify(&self->sheet, greater(level_errors_m[level], FINEST_STRAY_M), greater(level_errors_m[level] / 2, FINEST_SAG_M));
+        sheet_pass pass = {self, sheet, level, notes};
+        for (uint64_t colours = take_notes(&pass); colours != 0; colours &= colours - 1)
+            add_triangles(&pass, (uint8_t)__builtin_ctzll(colours));
+        add_borders(&pass);
+        if (level == 0 && sheet == GROUND_SHEET)
+            furnish(self);
+    }
+}
+
+void build_surfaces(site *self, void (*furnish)(site *self))
+{
+    int sheet_count = sheets_assign(self);
+    for (int sheet = GROUND_SHEET; sheet < sheet_count; sheet++)
+        build_sheet(self, sheet, furnish);
+    build_piers(self);
+}

@@ -1,0 +1,194 @@
+#include "survey/pieces.h"
+
+#define LONGEST_SEGMENT_M 64.0
+#define ENOUGH_PIECE_M 40.0
+#define LEAST_VERGE_M 0.8
+#define FLAT_SLACK_M 0.01  /* a road further than this from flat land leaves it */
+#define HILLY_SLACK_M 1.5  /* hilly land is shaped to meet a road that is within this of it */
+#define LEAST_COVER_M 3.2  /* of a tunnel's floor; a shallower one is left open */
+#define LOW_BRIDGE_M 1.2   /* its deck would touch the ground */
+#define MITRE_ALLOWANCE 1.5
+#define END_SLACK_M 0.01
+
+typedef struct bearing {
+    structure structure;
+    bool is_low;
+} bearing;
+
+double verge_width_m(double pavement_m, structure carried)
+{
+    return carried == ON_GROUND ? pavement_m : greater(pavement_m, LEAST_VERGE_M);
+}
+
+static bearing bearing_of(const terrain *land, uint32_t flags, const city_point *points, uint32_t count)
+{
+    double lowest_m = INFINITY;
+    double highest_m = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        double above_m = points[i].at.z - terrain_height(land, xy_of(points[i].at));
+        lowest_m = lesser(lowest_m, above_m);
+        highest_m = greater(highest_m, above_m);
+    }
+    if ((flags & ROAD_TUNNEL) && highest_m <= -LEAST_COVER_M)
+        return (bearing){IN_TUNNEL, false};
+    if ((flags & ROAD_BRIDGE) && lowest_m > -FLAT_SLACK_M)
+        return (bearing){ON_BRIDGE, lowest_m < LOW_BRIDGE_M};
+    double slack_m = terrain_is_flat(land) ? FLAT_SLACK_M : HILLY_SLACK_M;
+    return (bearing){greater(highest_m, -lowest_m) > slack_m ? ON_WALLS : ON_GROUND, false};
+}
+
+/* Copies the road's points, with more where they are far apart. */
+static void add_road_points(piece_set *self, city_line line)
+{
+    for (uint32_t i = 0; i < line.count; i++) {
+        const city_point *to = &line.points[i];
+        const city_point *from = i > 0 ? to - 1 : to;
+        int parts = (int)ceil((to->along_m - from->along_m) / LONGEST_SEGMENT_M);
+        for (int part = 1; part < parts; part++) {
+            double share = (double)part / parts;
+            ARRAY_PUSH(&self->points, (city_point){xyz_mix(from->at, to->at, share), mix(from->along_m, to->along_m, share)});
+            ARRAY_PUSH(&self->left_steps, xy_left(xy_unit(xy_of(xyz_sub(to->at, from->at)))));
+        }
+        ARRAY_PUSH(&self->points, *to);
+        ARRAY_PUSH(&self->left_steps, line_left_step(line, i));
+    }
+}
+
+static void add_road_piece(piece_set *self, const city_road *road, size_t first, size_t last, bearing carried)
+{
+    piece added = {
+        .road = road,
+        .line = {self->points.items + first, (uint32_t)(last - first + 1)},
+        .left_steps = self->left_steps.items + first,
+        .half_width_m = road->half_width_m,
+        .left_verge_m = verge_width_m(road->left_pavement_m, carried.structure),
+        .right_verge_m = verge_width_m(road->right_pavement_m, carried.structure),
+        .structure = carried.structure,
+        .is_low = carried.is_low,
+        .box = EMPTY_BOX,
+    };
+    for (uint32_t i = 0; i < added.line.count; i++) {
+        added.box = box_with(added.box, piece_offset(&added, i, added.half_width_m + added.left_verge_m));
+        added.box = box_with(added.box, piece_offset(&added, i, -added.half_width_m - added.right_verge_m));
+    }
+    ARRAY_PUSH(&self->list, added);
+}
+
+static void cut_road(piece_set *self, const city_road *road, size_t first, size_t last, const terrain *land)
+{
+    const city_point *points = self->points.items;
+    bearing carried = bearing_of(land, road->flags, points + first, 2);
+    for (size_t i = first + 1; i < last; i++) {
+        bearing next = bearing_of(land, road->flags, points + i, 2);
+        if (next.structure != carried.structure || next.is_low != carried.is_low ||
+            points[i].along_m - points[first].along_m > ENOUGH_PIECE_M) {
+            add_road_piece(self, road, first, i, carried);
+            first = i;
+            carried = next;
+        }
+    }
+    add_road_piece(self, road, first, last, carried);
+}
+
+static void add_junction(piece_set *self, const city *town, const city_junction *junction, const terrain *land)
+{
+    piece added = {.junction = junction, .line = city_line_of(town, junction->outline), .box = EMPTY_BOX};
+    uint32_t any_flags = 0;
+    uint32_t shared_flags = UINT32_MAX;
+    double pavement_m = 0;
+    for (uint32_t i = 0; i < junction->arms.count; i++) {
+        const city_road *road = &town->roads[town->arms[junction->arms.first + i].road];
+        any_flags |= road->flags;
+        shared_flags &= road->flags;
+        pavement_m = greater(pavement_m, greater(road->left_pavement_m, road->right_pavement_m));
+    }
+    bearing carried = bearing_of(land, (any_flags & ROAD_TUNNEL) | (shared_flags & ROAD_BRIDGE), added.line.points,
+                                 added.line.count);
+    added.structure = carried.structure;
+    added.is_low = carried.is_low;
+    added.left_verge_m = added.right_verge_m = verge_width_m(pavement_m, carried.structure);
+    for (uint32_t i = 0; i < added.line.count; i++)
+        added.box = box_with(added.box, xy_of(added.line.points[i].at));
+    added.box = box_grown(added.box, added.left_verge_m * MITRE_ALLOWANCE);
+    ARRAY_PUSH(&self->list, added);
+}
+
+void piece_set_fill(piece_set *self, const city *town, const terrain *land)
+{
+    *self = (piece_set){0};
+    g_autofree size_t *firsts = g_new0(size_t, town->road_count + 1);
+    for (uint32_t i = 0; i < town->road_count; i++) {
+        add_road_points(self, city_line_of(town, town->roads[i].line));
+        firsts[i + 1] = self->points.count;
+    }
+    for (uint32_t i = 0; i < town->road_count; i++)
+        cut_road(self, &town->roads[i], firsts[i], firsts[i + 1] - 1, land);
+    for (uint32_t i = 0; i < town->junction_count; i++)
+        if (town->junctions[i].outline.count >= 3)
+            add_junction(self, town, &town->junctions[i], land);
+}
+
+void piece_set_free(piece_set *self)
+{
+    ARRAY_FREE(&self->list);
+    ARRAY_FREE(&self->points);
+    ARRAY_FREE(&self->left_steps);
+}
+
+static piece_foot nearest_on_road(const piece *self, xy point)
+{
+    line_foot foot = line_nearest(self->line, point);
+    bool is_at_end = foot.along_m <= self->line.points[0].along_m || foot.along_m >= line_length_m(self->line);
+    double past_end_m = is_at_end ? fabs(xy_dot(foot.pose.forward, xy_sub(point, xy_of(foot.pose.at)))) : 0;
+    double gap_m = (is_at_end ? fabs(foot.offset_m) : foot.distance_m) - self->half_width_m;
+    double beyond_m = greater(gap_m - (foot.offset_m > 0 ? self->left_verge_m : self->right_verge_m), 0);
+    if (past_end_m < END_SLACK_M)
+        return (piece_foot){gap_m, beyond_m, foot.pose.at};
+    return (piece_foot){xy_length((xy){greater(gap_m, 0), past_end_m}), xy_length((xy){beyond_m, past_end_m}), foot.pose.at};
+}
+
+/* The height is a mean of the outline's, each edge weighted by its nearness. */
+static piece_foot nearest_on_junction(const piece *self, xy point)
+{
+    double least_squared = INFINITY;
+    xy nearest = point;
+    double weights = 0;
+    double weighted_z_m = 0;
+    int winding = 0;
+    xyz from = self->line.points[self->line.count - 1].at;
+    for (uint32_t i = 0; i < self->line.count; i++) {
+        xyz to = self->line.points[i].at;
+        xyz foot = xyz_mix(from, to, xy_nearest_share(xy_of(from), xy_of(to), point));
+        double squared = square(foot.x - point.x) + square(foot.y - point.y);
+        if (squared < least_squared) {
+            least_squared = squared;
+            nearest = xy_of(foot);
+        }
+        double weight = 1 / (squared + square(END_SLACK_M));
+        weights += weight;
+        weighted_z_m += weight * foot.z;
+        winding += edge_winding(xy_of(from), xy_of(to), point);
+        from = to;
+    }
+    double gap_m = winding != 0 ? -sqrt(least_squared) : sqrt(least_squared);
+    return (piece_foot){gap_m, greater(gap_m - self->left_verge_m, 0), xyz_at(nearest, weighted_z_m / weights)};
+}
+
+piece_foot piece_nearest(const piece *self, xy point)
+{
+    return self->road != NULL ? nearest_on_road(self, point) : nearest_on_junction(self, point);
+}
+
+void piece_outline(const piece *self, double margin_m, point_list *outline)
+{
+    outline->count = 0;
+    if (self->junction != NULL) {
+        for (uint32_t i = 0; i < self->line.count; i++)
+            ARRAY_PUSH(outline, xy_of(self->line.points[i].at));
+        return;
+    }
+    for (uint32_t i = 0; i < self->line.count; i++)
+        ARRAY_PUSH(outline, piece_offset(self, i, -self->half_width_m - margin_m));
+    for (uint32_t i = self->line.count; i-- > 0;)
+        ARRAY_PUSH(outline, piece_offset(self, i, self->half_width_m + margin_m));
+}

@@ -1,0 +1,56 @@
+/* The carriageway as short pieces, each a junction or a stretch of one road that is carried in one way. */
+#pragma once
+
+#include "city/line.h"
+#include "roads/terrain.h"
+#include "survey/ring.h"
+
+#define LEAST_HEADROOM_M 2.4 /* anything lower than this over a road is in the way */
+
+typedef enum structure {
+    ON_GROUND,
+    ON_WALLS, /* a ramp, an embankment or a cutting */
+    ON_BRIDGE,
+    IN_TUNNEL,
+} structure;
+
+typedef struct piece {
+    const city_road *road; /* one of these two is NULL */
+    const city_junction *junction;
+    city_line line;       /* a road's middle, measured from the road's start; or a junction's outline */
+    const xy *left_steps; /* of a road, for each point: see line_left_step */
+    double half_width_m;  /* 0 for a junction */
+    double left_verge_m, right_verge_m; /* paved, outside the carriageway; for a junction, both are the widest */
+    structure structure;
+    bool is_low; /* a bridge with no room for the ground beneath it */
+    plan_box box;
+} piece;
+
+typedef struct piece_set {
+    ARRAY(piece) list;
+    ARRAY(city_point) points;
+    point_list left_steps;
+} piece_set;
+
+typedef struct piece_foot {
+    double gap_m;    /* from the carriageway; negative on it */
+    double beyond_m; /* from the carriageway and its verges; 0 on them */
+    xyz at;          /* the nearest point of the piece's line, at the height that the piece has by the asked place */
+} piece_foot;
+
+void piece_set_fill(piece_set *self, const city *town, const terrain *land);
+void piece_set_free(piece_set *self);
+
+piece_foot piece_nearest(const piece *self, xy point);
+
+/* A road's point, moved to its left. */
+static inline xy piece_offset(const piece *self, uint32_t index, double left_m)
+{
+    return xy_add_scaled(xy_of(self->line.points[index].at), self->left_steps[index], left_m);
+}
+
+/* The carriageway, anticlockwise. A road's is `margin_m` wider at each side. */
+void piece_outline(const piece *self, double margin_m, point_list *outline);
+
+/* A pavement's width, or more where a parapet or a tunnel's wall needs the room. */
+double verge_width_m(double pavement_m, structure carried);

@@ -1,0 +1,48 @@
+#include "survey/ring.h"
+
+plan_box ring_box(ring outline)
+{
+    plan_box box = EMPTY_BOX;
+    for (size_t i = 0; i < outline.count; i++)
+        box = box_with(box, outline.points[i]);
+    return box;
+}
+
+double ring_area_m2(ring outline)
+{
+    double twice_m2 = 0;
+    for (size_t i = 1; i + 1 < outline.count; i++)
+        twice_m2 += xy_cross(xy_sub(outline.points[i], outline.points[0]), xy_sub(outline.points[i + 1], outline.points[0]));
+    return twice_m2 / 2;
+}
+
+int ring_winding(ring outline, xy point)
+{
+    int winding = 0;
+    for (size_t i = 0; i < outline.count; i++)
+        winding += edge_winding(outline.points[i], ring_after(outline, i), point);
+    return winding;
+}
+
+static bool straddles(xy from, xy to, xy a, xy b)
+{
+    xy along = xy_sub(to, from);
+    return xy_cross(along, xy_sub(a, from)) * xy_cross(along, xy_sub(b, from)) < 0;
+}
+
+double ring_gap_m(ring outline, xy from, xy to, double reach_m)
+{
+    plan_box reach = box_grown(box_between(from, to), reach_m);
+    double least_m = reach_m;
+    for (size_t i = 0; i < outline.count; i++) {
+        xy a = outline.points[i];
+        xy b = ring_after(outline, i);
+        if (!boxes_meet(reach, box_between(a, b)))
+            continue;
+        if (straddles(from, to, a, b) && straddles(a, b, from, to))
+            return 0;
+        double to_ends_m = lesser(segment_gap_m(a, b, from), segment_gap_m(a, b, to));
+        least_m = lesser(least_m, lesser(to_ends_m, segment_gap_m(from, to, a)));
+    }
+    return least_m;
+}
