@@ -3,9 +3,9 @@
 #include "surfaces/cover.h"
 #include "surfaces/sheets.h"
 
-#define HILL_STEP_M 12.0   /* between the points that carry the terrain */
+#define HILL_STEP_M 12.0 /* between the points that carry the terrain */
 #define TOWN_BUILT_SHARE 0.24
-#define FORECOURT_M 14.0   /* where buildings are that dense, paved from the kerb */
+#define FORECOURT_M 14.0 /* where buildings are that dense, paved from the kerb */
 #define LEAST_MITRE_SPREAD 0.7
 
 static void paint(site *self, ground_layer layer)
@@ -16,7 +16,8 @@ static void paint(site *self, ground_layer layer)
 /* On hills, a long edge needs points along it to follow the ground. */
 static void push_draped(site *self, xy to)
 {
-    if (!self->is_flat && self->outline.count > 0 && boxes_meet(box_between(ARRAY_LAST(&self->outline), to), self->box)) {
+    if (!self->is_flat && self->outline.count > 0 &&
+        boxes_meet(box_between(ARRAY_LAST(&self->outline), to), self->box)) {
         xy from = ARRAY_LAST(&self->outline);
         int steps = (int)ceil(xy_distance(from, to) / HILL_STEP_M);
         for (int step = 1; step < steps; step++)
@@ -39,7 +40,8 @@ static xy right_step(xy before, xy at, xy after)
     xy in = xy_unit(xy_sub(at, before));
     xy out = xy_unit(xy_sub(after, at));
     xy middle = xy_unit(xy_add(in, out));
-    return xy_scale(xy_left(middle), -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
+    return xy_scale(xy_left(middle),
+                    -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
 }
 
 static void paint_band(site *self, const feature *band)
@@ -51,7 +53,8 @@ static void paint_band(site *self, const feature *band)
     for (uint32_t turn = 0; turn <= 2 * last + 1; turn++) {
         uint32_t i = turn <= last ? turn : 2 * last + 1 - turn;
         xy at = osm_way_node(map, way, i)->at;
-        xy step = right_step(osm_way_node(map, way, i > 0 ? i - 1 : 0)->at, at, osm_way_node(map, way, MIN(i + 1, last))->at);
+        xy step =
+            right_step(osm_way_node(map, way, i > 0 ? i - 1 : 0)->at, at, osm_way_node(map, way, MIN(i + 1, last))->at);
         push_draped(self, xy_add_scaled(at, step, (turn <= last ? 0.5 : -0.5) * band->width_m));
     }
     paint(self, band->layer);
@@ -122,7 +125,8 @@ static void outline_corner(site *self, const piece *junction, const city_arm *fr
     ARRAY_PUSH(&self->outline, outline_point(junction, first));
     ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, first), start.outward, start_m));
     for (uint32_t i = first + 1; i < last; i++) {
-        xy step = right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
+        xy step =
+            right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
         double width_m = mix(start_m, end_m, (double)(i - first) / (last - first));
         ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
     }
@@ -135,7 +139,8 @@ static void outline_evenly(site *self, const piece *junction, double width_m)
     uint32_t count = junction->line.count;
     self->outline.count = 0;
     for (uint32_t i = count; i < 2 * count; i++) {
-        xy step = right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
+        xy step =
+            right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
         ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
     }
 }
@@ -177,7 +182,7 @@ static void outline_junction(site *self, const piece *junction)
 
 static void outline_with_verges(site *self, const piece *part)
 {
-    if (part->road != NULL)
+    if (piece_is_ribbon(part))
         outline_road(self, part, part->left_verge_m, part->right_verge_m);
     else
         outline_junction(self, part);
@@ -199,9 +204,10 @@ static ground_layer carriageway_layer(const city *town, const piece *part)
 static void paint_forecourts(site *self, const piece *part)
 {
     const plot *home = survey_plot_at(self->all, box_middle(part->box));
-    if (home == NULL || home->built_share < TOWN_BUILT_SHARE || (part->road != NULL && part->road->class == ROAD_MOTORWAY))
+    if (home == NULL || home->built_share < TOWN_BUILT_SHARE ||
+        (part->road != NULL && part->road->class == ROAD_MOTORWAY))
         return;
-    if (part->road != NULL) {
+    if (piece_is_ribbon(part)) {
         outline_road(self, part, FORECOURT_M, FORECOURT_M);
     } else {
         plan_box box = box_grown(part->box, FORECOURT_M / 2);

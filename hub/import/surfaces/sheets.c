@@ -29,9 +29,11 @@ static void sample_along(height_gaps *gaps, const piece *walked, const piece *ot
         int steps = 1 + (int)(xy_distance(xy_of(from), xy_of(to)) / SAMPLE_STEP_M);
         for (int step = 0; step <= steps; step++) {
             xyz middle = xyz_mix(from, to, (double)step / steps);
-            sample(gaps, other, xyz_add(middle, xyz_at(xy_scale(left, -walked->half_width_m - walked->right_verge_m), 0)));
-            if (walked->road != NULL)
-                sample(gaps, other, xyz_add(middle, xyz_at(xy_scale(left, walked->half_width_m + walked->left_verge_m), 0)));
+            sample(gaps, other,
+                   xyz_add(middle, xyz_at(xy_scale(left, -walked->half_width_m - walked->right_verge_m), 0)));
+            if (piece_is_ribbon(walked))
+                sample(gaps, other,
+                       xyz_add(middle, xyz_at(xy_scale(left, walked->half_width_m + walked->left_verge_m), 0)));
             sample(gaps, other, middle);
         }
     }

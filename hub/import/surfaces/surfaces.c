@@ -1,7 +1,6 @@
 #include "surfaces/surfaces.h"
 
 #include "surfaces/layout.h"
-#include "surfaces/sheets.h"
 #include "surfaces/structures.h"
 
 #include <string.h>
@@ -113,7 +112,13 @@ static void add_borders(sheet_pass *self)
             continue;
         xyz from = surface_point(self, edge, left);
         xyz to = surface_point(self, twin, left);
-        build_border(self->site, &(border){self->sheet, self->level, xy_of(from), xy_of(to), left, right, {from.z, to.z},
+        build_border(self->site, &(border){self->sheet,
+                                           self->level,
+                                           xy_of(from),
+                                           xy_of(to),
+                                           left,
+                                           right,
+                                           {from.z, to.z},
                                            {surface_point(self, edge, right).z, surface_point(self, twin, right).z}});
     }
 }
@@ -133,7 +138,8 @@ static void build_sheet(site *self, int sheet, void (*furnish)(site *self))
     for (int level = 0; level < SCENERY_LEVELS; level++) {
         if (level == SCENERY_LEVELS - 1)
             merge_pavements(&self->sheet);
-        mosaic_simplify(&self->sheet, greater(level_errors_m[level], FINEST_STRAY_M), greater(level_errors_m[level] / 2, FINEST_SAG_M));
+        mosaic_simplify(&self->sheet, greater(level_errors_m[level], FINEST_STRAY_M),
+                        greater(level_errors_m[level] / 2, FINEST_SAG_M));
         sheet_pass pass = {self, sheet, level, notes};
         for (uint64_t colours = take_notes(&pass); colours != 0; colours &= colours - 1)
             add_triangles(&pass, (uint8_t)__builtin_ctzll(colours));
@@ -143,9 +149,8 @@ static void build_sheet(site *self, int sheet, void (*furnish)(site *self))
     }
 }
 
-void build_surfaces(site *self, void (*furnish)(site *self))
+void build_surfaces(site *self, int sheet_count, void (*furnish)(site *self))
 {
-    int sheet_count = sheets_assign(self);
     for (int sheet = GROUND_SHEET; sheet < sheet_count; sheet++)
         build_sheet(self, sheet, furnish);
     build_piers(self);

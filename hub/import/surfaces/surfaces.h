@@ -4,4 +4,4 @@
 #include "site/site.h"
 
 /* `furnish` is called while the site's mosaic shows the ground at its finest, so that it can ask what lies where. */
-void build_surfaces(site *self, void (*furnish)(site *self));
+void build_surfaces(site *self, int sheet_count, void (*furnish)(site *self));

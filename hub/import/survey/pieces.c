@@ -1,14 +1,18 @@
 #include "survey/pieces.h"
 
+#include "base/parallel.h"
+
 #define LONGEST_SEGMENT_M 64.0
 #define ENOUGH_PIECE_M 40.0
 #define LEAST_VERGE_M 0.8
-#define FLAT_SLACK_M 0.01  /* a road further than this from flat land leaves it */
-#define HILLY_SLACK_M 1.5  /* hilly land is shaped to meet a road that is within this of it */
-#define LEAST_COVER_M 3.2  /* of a tunnel's floor; a shallower one is left open */
-#define LOW_BRIDGE_M 1.2   /* its deck would touch the ground */
+#define FLAT_SLACK_M 0.01 /* a road further than this from flat land leaves it */
+#define HILLY_SLACK_M 1.5 /* hilly land is shaped to meet a road that is within this of it */
+#define LEAST_COVER_M 3.2 /* of a tunnel's floor; a shallower one is left open */
+#define LOW_BRIDGE_M 1.2  /* its deck would touch the ground */
 #define MITRE_ALLOWANCE 1.5
 #define END_SLACK_M 0.01
+#define PATH_HALF_WIDTH_M 1.4 /* paved under a movement that strays from its junction */
+#define CAR_HALF_WIDTH_M 0.95
 
 typedef struct bearing {
     structure structure;
@@ -37,8 +41,8 @@ static bearing bearing_of(const terrain *land, uint32_t flags, const city_point 
     return (bearing){greater(highest_m, -lowest_m) > slack_m ? ON_WALLS : ON_GROUND, false};
 }
 
-/* Copies the road's points, with more where they are far apart. */
-static void add_road_points(piece_set *self, city_line line)
+/* Copies a line's points, with more where they are far apart. */
+static void add_line_points(piece_set *self, city_line line)
 {
     for (uint32_t i = 0; i < line.count; i++) {
         const city_point *to = &line.points[i];
@@ -46,7 +50,8 @@ static void add_road_points(piece_set *self, city_line line)
         int parts = (int)ceil((to->along_m - from->along_m) / LONGEST_SEGMENT_M);
         for (int part = 1; part < parts; part++) {
             double share = (double)part / parts;
-            ARRAY_PUSH(&self->points, (city_point){xyz_mix(from->at, to->at, share), mix(from->along_m, to->along_m, share)});
+            ARRAY_PUSH(&self->points,
+                       (city_point){xyz_mix(from->at, to->at, share), mix(from->along_m, to->along_m, share)});
             ARRAY_PUSH(&self->left_steps, xy_left(xy_unit(xy_of(xyz_sub(to->at, from->at)))));
         }
         ARRAY_PUSH(&self->points, *to);
@@ -54,19 +59,15 @@ static void add_road_points(piece_set *self, city_line line)
     }
 }
 
-static void add_road_piece(piece_set *self, const city_road *road, size_t first, size_t last, bearing carried)
+static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, bearing carried)
 {
-    piece added = {
-        .road = road,
-        .line = {self->points.items + first, (uint32_t)(last - first + 1)},
-        .left_steps = self->left_steps.items + first,
-        .half_width_m = road->half_width_m,
-        .left_verge_m = verge_width_m(road->left_pavement_m, carried.structure),
-        .right_verge_m = verge_width_m(road->right_pavement_m, carried.structure),
-        .structure = carried.structure,
-        .is_low = carried.is_low,
-        .box = EMPTY_BOX,
-    };
+    added.line = (city_line){self->points.items + first, (uint32_t)(last - first + 1)};
+    added.left_steps = self->left_steps.items + first;
+    added.left_verge_m = verge_width_m(added.left_verge_m, carried.structure);
+    added.right_verge_m = verge_width_m(added.right_verge_m, carried.structure);
+    added.structure = carried.structure;
+    added.is_low = carried.is_low;
+    added.box = EMPTY_BOX;
     for (uint32_t i = 0; i < added.line.count; i++) {
         added.box = box_with(added.box, piece_offset(&added, i, added.half_width_m + added.left_verge_m));
         added.box = box_with(added.box, piece_offset(&added, i, -added.half_width_m - added.right_verge_m));
@@ -76,34 +77,45 @@ static void add_road_piece(piece_set *self, const city_road *road, size_t first,
 
 static void cut_road(piece_set *self, const city_road *road, size_t first, size_t last, const terrain *land)
 {
+    piece whole = {.road = road,
+                   .half_width_m = road->half_width_m,
+                   .left_verge_m = road->left_pavement_m,
+                   .right_verge_m = road->right_pavement_m};
     const city_point *points = self->points.items;
     bearing carried = bearing_of(land, road->flags, points + first, 2);
     for (size_t i = first + 1; i < last; i++) {
         bearing next = bearing_of(land, road->flags, points + i, 2);
         if (next.structure != carried.structure || next.is_low != carried.is_low ||
             points[i].along_m - points[first].along_m > ENOUGH_PIECE_M) {
-            add_road_piece(self, road, first, i, carried);
+            add_ribbon(self, whole, first, i, carried);
             first = i;
             carried = next;
         }
     }
-    add_road_piece(self, road, first, last, carried);
+    add_ribbon(self, whole, first, last, carried);
+}
+
+/* A junction is a tunnel if any of its roads is, and a bridge if all are. */
+static bearing junction_bearing(const city *town, const city_junction *junction, const terrain *land, city_line line)
+{
+    uint32_t any_flags = 0;
+    uint32_t shared_flags = UINT32_MAX;
+    for (uint32_t i = 0; i < junction->arms.count; i++) {
+        any_flags |= town->roads[town->arms[junction->arms.first + i].road].flags;
+        shared_flags &= town->roads[town->arms[junction->arms.first + i].road].flags;
+    }
+    return bearing_of(land, (any_flags & ROAD_TUNNEL) | (shared_flags & ROAD_BRIDGE), line.points, line.count);
 }
 
 static void add_junction(piece_set *self, const city *town, const city_junction *junction, const terrain *land)
 {
     piece added = {.junction = junction, .line = city_line_of(town, junction->outline), .box = EMPTY_BOX};
-    uint32_t any_flags = 0;
-    uint32_t shared_flags = UINT32_MAX;
     double pavement_m = 0;
     for (uint32_t i = 0; i < junction->arms.count; i++) {
         const city_road *road = &town->roads[town->arms[junction->arms.first + i].road];
-        any_flags |= road->flags;
-        shared_flags &= road->flags;
         pavement_m = greater(pavement_m, greater(road->left_pavement_m, road->right_pavement_m));
     }
-    bearing carried = bearing_of(land, (any_flags & ROAD_TUNNEL) | (shared_flags & ROAD_BRIDGE), added.line.points,
-                                 added.line.count);
+    bearing carried = junction_bearing(town, junction, land, added.line);
     added.structure = carried.structure;
     added.is_low = carried.is_low;
     added.left_verge_m = added.right_verge_m = verge_width_m(pavement_m, carried.structure);
@@ -113,16 +125,72 @@ static void add_junction(piece_set *self, const city *town, const city_junction 
     ARRAY_PUSH(&self->list, added);
 }
 
+static bool outline_holds(city_line outline, xy point)
+{
+    int winding = 0;
+    for (uint32_t i = 0, before = outline.count - 1; i < outline.count; before = i++)
+        winding += edge_winding(xy_of(outline.points[before].at), xy_of(outline.points[i].at), point);
+    return winding != 0;
+}
+
+/* Whether a car on the movement would put a wheel outside the junction's outline. */
+static bool movement_strays(const city *town, const city_lane *movement)
+{
+    city_line outline = city_line_of(town, town->junctions[movement->junction].outline);
+    city_line path = city_line_of(town, movement->line);
+    for (uint32_t i = 1; i < path.count; i++) {
+        xy from = xy_of(path.points[i - 1].at);
+        xy to = xy_of(path.points[i].at);
+        xy middle = xy_mix(from, to, 0.5);
+        xy left = xy_scale(xy_left(xy_sub(to, from)),
+                           CAR_HALF_WIDTH_M / (path.points[i].along_m - path.points[i - 1].along_m));
+        if (!outline_holds(outline, xy_add(middle, left)) || !outline_holds(outline, xy_sub(middle, left)))
+            return true;
+    }
+    return false;
+}
+
+typedef struct stray_search {
+    const city *town;
+    bool *strays; /* for each lane */
+} stray_search;
+
+static void find_strays(void *context, size_t junction, size_t worker)
+{
+    (void)worker;
+    const stray_search *search = context;
+    city_span movements = search->town->junctions[junction].movements;
+    for (uint32_t i = movements.first; i < movements.first + movements.count; i++)
+        search->strays[i] = movement_strays(search->town, &search->town->lanes[i]);
+}
+
 void piece_set_fill(piece_set *self, const city *town, const terrain *land)
 {
     *self = (piece_set){0};
-    g_autofree size_t *firsts = g_new0(size_t, town->road_count + 1);
-    for (uint32_t i = 0; i < town->road_count; i++) {
-        add_road_points(self, city_line_of(town, town->roads[i].line));
-        firsts[i + 1] = self->points.count;
+    g_autofree bool *strays = g_new0(bool, town->lane_count);
+    parallel_for(town->junction_count, find_strays, &(stray_search){town, strays});
+
+    /* All the points come first, since pieces point into their array. */
+    g_autofree size_t *firsts = g_new0(size_t, town->road_count + town->lane_count + 1);
+    size_t *next = firsts;
+    for (uint32_t i = 0; i < town->road_count + town->lane_count; i++) {
+        if (i < town->road_count || strays[i - town->road_count]) {
+            add_line_points(self, city_line_of(town, i < town->road_count ? town->roads[i].line
+                                                                          : town->lanes[i - town->road_count].line));
+            *++next = self->points.count;
+        }
     }
-    for (uint32_t i = 0; i < town->road_count; i++)
-        cut_road(self, &town->roads[i], firsts[i], firsts[i + 1] - 1, land);
+    next = firsts;
+    for (uint32_t i = 0; i < town->road_count; i++, next++)
+        cut_road(self, &town->roads[i], next[0], next[1] - 1, land);
+    for (uint32_t i = 0; i < town->lane_count; i++) {
+        if (!strays[i])
+            continue;
+        const city_junction *junction = &town->junctions[town->lanes[i].junction];
+        add_ribbon(self, (piece){.junction = junction, .half_width_m = PATH_HALF_WIDTH_M}, next[0], next[1] - 1,
+                   junction_bearing(town, junction, land, city_line_of(town, town->lanes[i].line)));
+        next++;
+    }
     for (uint32_t i = 0; i < town->junction_count; i++)
         if (town->junctions[i].outline.count >= 3)
             add_junction(self, town, &town->junctions[i], land);
@@ -144,7 +212,8 @@ static piece_foot nearest_on_road(const piece *self, xy point)
     double beyond_m = greater(gap_m - (foot.offset_m > 0 ? self->left_verge_m : self->right_verge_m), 0);
     if (past_end_m < END_SLACK_M)
         return (piece_foot){gap_m, beyond_m, foot.pose.at};
-    return (piece_foot){xy_length((xy){greater(gap_m, 0), past_end_m}), xy_length((xy){beyond_m, past_end_m}), foot.pose.at};
+    return (piece_foot){xy_length((xy){greater(gap_m, 0), past_end_m}), xy_length((xy){beyond_m, past_end_m}),
+                        foot.pose.at};
 }
 
 /* The height is a mean of the outline's, each edge weighted by its nearness. */
@@ -176,13 +245,13 @@ static piece_foot nearest_on_junction(const piece *self, xy point)
 
 piece_foot piece_nearest(const piece *self, xy point)
 {
-    return self->road != NULL ? nearest_on_road(self, point) : nearest_on_junction(self, point);
+    return piece_is_ribbon(self) ? nearest_on_road(self, point) : nearest_on_junction(self, point);
 }
 
 void piece_outline(const piece *self, double margin_m, point_list *outline)
 {
     outline->count = 0;
-    if (self->junction != NULL) {
+    if (!piece_is_ribbon(self)) {
         for (uint32_t i = 0; i < self->line.count; i++)
             ARRAY_PUSH(outline, xy_of(self->line.points[i].at));
         return;

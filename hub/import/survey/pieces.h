@@ -1,4 +1,5 @@
-/* The carriageway as short pieces, each a junction or a stretch of one road that is carried in one way. */
+/* The carriageway as short pieces, each a junction, a stretch of one road that is carried in one way, or the paving
+ * under a movement that strays from its junction. */
 #pragma once
 
 #include "city/line.h"
@@ -17,9 +18,9 @@ typedef enum structure {
 typedef struct piece {
     const city_road *road; /* one of these two is NULL */
     const city_junction *junction;
-    city_line line;       /* a road's middle, measured from the road's start; or a junction's outline */
-    const xy *left_steps; /* of a road, for each point: see line_left_step */
-    double half_width_m;  /* 0 for a junction */
+    city_line line;                     /* a road's middle, measured from the road's start; or a junction's outline */
+    const xy *left_steps;               /* of a ribbon, for each point: see line_left_step */
+    double half_width_m;                /* 0 for a junction */
     double left_verge_m, right_verge_m; /* paved, outside the carriageway; for a junction, both are the widest */
     structure structure;
     bool is_low; /* a bridge with no room for the ground beneath it */
@@ -42,6 +43,12 @@ void piece_set_fill(piece_set *self, const city *town, const terrain *land);
 void piece_set_free(piece_set *self);
 
 piece_foot piece_nearest(const piece *self, xy point);
+
+/* Whether it is a band about its line, rather than the inside of it. */
+static inline bool piece_is_ribbon(const piece *self)
+{
+    return self->left_steps != NULL;
+}
 
 /* A road's point, moved to its left. */
 static inline xy piece_offset(const piece *self, uint32_t index, double left_m)

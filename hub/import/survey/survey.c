@@ -1,8 +1,8 @@
 #include "survey/survey.h"
 
-#define MAP_REACH_M 1000.0       /* beyond the roads' box; nothing further out is built */
-#define LARGEST_COVER_M2 25e6    /* a larger area is shown only in sectors that something else calls for */
-#define LARGEST_SEA_BOX_M2 400e6 /* likewise */
+#define MAP_REACH_M 1000.0               /* beyond the roads' box; nothing further out is built */
+#define LARGEST_COVER_M2 25e6            /* a larger area is shown only in sectors that something else calls for */
+#define LARGEST_SEA_BOX_M2 400e6         /* likewise */
 #define HILL_REACH_M (2 * SECTOR_SIZE_M) /* of terrain, round all else */
 
 typedef struct square_range {
@@ -115,9 +115,14 @@ static plot *find_plot(const survey *self, int32_t column, int32_t row)
     return found != NULL && found->column == column && found->row == row ? found : NULL;
 }
 
-const plot *survey_plot_at(const survey *self, xy point)
+static plot *plot_at(const survey *self, xy point)
 {
     return find_plot(self, scenery_square_of(point.x), scenery_square_of(point.y));
+}
+
+const plot *survey_plot_at(const survey *self, xy point)
+{
+    return plot_at(self, point);
 }
 
 static void file_under_plots(survey *self, plan_box box, uint32_t index, bool is_piece)
@@ -141,8 +146,7 @@ static void file_feature(survey *self, uint32_t index)
     file_under_plots(self, box_grown(thing->box, is_building ? ROAD_REACH_M : 0), index, false);
     if (thing->kind != FEATURE_BUILDING)
         return;
-    xy middle = box_middle(thing->box);
-    plot *home = find_plot(self, scenery_square_of(middle.x), scenery_square_of(middle.y));
+    plot *home = plot_at(self, box_middle(thing->box));
     ring outline = ring_of_area(self->map, &self->map->areas.items[thing->object], 0);
     if (home != NULL)
         home->built_share += ring_area_m2(outline) / square(SECTOR_SIZE_M);
@@ -183,6 +187,11 @@ void survey_make(survey *self, const city *town, const osm_map *map, const terra
         file_under_plots(self, box_grown(self->pieces.list.items[i].box, ROAD_REACH_M), i, true);
     for (uint32_t i = 0; i < self->features.count; i++)
         file_feature(self, i);
+    for (uint32_t i = 0; i < town->junction_count; i++) {
+        plot *home = plot_at(self, xy_of(town->junctions[i].centre));
+        if (home != NULL)
+            ARRAY_PUSH(&home->junctions, i);
+    }
     if (!terrain_is_flat(land))
         fit_plain_to_hills(self);
 }
@@ -192,6 +201,7 @@ void survey_free(survey *self)
     for (size_t i = 0; i < self->plots.count; i++) {
         ARRAY_FREE(&self->plots.items[i].pieces);
         ARRAY_FREE(&self->plots.items[i].features);
+        ARRAY_FREE(&self->plots.items[i].junctions);
     }
     ARRAY_FREE(&self->plots);
     ARRAY_FREE(&self->features);

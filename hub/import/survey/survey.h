@@ -13,9 +13,9 @@ typedef ARRAY(uint32_t) index_list;
 /* The land of one sector. */
 typedef struct plot {
     int32_t column, row;
-    index_list pieces, features;
-    double built_share;        /* how much of it buildings cover */
-    bool is_inland[2][2];      /* for each corner, by row and column: all four squares there are sectors */
+    index_list pieces, features, junctions;
+    double built_share;   /* how much of it buildings cover */
+    bool is_inland[2][2]; /* for each corner, by row and column: all four squares there are sectors */
 } plot;
 
 typedef struct survey {

@@ -1,0 +1,12 @@
+/* Finding room for things that stand on a pole or a trunk. */
+#pragma once
+
+#include "site/site.h"
+
+/* Whether a foot here is `room_m` from every carriageway that it could obstruct, and is in no building. */
+bool has_standing_room(site *self, xyz foot, double room_m);
+
+/* Whether a fixture already stands within `room_m`. */
+bool is_crowded(const site *self, xy foot, double room_m);
+
+void add_fixture(site *self, scenery_fixture fixture, xyz foot);

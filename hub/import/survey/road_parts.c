@@ -1,0 +1,27 @@
+#include "survey/road_parts.h"
+
+crossing_run crossings_of_road(const city *town, const city_road *road)
+{
+    uint32_t number = (uint32_t)(road - town->roads);
+    uint32_t low = 0;
+    for (uint32_t high = town->crossing_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (town->crossings[middle].road < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    crossing_run run = {town->crossings + low, town->crossings + low};
+    while (run.end < town->crossings + town->crossing_count && run.end->road == number)
+        run.end++;
+    return run;
+}
+
+const city_arm *arm_of_road(const city *town, const city_road *road, bool is_end)
+{
+    city_span arms = town->junctions[is_end ? road->to_junction : road->from_junction].arms;
+    for (const city_arm *arm = &town->arms[arms.first]; arm < &town->arms[arms.first + arms.count]; arm++)
+        if (&town->roads[arm->road] == road && arm->is_road_end == is_end)
+            return arm;
+    return NULL;
+}
