@@ -64,12 +64,9 @@ static void post_notice(void *listener, bool is_warning, const char *text)
 
 static bool load_files(rig *self, const rig_options *options, error *err)
 {
-    g_autofree char *rig_path = options->rig_path != NULL ? g_strdup(options->rig_path) : setup_usual_path();
     g_autofree char *person_path = options->profile != NULL ? profile_path(options->profile) : NULL;
-    bool has_rig_file = options->rig_path != NULL || g_file_test(rig_path, G_FILE_TEST_EXISTS);
-    self->calibrated = setup_empty();
     self->profile = profile_plain();
-    return (!has_rig_file || setup_load(&self->calibrated, rig_path, err)) &&
+    return setup_load_chosen(&self->calibrated, options->rig_path, err) &&
            (person_path == NULL || profile_load(&self->profile, person_path, err));
 }
 

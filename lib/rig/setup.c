@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/paths.h"
 #include "force/pacer.h"
+#include "rig/screen_measure.h"
 #include "rig/wiring_file.h"
 
 #define FORMAT_VERSION 1
@@ -11,7 +12,6 @@
 #define MOST_WEAKEST_PERCENT 40.0
 #define LEAST_RATE_HZ 50.0
 #define MOST_RATE_HZ 1000.0
-#define MM_PER_M 1000.0
 
 enum {
     LEAST_PIXELS = 16,
@@ -19,24 +19,8 @@ enum {
 };
 
 static const char *const sign_names[] = {"unknown", "left", "right", NULL};
-static const char *const windows_names[] = {"auto", "plain", "spanning", "per-monitor", NULL};
 static const char *const quality_names[] = {"auto", "low", "medium", "high", NULL};
 static const char *const switch_names[] = {"auto", "on", "off", NULL};
-
-/* The measurements in [screens], each of which is left out while it is zero. */
-static const struct {
-    const char *key;
-    size_t offset;
-    double low, high, per_unit;
-} screen_measures[] = {
-    {"width_mm", offsetof(screen_layout, width_m), 100, 10000, MM_PER_M},
-    {"bezel_mm", offsetof(screen_layout, bezel_m), 0, 500, MM_PER_M},
-    {"distance_mm", offsetof(screen_layout, distance_m), 200, 10000, MM_PER_M},
-    {"side_angle_degrees", offsetof(screen_layout, side_angle_deg), 0, 90, 1},
-    {"fov_degrees", offsetof(screen_layout, fov_deg), 10, 150, 1},
-    {"eye_above_mm", offsetof(screen_layout, eye_above_m), -2000, 2000, MM_PER_M},
-    {"eye_right_mm", offsetof(screen_layout, eye_right_m), -2000, 2000, MM_PER_M},
-};
 
 rig_setup setup_empty(void)
 {
@@ -78,12 +62,11 @@ static void take_screens(screen_layout *screens, settings *file)
     screens->height_px = settings_integer(file, "screens", "height_pixels", LEAST_PIXELS, MOST_PIXELS, 0);
     if (screens->width_px != 0 || screens->height_px != 0)
         settings_require(file, "screens", screens->width_px == 0 ? "width_pixels" : "height_pixels");
-    screens->windows = (screen_windows)settings_choice(file, "screens", "windows", windows_names, 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(screen_measures); i++)
-        G_STRUCT_MEMBER(double, screens, screen_measures[i].offset) =
-            settings_number(file, "screens", screen_measures[i].key, screen_measures[i].low, screen_measures[i].high,
-                            0) /
-            screen_measures[i].per_unit;
+    screens->windows = (screen_windows)settings_choice(file, "screens", "windows", screen_windows_names, 0);
+    for (screen_measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        const measure_facts *facts = screen_measure_facts(measure);
+        screen_measure_set(screens, measure, settings_number(file, "screens", facts->key, facts->low, facts->high, 0));
+    }
 }
 
 static void take_picture(picture_settings *picture, settings *file)
@@ -108,6 +91,15 @@ bool setup_load(rig_setup *self, const char *path, error *err)
     take_screens(&self->screens, file);
     take_picture(&self->picture, file);
     return settings_finish(file, err);
+}
+
+bool setup_load_chosen(rig_setup *self, const char *path, error *err)
+{
+    if (path != NULL)
+        return setup_load(self, path, err);
+    g_autofree char *usual_path = setup_usual_path();
+    *self = setup_empty();
+    return !g_file_test(usual_path, G_FILE_TEST_EXISTS) || setup_load(self, usual_path, err);
 }
 
 static void write_controls(const rig_setup *self, GString *text)
@@ -137,14 +129,13 @@ static void write_screens(const screen_layout *screens, GString *text)
     g_string_append(text, "\n[screens]\n");
     if (screens->count != 0)
         g_string_append_printf(text, "count = %d\n", screens->count);
-    g_string_append_printf(text, "windows = %s\n", windows_names[screens->windows]);
+    g_string_append_printf(text, "windows = %s\n", screen_windows_names[screens->windows]);
     if (screens->width_px != 0)
         g_string_append_printf(text, "width_pixels = %d\nheight_pixels = %d\n", screens->width_px, screens->height_px);
-    for (size_t i = 0; i < G_N_ELEMENTS(screen_measures); i++) {
-        double value = G_STRUCT_MEMBER(const double, screens, screen_measures[i].offset) * screen_measures[i].per_unit;
-        if (value != 0)
-            g_string_append_printf(text, "%s = %.6g\n", screen_measures[i].key, value);
-    }
+    for (screen_measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (screen_measure_get(screens, measure) != 0)
+            g_string_append_printf(text, "%s = %.6g\n", screen_measure_facts(measure)->key,
+                                   screen_measure_get(screens, measure));
 }
 
 static void write_picture(const picture_settings *picture, GString *text)

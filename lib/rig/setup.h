@@ -35,6 +35,9 @@ char *setup_usual_path(void);
 bool setup_load(rig_setup *self, const char *path, error *err);
 bool setup_save(const rig_setup *self, const char *path, error *err);
 
+/* With a NULL path: the calibrated rig, or an empty one if there is none. */
+bool setup_load_chosen(rig_setup *self, const char *path, error *err);
+
 /* Turns a force that is positive to the left into the device's own sign. */
 double force_for_device(const force_setup *self, double force);
 

@@ -10,12 +10,12 @@
 #define PEDAL_END_ZONE 0.02
 
 enum {
-    WIRING_MOST_DEVICES = 8
+    WIRING_MOST_DEVICES = 12
 };
 
 typedef struct binding {
-    bool is_bound;
     size_t device; /* in the wiring's list */
+    bool is_bound;
     input_code code;
     int rest, full;             /* raw readings; for steering, the centre and the left lock */
     int right;                  /* steering only: the right lock */

@@ -30,9 +30,11 @@ struct motor {
 static void serve(motor *self, const force_order *order)
 {
     self->served_s = order->ordered_s;
+    int16_t level = order->level;
+    if (clock_now_s() - order->ordered_s > OLDEST_ORDER_S)
+        level = 0;
     if (self->wheel != NULL)
-        haptic_set(self->wheel, clock_now_s() - order->ordered_s <= OLDEST_ORDER_S ? order->level : 0,
-                   order->ordered_s);
+        haptic_set(self->wheel, level, order->ordered_s);
     if (order->input_s > 0)
         histogram_add(&self->input_to_force_ms, (clock_now_s() - order->input_s) * 1000);
 }

@@ -5,7 +5,7 @@
 #define LONGEST_GAP_S 0.1    /* by then the motor's effect has run out */
 #define LONGEST_STEP_S 0.004 /* a late step must not make up for lost time with a jump */
 #define WEAKEST_BLEND 0.04   /* of the cap; a sharper rise to the weakest force would chatter at the centre */
-#define LEAST_EFFORT 0.1     /* of the cap; with less, the motor is not what moves the wheel */
+#define LEAST_EFFORT 0.05    /* of the cap; with less, the motor is not what moves the wheel */
 
 /* A runaway turns outwards faster than hands do, for longer than a swerve lasts. The fishhook of a rollover test,
  * 270 degrees at 720 a second, gains 100 degrees on the first of these speeds. */
@@ -15,9 +15,10 @@
 #define RUNAWAY_DEG 150.0
 #define GREATEST_STEP_DEG 30.0 /* more at once is a first report or a lost one */
 
-/* A slower runaway ends against the stop, where nobody holds a car that is under way. */
+/* A slower one still ends at the stop. Hands slow down before that, and do not stay there at 20 km/h. */
 #define PINNED_DEG 430.0
-#define PINNED_M_S 8.0
+#define SLAM_DEG 50.0
+#define PINNED_M_S 5.5
 #define PINNED_S 1.0
 
 /* A slalom's swing lasts about a second. Quick ones are an oscillation whoever drives them; slower ones only when the
@@ -37,10 +38,10 @@ static bool is_running_away(safety *self, const force_situation *situation, doub
     double driven_deg = fabs(effort) >= LEAST_EFFORT ? outwards_deg : 0;
     self->runaway_deg = fmax(0, self->runaway_deg + driven_deg - hands_deg_s * step_s);
 
-    bool is_pinned = fabs(situation->wheel_deg) >= PINNED_DEG && fabs(situation->speed_m_s) >= PINNED_M_S &&
-                     fabs(effort) >= LEAST_EFFORT;
+    bool is_at_stop = fabs(situation->wheel_deg) >= PINNED_DEG;
+    bool is_pinned = is_at_stop && fabs(situation->speed_m_s) >= PINNED_M_S && fabs(effort) >= LEAST_EFFORT;
     self->pinned_s = is_pinned ? self->pinned_s + step_s : 0;
-    return self->runaway_deg > RUNAWAY_DEG || self->pinned_s > PINNED_S;
+    return self->runaway_deg > (is_at_stop ? SLAM_DEG : RUNAWAY_DEG) || self->pinned_s > PINNED_S;
 }
 
 static void end_swing(safety *self, double wheel_deg, double now_s)
