@@ -77,7 +77,7 @@ static view common_view(const frame_plan *plan, const outdoor_light *light, draw
     view common = {
         .quality = plan->level,
         .looks = (plan->level > QUALITY_LOW ? LOOK_FINE : 0U) | (light->darkness > 0 ? LOOK_LAMPS : 0U) |
-                 (light->cloud > 0 ? LOOK_WET : 0U),
+                 (light->cloud > 0 ? LOOK_WET : 0U) | (plan->is_rehearsal ? LOOK_FADING : 0U),
         .t = plan->shown->t,
         .range_m = fmin(plan->settings.range_m, light->sight_m),
         .tolerance_px = plan->settings.tolerance_px,

@@ -42,6 +42,7 @@ typedef struct frame_plan {
     quality level;
     quality_settings settings;
     bool has_mirrors, has_full_detail, has_no_fades;
+    bool is_rehearsal; /* draws with the shaders that fades use */
 } frame_plan;
 
 /* Follows window_begin_frame. */

@@ -21,6 +21,7 @@ struct renderer {
     painters brushes;
     quality level;
     bool awaits_trial; /* the level is to be measured once there is a city to draw */
+    bool has_rehearsed;
     city *town;
     stream *sectors;
     pacer pace;
@@ -252,10 +253,26 @@ static void settle_quality(renderer *self, const scene *shown)
     load_all(self, shown);
 }
 
+/* A driver compiles a shader when it is first used, which must not be at the first fade, in the middle of a drive. */
+static void rehearse(renderer *self, const scene *shown)
+{
+    frame_plan plan = plan_frame(self, shown);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 1, 1);
+    frame_draw(&self->brushes, &plan);
+    plan.is_rehearsal = true;
+    frame_draw(&self->brushes, &plan);
+    glDisable(GL_SCISSOR_TEST);
+    shadows_forget(&self->brushes.shade);
+}
+
 void renderer_wait_until_loaded(renderer *self, const scene *shown)
 {
     settle_quality(self, shown);
     load_all(self, shown);
+    if (self->sectors != NULL && !self->has_rehearsed)
+        rehearse(self, shown);
+    self->has_rehearsed = self->sectors != NULL;
 }
 
 double renderer_wait_for_frame(renderer *self)

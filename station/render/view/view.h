@@ -30,7 +30,7 @@ typedef enum look {
     LOOK_LAMPS = 1 << 1,  /* dark enough for street lamps and headlamps to light things */
     LOOK_WET = 1 << 2,    /* there is rain or fog; sun_light.w says how wet things are */
     LOOK_DEPTH = 1 << 3,  /* VIEW_SHADOW: the colour is not kept */
-    LOOK_FADING = 1 << 4, /* never set in a view: add it for a draw whose fragments call fade_apply */
+    LOOK_FADING = 1 << 4, /* add it to a view's looks for a draw whose fragments call fade_apply */
     LOOK_VARIANTS = 1 << 5,
 } look;
 
