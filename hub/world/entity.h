@@ -4,6 +4,7 @@
 #include "protocol/identity.h"
 #include "sync/interest.h"
 #include "sync/reckoner.h"
+#include "world/edition.h"
 
 enum {
     MOST_ENTITIES = 32768 /* in one world */
@@ -18,12 +19,11 @@ typedef struct entity {
     interest_party party; /* as of `party_t` */
     double party_t;
     sector_place sector;
-    uint32_t version; /* counts its records */
-    uint16_t index;   /* in its world, for as long as it exists */
-    bool is_listed;   /* in its sector, for others to see */
+    edition *newest; /* NULL before its first record */
+    uint16_t index;  /* in its world, for as long as it exists */
+    bool is_listed;  /* in its sector, for others to see */
 
     entity_identity identity;
-    entity_record record;
     double delay_s; /* a driver's, one way to the hub */
 
     /* For one that the hub owns. */

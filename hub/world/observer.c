@@ -5,13 +5,10 @@
 
 #include <glib.h>
 
-/* The least time between bundles. A far driver is shown only half of its delay further back than its records arrive,
- * so its records cannot wait long. */
-#define DRIVER_BUNDLE_GAP_S 0.025
-#define OTHER_BUNDLE_GAP_S 0.1
-
-/* A record that is due within this time joins a bundle that is going anyway. */
-#define BUNDLE_AHEAD_S 0.1
+/* The least time between bundles, by what is in them: see bundle_gap_s. */
+#define SHORT_GAP_S 0.03
+#define MIDDLING_GAP_S 0.06
+#define LONG_GAP_S 0.1
 
 /* How long a level holds for a hub-owned entity once an observer has needed it: longer than between reviews. */
 #define NEED_LASTS_S 0.6
@@ -23,11 +20,10 @@
 
 typedef struct view {
     entity *subject;
-    double due_t;     /* by when the station needs the newest record; infinite when nothing is owed */
-    uint64_t packet;  /* the last that said anything of it */
-    uint32_t version; /* of the record that the station holds; 0 for none */
+    edition *held;   /* by the station; NULL for none */
+    uint64_t packet; /* the last that said anything of it */
     float told_delay_s;
-    interest_level level;
+    uint8_t level; /* an interest_level */
     bool is_driver;
 } view;
 
@@ -41,7 +37,7 @@ struct observer {
     size_t distant_turn;
 
     ARRAY(view) views;
-    ARRAY(entity_record) held;            /* beside each view, and apart so that the views are quick to scan */
+    ARRAY(double) send_by_t; /* for each view, infinite when nothing is owed; apart, so as to be quick to scan */
     uint16_t view_numbers[MOST_ENTITIES]; /* by entity's index; from 1, with 0 for none */
 };
 
@@ -60,8 +56,10 @@ void observer_free(observer *self)
 {
     if (self->is_subscribed)
         sector_grid_unsubscribe(self->grid, self->centre, self);
+    for (size_t index = 0; index < self->views.count; index++)
+        edition_hold(&self->views.items[index].held, NULL);
     ARRAY_FREE(&self->views);
-    ARRAY_FREE(&self->held);
+    ARRAY_FREE(&self->send_by_t);
     g_free(self);
 }
 
@@ -76,9 +74,9 @@ static view *view_of(const observer *self, const entity *subject)
     return number > 0 ? &self->views.items[number - 1] : NULL;
 }
 
-static entity_record *held_record(const observer *self, const view *seen)
+static double *send_by_t_of(const observer *self, const view *seen)
 {
-    return &self->held.items[seen - self->views.items];
+    return &self->send_by_t.items[seen - self->views.items];
 }
 
 static bool is_in_range(const observer *self, const entity *subject)
@@ -86,18 +84,13 @@ static bool is_in_range(const observer *self, const entity *subject)
     return self->is_subscribed && sector_is_in_range(self->centre, subject->sector);
 }
 
-static bool is_near(const view *seen)
+static uint8_t level_of(const observer *self, const entity *subject, double now_t)
 {
-    return seen->level <= INTEREST_INSIDE;
-}
-
-static interest_level level_of(const observer *self, const entity *subject, double now_t)
-{
-    if (self->own->version == 0)
+    if (self->own->newest == NULL)
         return INTEREST_NONE;
     interest_party seen = party_after(subject->party, now_t - subject->party_t);
     interest_party seer = party_after(self->own->party, now_t - self->own->party_t);
-    return interest_level_of(&seen, &seer);
+    return (uint8_t)interest_level_of(&seen, &seer);
 }
 
 static void say_of(observer *self, view *seen, const message *item)
@@ -118,29 +111,31 @@ static void say_changed_delay(observer *self, view *seen)
 
 static void say_record(observer *self, view *seen)
 {
-    const entity *subject = seen->subject;
+    edition *newest = seen->subject->newest;
     say_changed_delay(self, seen);
-    say_of(self, seen, &(message){.kind = MESSAGE_RECORD, .record = subject->record});
-    *held_record(self, seen) = subject->record;
-    seen->version = subject->version;
-    seen->due_t = INFINITY;
+    say_of(self, seen, &(message){.kind = MESSAGE_RECORD, .record = newest->record});
+    edition_hold(&seen->held, newest);
+    *send_by_t_of(self, seen) = INFINITY;
 }
 
-static void plan_sending(observer *self, const view *seen)
+/* A driver is shown only half of its delay further back than its records arrive, so they cannot wait long, unless the
+ * owner keeps a tighter threshold than this observer needs and some of the difference is to spare. */
+static double bundle_gap_s(const view *seen)
 {
-    double gap_s = seen->is_driver ? DRIVER_BUNDLE_GAP_S : OTHER_BUNDLE_GAP_S;
-    double earliest_t = is_near(seen) ? -INFINITY : self->last_bundle_t + gap_s;
-    self->next_send_t = MIN(self->next_send_t, MAX(seen->due_t, earliest_t));
+    if (seen->level == INTEREST_SENSITIVE)
+        return 0;
+    if (seen->level == INTEREST_INSIDE)
+        return seen->is_driver ? SHORT_GAP_S : MIDDLING_GAP_S;
+    return seen->is_driver && seen->level <= seen->subject->newest->record.level ? SHORT_GAP_S : LONG_GAP_S;
 }
 
 static void schedule(observer *self, view *seen, double now_t)
 {
-    const entity *subject = seen->subject;
-    if (seen->version == 0)
-        seen->due_t = now_t;
-    else
-        seen->due_t = interest_forward_by_t(held_record(self, seen), &subject->record, seen->level, now_t);
-    plan_sending(self, seen);
+    const edition *newest = seen->subject->newest;
+    double due_t = seen->held != NULL ? edition_replace_by_t(seen->held, newest, seen->level, now_t) : now_t;
+    double send_by_t = MAX(due_t, self->last_bundle_t + bundle_gap_s(seen));
+    *send_by_t_of(self, seen) = send_by_t;
+    self->next_send_t = MIN(self->next_send_t, send_by_t);
 }
 
 void observer_meet(observer *self, entity *subject, double now_t)
@@ -153,7 +148,7 @@ void observer_meet(observer *self, entity *subject, double now_t)
                                     .told_delay_s = UNTOLD_DELAY_S,
                                     .level = level_of(self, subject, now_t),
                                     .is_driver = subject->identity.is_driver});
-    ARRAY_PUSH(&self->held, subject->record);
+    ARRAY_PUSH(&self->send_by_t, INFINITY);
     self->view_numbers[subject->index] = (uint16_t)self->views.count;
 
     view *seen = &ARRAY_LAST(&self->views);
@@ -170,7 +165,8 @@ void observer_forget(observer *self, const entity *subject)
     if (seen == NULL)
         return;
     say_of(self, seen, &(message){.kind = MESSAGE_DEPARTURE, .departed_id = subject->identity.id});
-    *held_record(self, seen) = self->held.items[--self->held.count];
+    edition_hold(&seen->held, NULL);
+    *send_by_t_of(self, seen) = self->send_by_t.items[--self->send_by_t.count];
     *seen = self->views.items[--self->views.count];
     self->view_numbers[seen->subject->index] = self->view_numbers[subject->index];
     self->view_numbers[subject->index] = 0;
@@ -184,28 +180,31 @@ bool observer_offer(observer *self, entity *subject, double now_t)
             observer_meet(self, subject, now_t);
         return false;
     }
-    double planned_t = self->next_send_t;
     seen->level = level_of(self, subject, now_t);
-    schedule(self, seen, now_t);
-    if (self->feed->is_stalled || !is_near(seen) || seen->due_t > now_t)
-        return false;
-    self->next_send_t = planned_t;
-    say_record(self, seen);
-    return true;
+    bool goes_at_once = seen->level == INTEREST_SENSITIVE && !self->feed->is_stalled;
+    if (goes_at_once)
+        say_record(self, seen);
+    else
+        schedule(self, seen, now_t);
+    return goes_at_once;
 }
 
-void observer_say_due(observer *self, double now_t, double next_chance_t)
+void observer_say_due(observer *self, double now_t, double next_chance_s)
 {
-    if (self->next_send_t > next_chance_t || self->feed->is_stalled)
+    double ahead_s = conversation_has_draft(&self->feed->conversation) ? SHORT_GAP_S : next_chance_s / 2;
+    if (self->next_send_t > now_t + ahead_s || self->feed->is_stalled)
         return;
-    self->last_bundle_t = now_t;
-    self->next_send_t = INFINITY;
-    for (view *seen = self->views.items; seen < self->views.items + self->views.count; seen++) {
-        if (seen->due_t <= now_t + BUNDLE_AHEAD_S)
-            say_record(self, seen);
+    /* Whatever would not wait for the bundle after this one goes now. */
+    double next_send_t = INFINITY;
+    for (size_t index = 0; index < self->views.count; index++) {
+        double send_by_t = self->send_by_t.items[index];
+        if (send_by_t <= now_t + LONG_GAP_S)
+            say_record(self, &self->views.items[index]);
         else
-            plan_sending(self, seen);
+            next_send_t = MIN(next_send_t, send_by_t);
     }
+    self->next_send_t = next_send_t;
+    self->last_bundle_t = now_t;
 }
 
 static void follow_own_car(observer *self)
@@ -237,10 +236,10 @@ static void meet_newcomers(observer *self, double now_t)
 static void review_view(observer *self, view *seen, double now_t)
 {
     entity *subject = seen->subject;
-    interest_level level = level_of(self, subject, now_t);
-    bool is_unplanned = isinf(seen->due_t) || level != seen->level;
+    uint8_t level = level_of(self, subject, now_t);
+    bool is_unplanned = isinf(*send_by_t_of(self, seen)) || level != seen->level;
     seen->level = level;
-    if (seen->version != subject->version && is_unplanned)
+    if (seen->held != subject->newest && is_unplanned)
         schedule(self, seen, now_t);
     if (!seen->is_driver && level < INTEREST_NONE)
         subject->needed_until_t[level] = now_t + NEED_LASTS_S;
@@ -253,7 +252,7 @@ static void say_next_distant_driver(observer *self)
     for (size_t tried = 0; tried < self->views.count; tried++) {
         self->distant_turn = (self->distant_turn + 1) % self->views.count;
         view *seen = &self->views.items[self->distant_turn];
-        if (seen->is_driver && seen->version != seen->subject->version && !is_in_range(self, seen->subject)) {
+        if (seen->is_driver && seen->held != seen->subject->newest && !is_in_range(self, seen->subject)) {
             say_record(self, seen);
             return;
         }
@@ -262,7 +261,7 @@ static void say_next_distant_driver(observer *self)
 
 void observer_review(observer *self, bool sees_all_drivers, double now_t)
 {
-    if (self->own->version > 0)
+    if (self->own->newest != NULL)
         follow_own_car(self);
     if (self->feed->is_stalled)
         return;
@@ -285,7 +284,7 @@ void observer_doubt(observer *self, uint64_t first_packet, double now_t)
 {
     for (view *seen = self->views.items; seen < self->views.items + self->views.count; seen++)
         if (seen->packet >= first_packet) {
-            seen->version = 0;
+            edition_hold(&seen->held, NULL);
             seen->told_delay_s = UNTOLD_DELAY_S;
             schedule(self, seen, now_t);
         }

@@ -13,12 +13,12 @@ void observer_free(observer *self);
 void observer_meet(observer *self, entity *subject, double now_t);
 void observer_forget(observer *self, const entity *subject);
 
-/* The entity has a new record. A near one's is said at once, and true is then returned. A far one's waits for a
- * bundle, and is left out if a newer one comes before the station needs it. */
+/* The entity has a new record. One in the station's sensitive region is said at once, and true is then returned. Any
+ * other waits for a bundle, and is left out if a newer one comes before the station needs it. */
 bool observer_offer(observer *self, entity *subject, double now_t);
 
-/* Says the records that cannot wait beyond `next_chance_t`, together with those that would soon follow. */
-void observer_say_due(observer *self, double now_t, double next_chance_t);
+/* Says a bundle, if a record cannot wait `next_chance_s` more, or if a packet is about to go anyway. */
+void observer_say_due(observer *self, double now_t, double next_chance_s);
 
 /* Follows the own car from sector to sector, and brings each entity's level up to date. Call a few times a second.
  * Drivers out of range take turns to be told of, unless `sees_all_drivers`. */

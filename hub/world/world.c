@@ -54,12 +54,19 @@ world *world_create(const world_conditions *conditions, uint32_t *last_id, doubl
     return self;
 }
 
+static void free_entity(entity *freed)
+{
+    edition_hold(&freed->newest, NULL);
+    g_free(freed);
+}
+
 void world_free(world *self)
 {
     for (size_t index = 0; index < self->sources.count; index++)
         self->sources.items[index].free(self->sources.items[index].context);
     for (size_t index = 0; index < self->entities.count; index++)
-        g_free(self->entities.items[index]);
+        if (self->entities.items[index] != NULL)
+            free_entity(self->entities.items[index]);
     g_hash_table_unref(self->hosted_by_id);
     sector_grid_free(self->grid);
     ARRAY_FREE(&self->entities);
@@ -104,7 +111,7 @@ static void destroy_entity(world *self, entity *subject)
     unlist(self, subject);
     self->entities.items[subject->index] = NULL;
     ARRAY_PUSH(&self->free_indices, subject->index);
-    g_free(subject);
+    free_entity(subject);
 }
 
 static void locate(world *self, entity *subject, const motion_state *state)
@@ -123,7 +130,7 @@ static void locate(world *self, entity *subject, const motion_state *state)
 
 static void locate_ghost(world *self, entity *subject, double now_t)
 {
-    motion_state ghost = ghost_at(&subject->record, now_t);
+    motion_state ghost = ghost_at(&subject->newest->record, now_t);
     locate(self, subject, &ghost);
 }
 
@@ -146,8 +153,10 @@ static bool is_small_class(const world *self)
 static void offer_to(observer *seer, entity *subject, double now_t)
 {
     /* Hub-owned entities all move in one tick, and share the flush that follows it. */
-    if (observer_offer(seer, subject, now_t) && subject->identity.is_driver)
+    if (observer_offer(seer, subject, now_t) && subject->identity.is_driver) {
+        observer_say_due(seer, now_t, 0);
         feed_flush(observer_feed(seer), now_t);
+    }
 }
 
 static void multicast(world *self, entity *subject, double now_t)
@@ -193,13 +202,12 @@ void world_take_record(world *self, participant *owner, const entity_record *rec
 {
     entity *body = owner->body;
     double age_s = now_t - record->state.t;
-    bool is_superseded = body->version > 0 && record->state.t < body->record.state.t;
+    bool is_superseded = body->newest != NULL && record->state.t < body->newest->record.state.t;
     if (is_superseded || age_s > OLDEST_RECORD_S || age_s < -FURTHEST_AHEAD_S)
         return;
 
-    body->record = *record;
-    body->record.id = body->identity.id;
-    body->version++;
+    edition_renew(&body->newest, record);
+    body->newest->record.id = body->identity.id;
     body->delay_s = observer_feed(owner->observer)->delay_s;
     locate_ghost(self, body, now_t);
     if (body->identity.is_driver)
@@ -260,8 +268,7 @@ void world_move_entity(world *self, uint32_t id, const motion_state *truth)
     locate(self, moved, truth);
     if (!reckoner_step(&moved->reckoner, truth, needed_level(moved, self->now_t)))
         return;
-    moved->record = moved->reckoner.sent;
-    moved->version++;
+    edition_renew(&moved->newest, &moved->reckoner.sent);
     multicast(self, moved, self->now_t);
 }
 
@@ -281,7 +288,7 @@ static void step_sources(world *self)
         if (body->is_listed)
             ARRAY_PUSH(&self->source_drivers,
                        (source_driver){body->identity.id, taking_part->seat, body->identity.model,
-                                       ghost_at(&body->record, self->now_t), body->delay_s});
+                                       ghost_at(&body->newest->record, self->now_t), body->delay_s});
     }
     source_step step = {.t = self->now_t,
                         .world_t = world_clock_at(&self->clock, self->now_t),
@@ -311,10 +318,11 @@ static void review(world *self, participant *reviewed)
 {
     entity *body = reviewed->body;
     body->delay_s = observer_feed(reviewed->observer)->delay_s;
-    if (body->version > 0)
+    if (body->newest != NULL) {
         locate_ghost(self, body, self->now_t);
-    if (self->now_t - body->record.state.t > OLDEST_RECORD_S)
-        unlist(self, body);
+        if (self->now_t - body->newest->record.state.t > OLDEST_RECORD_S)
+            unlist(self, body);
+    }
     observer_review(reviewed->observer, is_small_class(self), self->now_t);
 }
 
@@ -333,6 +341,6 @@ void world_tick(world *self, double now_t)
         participant *taking_part = self->participants.items[index];
         if ((self->ticks + index) % TICKS_PER_REVIEW == 0)
             review(self, taking_part);
-        observer_say_due(taking_part->observer, now_t, now_t + WORLD_TICK_S);
+        observer_say_due(taking_part->observer, now_t, WORLD_TICK_S);
     }
 }

@@ -29,6 +29,7 @@
 enum {
     RELAY_QUEUE_MESSAGES = 2048,
     PLATOONS_IN_A_ROW = 8,
+    MOST_ROUNDS = 5,
     MOST_FOR_PLAIN_RELAY = 64, /* with more it falls behind, and its figures would mean nothing */
 };
 
@@ -42,14 +43,38 @@ typedef struct trial {
     layout layout;
     size_t station_count, entity_count;
     double warm_up_s, measure_s;
+    size_t rounds;
 } trial;
 
 typedef struct cores {
     int server, stations;
 } cores;
 
+typedef enum figure_kind {
+    FIGURE_CPU,
+    FIGURE_P50,
+    FIGURE_P99,
+    FIGURE_DELIVERED,
+    FIGURE_BYTES,
+    FIGURE_PACKETS,
+    FIGURE_MEMORY,
+    FIGURE_COUNT,
+} figure_kind;
+
+static const struct {
+    const char *name, *target;
+} rows[FIGURE_COUNT] = {
+    [FIGURE_CPU] = {"CPU, % of one core", "at most 0.5"},
+    [FIGURE_P50] = {"Relay delay for near cars, p50 ms", ""},
+    [FIGURE_P99] = {"Relay delay for near cars, p99 ms", "at most 1"},
+    [FIGURE_DELIVERED] = {"Near cars' records delivered, %", ""},
+    [FIGURE_BYTES] = {"Bytes a second to a station", ""},
+    [FIGURE_PACKETS] = {"Packets a second to a station", ""},
+    [FIGURE_MEMORY] = {"Peak memory, MiB", ""},
+};
+
 typedef struct figures {
-    double cpu_percent, p50_ms, p99_ms, delivered_percent, bytes_per_s, packets_per_s, peak_mib;
+    double of[FIGURE_COUNT];
 } figures;
 
 static lap *lay_out(layout kind, size_t count, uint64_t seed)
@@ -154,7 +179,7 @@ static double cpu_s_of(const process *measured)
 static figures measure(trial tried, bool is_plain_relay, cores used)
 {
     if (is_plain_relay && tried.station_count > MOST_FOR_PLAIN_RELAY)
-        return (figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+        return (figures){{NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
     g_autofree lap *laps = lay_out(tried.layout, tried.station_count / PLATOON_SIZE, 1);
     crowd_options options = {.is_plain_relay = is_plain_relay,
                              .city = city_digest_of(CITY_TEXT, strlen(CITY_TEXT)),
@@ -169,39 +194,54 @@ static figures measure(trial tried, bool is_plain_relay, cores used)
     double station_s = tried.measure_s * (double)tried.station_count;
     double near_records = (double)(tally->records_sent * (PLATOON_SIZE - 1));
     figures found = {
-        .cpu_percent = 100 * (cpu_s_of(&child) - cpu_before_s) / tried.measure_s,
-        .p50_ms = histogram_percentile(&tally->near_delay_ms, 50),
-        .p99_ms = histogram_percentile(&tally->near_delay_ms, 99),
-        .delivered_percent = 100 * (double)tally->near_delay_ms.count / near_records,
-        .bytes_per_s = (double)tally->bytes_read / station_s,
-        .packets_per_s = (double)tally->packets_read / station_s,
+        .of[FIGURE_CPU] = 100 * (cpu_s_of(&child) - cpu_before_s) / tried.measure_s,
+        .of[FIGURE_P50] = histogram_percentile(&tally->near_delay_ms, 50),
+        .of[FIGURE_P99] = histogram_percentile(&tally->near_delay_ms, 99),
+        .of[FIGURE_DELIVERED] = 100 * (double)tally->near_delay_ms.count / near_records,
+        .of[FIGURE_BYTES] = (double)tally->bytes_read / station_s,
+        .of[FIGURE_PACKETS] = (double)tally->packets_read / station_s,
     };
-    found.peak_mib = process_stop(&child, SIGTERM).peak_mib;
+    found.of[FIGURE_MEMORY] = process_stop(&child, SIGTERM).peak_mib;
     crowd_free(stations);
     return found;
 }
 
+static int compare_reals(const void *one, const void *other)
+{
+    return (*(const double *)one > *(const double *)other) - (*(const double *)one < *(const double *)other);
+}
+
+static double median_of(const figures *rounds, size_t count, figure_kind kind)
+{
+    double values[MOST_ROUNDS] = {0};
+    for (size_t round = 0; round < count; round++)
+        values[round] = rounds[round].of[kind];
+    qsort(values, count, sizeof *values, compare_reals);
+    return values[count / 2];
+}
+
+/* The two take turns, so that whatever else the machine is doing falls on both. */
 static void compare(const char *title, trial tried, bool is_target, cores used)
 {
-    figures ours = measure(tried, false, used);
-    figures plain = measure(tried, true, used);
+    figures ours[MOST_ROUNDS];
+    figures plain[MOST_ROUNDS];
+    for (size_t round = 0; round < tried.rounds; round++) {
+        ours[round] = measure(tried, false, used);
+        plain[round] = measure(tried, true, used);
+    }
     bench_table(title, "Plain NNG relay");
-    bench_row("CPU, % of one core", ours.cpu_percent, plain.cpu_percent, is_target ? "at most 0.5" : "");
-    bench_row("Relay delay for near cars, p50 ms", ours.p50_ms, plain.p50_ms, "");
-    bench_row("Relay delay for near cars, p99 ms", ours.p99_ms, plain.p99_ms, is_target ? "at most 1" : "");
-    bench_row("Near cars' records delivered, %", ours.delivered_percent, plain.delivered_percent, "");
-    bench_row("Bytes a second to a station", ours.bytes_per_s, plain.bytes_per_s, "");
-    bench_row("Packets a second to a station", ours.packets_per_s, plain.packets_per_s, "");
-    bench_row("Peak memory, MiB", ours.peak_mib, plain.peak_mib, "");
+    for (figure_kind kind = 0; kind < FIGURE_COUNT; kind++)
+        bench_row(rows[kind].name, median_of(ours, tried.rounds, kind), median_of(plain, tried.rounds, kind),
+                  is_target ? rows[kind].target : "");
 }
 
 static void compare_class_sizes(cores used)
 {
     bench_table("Bytes a second to a station that has three neighbours", "Plain NNG relay");
     for (size_t count = 32; count <= 256; count *= 2) {
-        trial tried = {LAYOUT_APART, count, 0, 1.5, 1};
-        double ours = measure(tried, false, used).bytes_per_s;
-        bench_row(text_of("Class of %zu", count), ours, measure(tried, true, used).bytes_per_s,
+        trial tried = {LAYOUT_APART, count, 0, 1, 1, 1};
+        double ours = measure(tried, false, used).of[FIGURE_BYTES];
+        bench_row(text_of("Class of %zu", count), ours, measure(tried, true, used).of[FIGURE_BYTES],
                   "the same for any class");
     }
 }
@@ -215,12 +255,13 @@ int main(int argc, char **argv)
 
     cores used = choose_cores();
     if (bench_is_short(argc, argv)) {
-        compare("16 stations and 100 other entities in a town", (trial){LAYOUT_TOWN, 16, 100, 0.5, 0.5}, false, used);
+        compare("16 stations and 100 other entities in a town", (trial){LAYOUT_TOWN, 16, 100, 0.5, 0.5, 1}, false,
+                used);
         return EXIT_SUCCESS;
     }
-    compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 2, 8}, true, used);
-    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 2, 4}, false, used);
-    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 2, 5}, false, used);
+    compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS}, true, used);
+    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 1.5, 3}, false, used);
+    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 1, 2, 3}, false, used);
     compare_class_sizes(used);
     return EXIT_SUCCESS;
 }
