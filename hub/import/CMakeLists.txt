@@ -1,1 +1,1 @@
-causeway_folder(USES base city osm roads)
+causeway_folder(USES base city generate osm rules roads lanes)

@@ -1,1 +1,1 @@
-causeway_folder(USES base city osm)
+causeway_folder(USES base city osm rules)

@@ -1,0 +1,141 @@
+/* The lines of a junction's movements, and its outline. */
+#include "lanes/plan.h"
+
+#define TURNING_PATH_M 6.2
+#define NOSE_RAD 2.6
+#define STUB_END_M 3.0
+#define TOUCHING_M 1e-4
+
+static bool has_turning_circle(const junction_plan *self)
+{
+    const plan_arm *arm = &self->arms[0];
+    return self->arm_count == 1 && self->source->marks & MARK_TURNING_CIRCLE &&
+           xy_distance(xy_of(arm->mouth.at), xy_of(self->source->centre)) > TURNING_CIRCLE_M;
+}
+
+/* Out to one side of the circle, round its far end and back. `sense` is 1 for anticlockwise. */
+static void add_loop(path *line, const junction_plan *self, line_pose from, line_pose to, double radius_m, double sense)
+{
+    xyz centre = self->source->centre;
+    xy forward = xy_unit(xy_sub(xy_of(centre), xy_of(self->arms[0].mouth.at)));
+    xy outwards = xy_scale(xy_left(forward), -sense);
+    for (int quarter = 0; quarter < 3; quarter++) {
+        line_pose next = {xyz_at(xy_add_scaled(xy_of(centre), outwards, radius_m), centre.z), forward};
+        path_add_curve(line, from, next);
+        from = next;
+        outwards = forward;
+        forward = xy_scale(xy_left(forward), sense);
+    }
+    path_add_curve(line, from, to);
+}
+
+static void trace_movement(junction_plan *self, movement *move)
+{
+    line_pose from = entry_pose(self, move->from_arm, move->from_lane);
+    line_pose to = exit_pose(self, move->to_arm, move->to_lane);
+    path *line = &self->scratch;
+    line->count = 0;
+    if (has_turning_circle(self))
+        add_loop(line, self, from, to, TURNING_PATH_M, far_turn(self) == TURN_LEFT ? 1 : -1);
+    else
+        path_add_curve(line, from, to);
+    if (line->count < 2)
+        path_add(line, xyz_add(from.at, xyz_at(xy_scale(from.forward, 0.1), 0)));
+    move->is_tight = line_least_radius_m(path_line(line), from.forward, to.forward) <
+                     (move->turn == TURN_BACK ? LEAST_U_TURN_RADIUS_M : LEAST_BEND_RADIUS_M);
+    move->line = (city_span){(uint32_t)self->points.count, (uint32_t)line->count};
+    for (size_t i = 0; i < line->count; i++)
+        ARRAY_PUSH(&self->points, line->items[i]);
+}
+
+/* `side` is 1 for the left corner, looking out, where the kerb runs inwards; -1 for the right, where it runs out. */
+static line_pose mouth_corner(const plan_arm *arm, double side)
+{
+    xy at = xy_add_scaled(xy_of(arm->mouth.at), xy_left(arm->mouth.forward), side * arm->road->half_width_m);
+    return (line_pose){xyz_at(at, arm->mouth.at.z), xy_scale(arm->mouth.forward, -side)};
+}
+
+static void add_kerb(junction_plan *self, line_pose from, line_pose to)
+{
+    xy gap = xy_sub(xy_of(to.at), xy_of(from.at));
+    if (has_turning_circle(self)) {
+        add_loop(&self->outline, self, from, to, fmax(TURNING_CIRCLE_M, self->arms[0].road->half_width_m + 1), 1);
+    } else if (self->arm_count == 1) {
+        path_add(&self->outline, xyz_add(from.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
+        path_add(&self->outline, xyz_add(to.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
+    } else if (xy_dot(gap, from.forward) > 0 && xy_dot(gap, to.forward) > 0 && fabs(turn_between_rad(from.forward, to.forward)) < NOSE_RAD) {
+        path_add_curve(&self->outline, from, to);
+    }
+    path_add(&self->outline, to.at);
+}
+
+static bool is_simple_and_anticlockwise(const path *ring)
+{
+    double area = 0;
+    xy first = xy_of(ring->items[0].at);
+    for (size_t i = 0; i < ring->count; i++) {
+        xy from = xy_of(ring->items[i].at);
+        xy to = xy_of(ring->items[(i + 1) % ring->count].at);
+        area += xy_cross(xy_sub(from, first), xy_sub(to, first));
+        for (size_t j = i + 2; j < ring->count - (i == 0); j++) {
+            xy other_from = xy_of(ring->items[j].at);
+            xy other_to = xy_of(ring->items[(j + 1) % ring->count].at);
+            bool is_astride = xy_cross(xy_sub(to, from), xy_sub(other_from, from)) * xy_cross(xy_sub(to, from), xy_sub(other_to, from)) <= 0;
+            if (is_astride && segment_gap_between(from, to, other_from, other_to).distance_m < TOUCHING_M)
+                return false;
+        }
+    }
+    return area > 0;
+}
+
+/* Where mouths overlap, the outline is the tightest convex one round them (by gift wrapping). */
+static void wrap_mouths(junction_plan *self)
+{
+    xyz corners[2 * MOST_ARMS] = {0};
+    int count = 2 * self->arm_count;
+    int start = 0;
+    for (int i = 0; i < count; i++) {
+        corners[i] = mouth_corner(&self->arms[i / 2], i % 2 ? 1 : -1).at;
+        self->arms[i / 2].corner = CITY_NONE;
+        if (corners[i].x < corners[start].x || (corners[i].x == corners[start].x && corners[i].y < corners[start].y))
+            start = i;
+    }
+    self->outline.count = 0;
+    for (int at = start, steps = 0; steps < count && (steps == 0 || at != start); steps++) {
+        path_add(&self->outline, corners[at]);
+        int next = at ^ 1;
+        for (int i = 0; i < count; i++)
+            if (xy_cross(xy_sub(xy_of(corners[next]), xy_of(corners[at])), xy_sub(xy_of(corners[i]), xy_of(corners[at]))) < -TOUCHING_M)
+                next = i;
+        if (at % 2 == 0 && next == at + 1)
+            self->arms[at / 2].corner = (uint32_t)self->outline.count - 1;
+        at = next;
+    }
+    if (self->outline.count >= 3 && is_simple_and_anticlockwise(&self->outline))
+        return;
+    self->outline.count = 0;
+    for (int i = 0; i < self->arm_count; i++)
+        self->arms[i].corner = CITY_NONE;
+}
+
+static void trace_outline(junction_plan *self)
+{
+    path *ring = &self->outline;
+    path_add(ring, mouth_corner(&self->arms[0], -1).at);
+    for (int i = 0; i < self->arm_count; i++) {
+        self->arms[i].corner = (uint32_t)ring->count - 1;
+        path_add(ring, mouth_corner(&self->arms[i], 1).at);
+        add_kerb(self, mouth_corner(&self->arms[i], 1), mouth_corner(&self->arms[(i + 1) % self->arm_count], -1));
+    }
+    ring->count--;
+    if (!is_simple_and_anticlockwise(ring))
+        wrap_mouths(self);
+}
+
+void plan_shapes(junction_plan *self)
+{
+    for (size_t i = 0; i < self->movements.count; i++)
+        trace_movement(self, &self->movements.items[i]);
+    if (self->arm_count > 1 || self->movements.count > 0)
+        trace_outline(self);
+}
