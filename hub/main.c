@@ -13,6 +13,8 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"import", command_import, "Compile an OpenStreetMap file into a city"},
+    {"check", command_check, "Check a city or a vehicle"},
     {"generate", command_generate, "Invent a town"},
     {"reckon", command_reckon, "Compare dead-reckoning schemes on a recorded drive"},
     {NULL, NULL, NULL},

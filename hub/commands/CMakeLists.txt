@@ -3,6 +3,7 @@ causeway_folder(USES
     demo
     generate
     import
+    motion
     server
     reckon
 )

@@ -1,1 +1,1 @@
-causeway_folder(USES base city generate osm rules roads lanes)
+causeway_folder(USES base city generate osm rules roads lanes scenery)

@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "city/store.h"
 #include "lanes/network.h"
+#include "scenery/build.h"
 
 #include <string.h>
 
@@ -59,7 +60,8 @@ static bool recall_old_city(importer *self, error *err)
     g_free(stored.bytes);
     self->options.map.bytes = self->old_map.bytes;
     self->options.map.size = self->old_map.size;
-    return is_loaded && (self->old_map.bytes || error_set(err, "%s does not hold its map; import the map itself", path));
+    return is_loaded &&
+           (self->old_map.bytes || error_set(err, "%s does not hold its map; import the map itself", path));
 }
 
 static bool open_files(importer *self, error *err)
@@ -125,7 +127,8 @@ static void summarise(const importer *self)
     summary->is_flat = terrain_is_flat(self->land);
     summary->road_km = self->map.road_length_m / 1000;
     count_lanes(town, summary);
-    for (const city_junction *junction = town->junctions; junction < town->junctions + town->junction_count; junction++) {
+    for (const city_junction *junction = town->junctions; junction < town->junctions + town->junction_count;
+         junction++) {
         summary->junctions += junction->arms.count > 2 || junction->kind == JUNCTION_SIGNALS;
         summary->signalled_junctions += junction->kind == JUNCTION_SIGNALS;
         summary->guessed_priorities += junction->is_guessed;
@@ -143,12 +146,22 @@ static bool lay_roads(importer *self, error *err)
     return true;
 }
 
+static bool build_scenery(importer *self, error *err)
+{
+    if (!begin_stage(self, "Building streets and houses", 0.35, err))
+        return false;
+    scenery_summary built = scenery_build(self->town, &self->map, self->land, self->writer, &self->summary->repaired);
+    self->summary->buildings = built.buildings;
+    self->summary->sectors = built.sectors;
+    return true;
+}
+
 static bool compile(importer *self, error *err)
 {
     return open_files(self, err) && begin_stage(self, "Reading the map", 0, err) &&
            osm_map_read(&self->map, &self->options.map, &self->summary->repaired, err) &&
            customs_work_out(&self->place, &self->map, self->options.side, err) && shape_land(self, err) &&
-           begin_stage(self, "Laying roads", 0.2, err) && lay_roads(self, err) &&
+           begin_stage(self, "Laying roads", 0.2, err) && lay_roads(self, err) && build_scenery(self, err) &&
            begin_stage(self, "Writing the city", 1, err) && city_writer_finish(g_steal_pointer(&self->writer), err);
 }
 

@@ -1,0 +1,93 @@
+#include "commands/commands.h"
+
+#include "base/cli.h"
+#include "city/store.h"
+#include "motion/vehicle_spec.h"
+
+#include <glib.h>
+
+enum {
+    KEY_JSON = CLI_FIRST_KEY
+};
+
+typedef struct request {
+    const char *path;
+    bool wants_json;
+} request;
+
+typedef struct checker {
+    const char *kind, *suffix;
+    bool (*check)(const char *path, error *err);
+} checker;
+
+static bool check_city(const char *path, error *err)
+{
+    city *town = city_open(path, err);
+    bool is_sound = town && city_verify(town, err);
+    city_close(town);
+    return is_sound;
+}
+
+static bool check_vehicle(const char *path, error *err)
+{
+    vehicle_spec spec;
+    return vehicle_spec_load(&spec, path, err);
+}
+
+static const checker checkers[] = {
+    {"city", ".city", check_city},
+    {"vehicle", ".ini", check_vehicle},
+};
+
+static const checker *checker_for(const char *path)
+{
+    g_autofree char *name = g_ascii_strdown(path_holds_city(path) ? ".city" : path, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(checkers); i++)
+        if (g_str_has_suffix(name, checkers[i].suffix))
+            return &checkers[i];
+    return NULL;
+}
+
+static error_t parse(int key, char *text, struct argp_state *state)
+{
+    request *self = state->input;
+    switch (key) {
+    case KEY_JSON:
+        self->wants_json = true;
+        return 0;
+    case ARGP_KEY_ARG:
+        if (self->path)
+            cli_refuse(state, "give one file; \"%s\" is a second", text);
+        self->path = text;
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        cli_refuse(state, "name the file to check");
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+int command_check(int argc, char **argv)
+{
+    const struct argp_option options[] = {{"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0}, {0}};
+    const struct argp parser = {.options = options,
+                                .parser = parse,
+                                .args_doc = "FILE",
+                                .doc = "Checks that a city or a vehicle is whole and can be used.\vExample:\n  "
+                                       "causeway-hub check dublin.city"};
+    request wanted = {0};
+    cli_parse(&parser, argc, argv, &wanted);
+
+    error err;
+    const checker *chosen = checker_for(wanted.path);
+    if (!chosen)
+        error_set(&err, "%s is not a city (.city) or a vehicle (.ini); to try a map, import it", wanted.path);
+    if (!chosen || !chosen->check(wanted.path, &err))
+        return cli_fail(&err);
+    g_autofree char *name = g_utf8_make_valid(wanted.path, -1);
+    if (wanted.wants_json)
+        cli_print_json(json_pack("{sssssb}", "file", name, "kind", chosen->kind, "valid", true));
+    else
+        printf("%s is a sound %s.\n", name, chosen->kind);
+    return EXIT_SUCCESS;
+}
