@@ -13,6 +13,7 @@ typedef struct subcommand {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"serve", command_serve, "Run a hub for stations to join"},
     {"import", command_import, "Compile an OpenStreetMap file into a city"},
     {"check", command_check, "Check a city or a vehicle"},
     {"generate", command_generate, "Invent a town"},
