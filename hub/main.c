@@ -17,6 +17,7 @@ static const subcommand subcommands[] = {
     {"import", command_import, "Compile an OpenStreetMap file into a city"},
     {"check", command_check, "Check a city or a vehicle"},
     {"generate", command_generate, "Invent a town"},
+    {"export", command_export, "Write a city as OBJ, GeoJSON or SVG"},
     {"reckon", command_reckon, "Compare dead-reckoning schemes on a recorded drive"},
     {NULL, NULL, NULL},
 };

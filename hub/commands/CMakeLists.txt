@@ -1,6 +1,7 @@
 causeway_folder(USES
     base
     demo
+    export
     generate
     import
     motion

@@ -6,3 +6,4 @@ int command_serve(int argc, char **argv);
 int command_reckon(int argc, char **argv);
 int command_import(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_export(int argc, char **argv);

@@ -117,18 +117,21 @@ static xy place_of(const float position[2], xy origin)
 static ground_tile *tile_of(const scenery_mesh *mesh, const scenery_contents *contents, xy origin)
 {
     size_t triangle_count = (mesh->first_paint_index - mesh->first_ground_index) / 3;
-    g_autofree ground_triangle *triangles = g_new(ground_triangle, triangle_count);
+    ground_triangle *triangles = g_new(ground_triangle, triangle_count);
     for (size_t i = 0; i < triangle_count * 3; i++) {
         const scenery_vertex *vertex = &mesh->vertices.items[mesh->indices.items[mesh->first_ground_index + i]];
         triangles[i / 3].corners[i % 3] = xyz_at(place_of(vertex->position, origin), vertex->position[2]);
         triangles[i / 3].surface = surface_of(vertex->material);
     }
-    g_autofree ground_wall *walls = g_new(ground_wall, contents->walls.count);
+    ground_wall *walls = g_new(ground_wall, contents->walls.count);
     for (size_t i = 0; i < contents->walls.count; i++) {
         const scenery_wall *wall = &contents->walls.items[i];
         walls[i] = (ground_wall){place_of(wall->from, origin), place_of(wall->to, origin), wall->bottom_m, wall->top_m};
     }
-    return ground_tile_create(triangles, triangle_count, walls, contents->walls.count);
+    ground_tile *tile = ground_tile_create(triangles, triangle_count, walls, contents->walls.count);
+    g_free(triangles);
+    g_free(walls);
+    return tile;
 }
 
 static ground_tile *obtain_tile(const ground *self, size_t sector, error *err)

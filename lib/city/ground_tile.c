@@ -71,7 +71,7 @@ ground_tile *ground_tile_create(const ground_triangle *triangles, size_t triangl
     self->triangles = g_memdup2(triangles, triangle_count * sizeof *triangles);
     self->walls = g_memdup2(walls, wall_count * sizeof *walls);
 
-    g_autofree plan_box *boxes = g_new0(plan_box, MAX(triangle_count, wall_count));
+    plan_box *boxes = g_new0(plan_box, MAX(triangle_count, wall_count));
     for (size_t i = 0; i < triangle_count; i++) {
         const xyz *corners = triangles[i].corners;
         boxes[i] = box_with(box_between(xy_of(corners[0]), xy_of(corners[1])), xy_of(corners[2]));
@@ -80,6 +80,7 @@ ground_tile *ground_tile_create(const ground_triangle *triangles, size_t triangl
     for (size_t i = 0; i < wall_count; i++)
         boxes[i] = box_between(walls[i].from, walls[i].to);
     grid_fill(&self->wall_grid, boxes, wall_count);
+    g_free(boxes);
     return self;
 }
 

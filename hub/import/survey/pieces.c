@@ -164,36 +164,46 @@ static void find_strays(void *context, size_t junction, size_t worker)
         search->strays[i] = movement_strays(search->town, &search->town->lanes[i]);
 }
 
-void piece_set_fill(piece_set *self, const city *town, const terrain *land)
+static void add_strays(piece_set *self, const city *town, const terrain *land, const bool *strays, const size_t *firsts)
 {
-    *self = (piece_set){0};
-    g_autofree bool *strays = g_new0(bool, town->lane_count);
-    parallel_for(town->junction_count, find_strays, &(stray_search){town, strays});
-
-    /* All the points come first, since pieces point into their array. */
-    g_autofree size_t *firsts = g_new0(size_t, town->road_count + town->lane_count + 1);
-    size_t *next = firsts;
-    for (uint32_t i = 0; i < town->road_count + town->lane_count; i++) {
-        if (i < town->road_count || strays[i - town->road_count]) {
-            add_line_points(self, city_line_of(town, i < town->road_count ? town->roads[i].line
-                                                                          : town->lanes[i - town->road_count].line));
-            *++next = self->points.count;
-        }
-    }
-    next = firsts;
-    for (uint32_t i = 0; i < town->road_count; i++, next++)
-        cut_road(self, &town->roads[i], next[0], next[1] - 1, land);
     for (uint32_t i = 0; i < town->lane_count; i++) {
         if (!strays[i])
             continue;
         const city_junction *junction = &town->junctions[town->lanes[i].junction];
-        add_ribbon(self, (piece){.junction = junction, .half_width_m = PATH_HALF_WIDTH_M}, next[0], next[1] - 1,
+        add_ribbon(self, (piece){.junction = junction, .half_width_m = PATH_HALF_WIDTH_M}, firsts[0], firsts[1] - 1,
                    junction_bearing(town, junction, land, city_line_of(town, town->lanes[i].line)));
-        next++;
+        firsts++;
     }
+}
+
+void piece_set_fill(piece_set *self, const city *town, const terrain *land)
+{
+    *self = (piece_set){0};
+    bool *strays = g_new0(bool, town->lane_count);
+    parallel_for(town->junction_count, find_strays, &(stray_search){town, strays});
+
+    /* All the points come first, since pieces point into their array. */
+    ARRAY(size_t) firsts = {0};
+    ARRAY_PUSH(&firsts, 0);
+    for (uint32_t i = 0; i < town->road_count; i++) {
+        add_line_points(self, city_line_of(town, town->roads[i].line));
+        ARRAY_PUSH(&firsts, self->points.count);
+    }
+    for (uint32_t i = 0; i < town->lane_count; i++) {
+        if (strays[i]) {
+            add_line_points(self, city_line_of(town, town->lanes[i].line));
+            ARRAY_PUSH(&firsts, self->points.count);
+        }
+    }
+
+    for (uint32_t i = 0; i < town->road_count; i++)
+        cut_road(self, &town->roads[i], firsts.items[i], firsts.items[i + 1] - 1, land);
+    add_strays(self, town, land, strays, firsts.items + town->road_count);
     for (uint32_t i = 0; i < town->junction_count; i++)
         if (town->junctions[i].outline.count >= 3)
             add_junction(self, town, &town->junctions[i], land);
+    ARRAY_FREE(&firsts);
+    g_free(strays);
 }
 
 void piece_set_free(piece_set *self)

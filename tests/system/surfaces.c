@@ -1,0 +1,164 @@
+/* What must hold of the ground of every city, asked as a car asks it. */
+#include "base/array.h"
+#include "city/ground.h"
+#include "city/line.h"
+#include "city/scenery.h"
+#include "support/places.h"
+#include "support/process.h"
+#include "support/studio.h"
+#include "support/testing.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#define SAMPLE_STEP_M 1.0
+#define HUB_HEIGHT_M 0.3
+#define CAR_HALF_WIDTH_M 0.9
+#define BUMP_M 0.35 /* how far the road may be from its lane's height */
+
+enum {
+    FAULTS_SHOWN = 12
+};
+
+typedef struct sample {
+    xyz at;
+    uint32_t lane;
+    int32_t sector;
+} sample;
+
+typedef ARRAY(sample) sample_list;
+
+static int compare_samples(const void *first, const void *second)
+{
+    const sample *a = first;
+    const sample *b = second;
+    return a->sector != b->sector ? a->sector - b->sector : (a->lane > b->lane) - (a->lane < b->lane);
+}
+
+static sample_list sample_lanes(const city *town, const scenery_index *index)
+{
+    sample_list samples = {0};
+    ARRAY_RESERVE(&samples, town->lane_count);
+    for (uint32_t lane = 0; lane < town->lane_count; lane++) {
+        city_line line = city_line_of(town, town->lanes[lane].line);
+        int count = (int)ceil(line_length_m(line) / SAMPLE_STEP_M);
+        for (int i = 0; i < count; i++) {
+            xyz at = line_pose_at(line, line_length_m(line) * (i + 0.5) / count).at;
+            int32_t sector = scenery_find_sector(index, scenery_square_of(at.x), scenery_square_of(at.y));
+            assert_that(sector >= 0, "lane %u has no sector", lane);
+            ARRAY_PUSH(&samples, (sample){at, lane, sector});
+        }
+    }
+    qsort(samples.items, samples.count, sizeof(sample), compare_samples);
+    return samples;
+}
+
+/* NULL for none. The text lasts until the program ends. */
+static const char *fault_at(const ground *land, xyz at)
+{
+    xyz hub = {at.x, at.y, at.z + HUB_HEIGHT_M};
+    ground_point under = ground_at(land, hub);
+    if (!under.is_known || !ground_is_road(under.surface))
+        return text_of("surface %d at %+.2f m", under.surface, under.height_m - at.z);
+    if (fabs(under.height_m - at.z) > BUMP_M)
+        return text_of("road at %+.2f m", under.height_m - at.z);
+    ground_wall wall;
+    if (ground_walls_near(land, hub, CAR_HALF_WIDTH_M, &wall, 1) > 0)
+        return text_of("a wall from %+.2f to %+.2f m", wall.bottom_m - at.z, wall.top_m - at.z);
+    return NULL;
+}
+
+static size_t count_faulty_lanes(const city *town, const scenery_index *index)
+{
+    error err;
+    ground *land = ground_open(town, &err);
+    assert_that(land != NULL, "%s", err.message);
+    sample_list samples = sample_lanes(town, index);
+    size_t count = 0;
+    uint32_t last_lane = CITY_NONE;
+    for (const sample *next = samples.items; next < samples.items + samples.count; next++) {
+        xy middle =
+            xy_add_scaled(scenery_sector_origin(&index->sectors.items[next->sector]), (xy){1, 1}, SECTOR_SIZE_M / 2);
+        assert_that(ground_load_around(land, middle, &err), "%s", err.message);
+        const char *fault = next->lane != last_lane ? fault_at(land, next->at) : NULL;
+        if (fault == NULL)
+            continue;
+        last_lane = next->lane;
+        const city_lane *lane = &town->lanes[next->lane];
+        if (count++ < FAULTS_SHOWN)
+            printf("%s %u of %s %" PRId64 " at %.1f %.1f %.2f: %s\n", lane_is_movement(lane) ? "movement" : "lane",
+                   next->lane, lane_is_movement(lane) ? "node" : "way",
+                   lane_is_movement(lane) ? town->junctions[lane->junction].osm_node : town->roads[lane->road].osm_way,
+                   next->at.x, next->at.y, next->at.z, fault);
+    }
+    ARRAY_FREE(&samples);
+    ground_free(land);
+    return count;
+}
+
+static void assert_city_is_sound(const char *name)
+{
+    city *town = studio_city(name);
+    error err;
+    scenery_index index;
+    assert_that(scenery_load_index(town, &index, &err), "%s", err.message);
+    size_t faulty = count_faulty_lanes(town, &index);
+    uint32_t lane_count = town->lane_count;
+    scenery_index_free(&index);
+    city_close(town);
+    assert_that(faulty == 0, "%s: %zu of %u lanes have a wall in them or no road under them", name, faulty, lane_count);
+}
+
+static void lanes_have_road_under_them_and_no_wall_in_them(void **state)
+{
+    const char *name = *state;
+    assert_city_is_sound(g_str_has_prefix(name, "maps/") ? reference_path_or_skip(name) : name);
+}
+
+TEST(so_do_those_of_generated_towns)
+{
+    for (int seed = 1; seed <= 3; seed++) {
+        const char *path = scratch_path(text_of("town-%d.osm", seed));
+        assert_runs(COMMAND("causeway-hub", "generate", "--seed", text_of("%d", seed), "--side",
+                            seed % 2 == 1 ? "left" : "right", "-o", path));
+        assert_city_is_sound(path);
+    }
+}
+
+#define ON_MAP(name)                                                                                                   \
+    {                                                                                                                  \
+        name, lanes_have_road_under_them_and_no_wall_in_them, NULL, NULL, name                                         \
+    }
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        ON_MAP("harbour"),
+        ON_MAP("pad"),
+        cmocka_unit_test(so_do_those_of_generated_towns),
+        ON_MAP("maps/austin.osm.pbf"),
+        ON_MAP("maps/chiang-mai.osm.pbf"),
+        ON_MAP("maps/dublin.osm.pbf"),
+        ON_MAP("maps/helsinki.osm.pbf"),
+        ON_MAP("maps/monaco.osm.pbf"),
+        ON_MAP("maps/reisterstown.osm.pbf"),
+        ON_MAP("maps/junctions/arizona-interchange.osm.pbf"),
+        ON_MAP("maps/junctions/atlanta-tiny-roundabout.osm.pbf"),
+        ON_MAP("maps/junctions/bristol-split-islands.osm.pbf"),
+        ON_MAP("maps/junctions/fremantle-placement.osm.pbf"),
+        ON_MAP("maps/junctions/leeds-signals.osm.pbf"),
+        ON_MAP("maps/junctions/manchester-kingsway.osm.pbf"),
+        ON_MAP("maps/junctions/perth-peanut-roundabout.osm.pbf"),
+        ON_MAP("maps/junctions/seattle-dual-carriageway.osm.pbf"),
+        ON_MAP("maps/junctions/seattle-slip-lane.osm.pbf"),
+        ON_MAP("maps/junctions/taipei-dual-crossing.osm.pbf"),
+        ON_MAP("maps/junctions/tempe-light-rail.osm.pbf"),
+        ON_MAP("maps/as-saved/website-export.osm"),
+        ON_MAP("maps/as-saved/overpass-ways-first.osm"),
+        ON_MAP("maps/as-saved/josm-edited.osm"),
+    };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
