@@ -18,7 +18,7 @@
 #define BUMP_M 0.35 /* how far the road may be from its lane's height */
 
 enum {
-    FAULTS_SHOWN = 12
+    FAULTS_SHOWN = 40
 };
 
 typedef struct sample {

@@ -11,7 +11,9 @@
 #define FAR_SMALLEST_M2 28.0 /* a smaller one of one storey is left out of the coarsest level */
 #define BOX_LIKE_SHARE 0.8   /* of its frame that a building fills, to be drawn as a box from afar */
 #define BOX_LIKE_HALF_M 12.0
-#define LEAST_OCCLUDER_M2 25.0 /* seen from the side */
+#define TERRACE_ROOF_M 2.4
+#define LEAST_REMNANT_SHARE 0.3 /* of a building that is cut back; less is not worth building */
+#define LEAST_OCCLUDER_M2 25.0  /* seen from the side */
 
 /* A wall, as a building's neighbour would share it. */
 typedef struct party_wall {
@@ -77,6 +79,32 @@ static void list_party_walls(builder *self)
     }
 }
 
+static bool party_wall_exists(const party_wall *wall)
+{
+    return wall->top_z_m > wall->bottom_z_m;
+}
+
+/* A terrace has one ridge, which runs from each house into the next. */
+static void join_terrace(builder *self, building *house)
+{
+    if (!house->design.is_roof_guessed || house->design.roof == ROOF_FLAT)
+        return;
+    ring_thin(ring_number(self, house, 0), FINEST_STRAY_M, &self->thinned);
+    ring outline = ring_of(&self->thinned);
+    xy shared = {0, 0}; /* along the frame, and across it */
+    for (size_t i = 0; i < outline.count; i++) {
+        xy side = xy_to_local(xy_sub(ring_after(outline, i), outline.points[i]), house->frame.along);
+        if (party_wall_exists(party_wall_slot(self, ring_after(outline, i), outline.points[i])))
+            shared = xy_add(shared, (xy){fabs(side.x), fabs(side.y)});
+    }
+    if (xy_length(shared) < house->frame.half_width_m)
+        return;
+    house->design.roof = ROOF_GABLED;
+    house->design.is_ridge_across = shared.x > shared.y;
+    if (house->design.is_height_guessed)
+        house->design.roof_rise_m = TERRACE_ROOF_M;
+}
+
 static finish facade_of(const building *house, upright face)
 {
     finish look = house->design.walls;
@@ -98,7 +126,7 @@ static void add_wall(builder *self, storeys part, xy from, xy to)
     upright face = upright_between(from, to, part.bottom_z_m, part.top_z_m);
     finish look = facade_of(house, face);
     const party_wall *neighbour = party_wall_slot(self, to, from);
-    if (neighbour->top_z_m > neighbour->bottom_z_m && neighbour->top_z_m > part.bottom_z_m &&
+    if (party_wall_exists(neighbour) && neighbour->top_z_m > part.bottom_z_m &&
         neighbour->bottom_z_m <= greater(part.bottom_z_m, house->floor_z_m)) {
         if (neighbour->top_z_m >= part.top_z_m)
             return;
@@ -141,7 +169,24 @@ static void cut_roads_from_mosaic(builder *self, const building *house)
     }
 }
 
-/* For any shape at all, with a flat top. */
+/* Returns false, having built nothing, when the ring is too much for a quick roof. */
+static bool build_on_ring(builder *self, storeys part, ring outline)
+{
+    building_design design = part.house->design;
+    if (part.level == SCENERY_LEVELS - 1 && design.roof_rise_m <= 2 * level_errors_m[part.level]) {
+        part.top_z_m += design.roof_rise_m / 2;
+        design.roof = ROOF_FLAT;
+        design.roof_rise_m = 0;
+        design.roofing.material = MATERIAL_FLAT_ROOF;
+    }
+    if (!build_roof(&self->site->levels[part.level], outline, part.house->frame, &design, part.top_z_m))
+        return false;
+    for (size_t i = 0; i < outline.count; i++)
+        add_wall(self, part, outline.points[i], ring_after(outline, i));
+    return true;
+}
+
+/* For any shape at all. */
 static void build_block(builder *self, storeys part, bool is_cut)
 {
     const building *house = part.house;
@@ -153,12 +198,18 @@ static void build_block(builder *self, storeys part, bool is_cut)
     if (is_cut)
         cut_roads_from_mosaic(self, house);
     footprint_from_mosaic(&self->shape, &self->site->sheet, greater(level_errors_m[part.level], FINEST_STRAY_M));
-    for (size_t i = 0; i + 1 < self->shape.sides.count; i += 2)
-        add_wall(self, part, self->shape.sides.items[i], self->shape.sides.items[i + 1]);
-    if (part.top_z_m == house->eaves_z_m)
-        add_slab(self, part.level, (finish){MATERIAL_FLAT_ROOF, house->design.roofing.tint, 0}, part.top_z_m, false);
+    bool is_top = part.top_z_m == house->eaves_z_m;
+    if (is_cut && is_top &&
+        footprint_area_m2(&self->shape) < LEAST_REMNANT_SHARE * lesser(house->area_m2, FAR_SMALLEST_M2))
+        return;
     if (part.bottom_z_m > house->floor_z_m)
         add_slab(self, part.level, (finish){MATERIAL_CONCRETE, house->design.walls.tint, 0}, part.bottom_z_m, true);
+    if (is_top && footprint_as_ring(&self->shape, &self->thinned) && build_on_ring(self, part, ring_of(&self->thinned)))
+        return;
+    for (size_t i = 0; i + 1 < self->shape.sides.count; i += 2)
+        add_wall(self, part, self->shape.sides.items[i], self->shape.sides.items[i + 1]);
+    if (is_top)
+        add_slab(self, part.level, (finish){MATERIAL_FLAT_ROOF, house->design.roofing.tint, 0}, part.top_z_m, false);
 }
 
 static ring outline_at_level(builder *self, const building *house, int level)
@@ -174,32 +225,12 @@ static ring outline_at_level(builder *self, const building *house, int level)
     return ring_of(&self->thinned);
 }
 
-/* The quick way, for the usual building: one ring that stands on the ground. */
-static bool build_plain(builder *self, storeys part)
-{
-    const building *house = part.house;
-    if (house->area->rings.count > 1 || house->design.base_m > 0)
-        return false;
-    building_design design = house->design;
-    if (part.level == SCENERY_LEVELS - 1 && design.roof_rise_m <= 2 * level_errors_m[part.level]) {
-        part.top_z_m += design.roof_rise_m / 2;
-        design.roof = ROOF_FLAT;
-        design.roof_rise_m = 0;
-        design.roofing.material = MATERIAL_FLAT_ROOF;
-    }
-    ring outline = outline_at_level(self, house, part.level);
-    if (!build_roof(&self->site->levels[part.level], outline, house->frame, &design, part.top_z_m))
-        return false;
-    for (size_t i = 0; i < outline.count; i++)
-        add_wall(self, part, outline.points[i], ring_after(outline, i));
-    return true;
-}
-
 static void build_at_level(builder *self, const building *house, int level)
 {
     storeys whole = {house, level, house->bottom_z_m, house->eaves_z_m};
     if (!house->is_on_road) {
-        if (!build_plain(self, whole))
+        bool is_plain = house->area->rings.count == 1 && house->design.base_m == 0;
+        if (!is_plain || !build_on_ring(self, whole, outline_at_level(self, house, level)))
             build_block(self, whole, false);
         return;
     }
@@ -243,8 +274,8 @@ static bool find_inner_frame(ring outline, frame whole, frame *inner)
 
 static void add_occluder(builder *self, const building *house)
 {
-    if (house->is_on_road ||
-        2 * house->frame.half_length_m * (house->design.eaves_m - house->design.base_m) < LEAST_OCCLUDER_M2)
+    if (house->is_on_road || house->design.base_m > 0 ||
+        2 * house->frame.half_length_m * house->design.eaves_m < LEAST_OCCLUDER_M2)
         return;
     ring outline = outline_at_level(self, house, 0);
     frame inner;
@@ -276,7 +307,8 @@ void build_buildings(site *self, repairs *report)
     site_buildings(self, &work.buildings, report);
     list_party_walls(&work);
     for (size_t i = 0; i < work.buildings.count; i++) {
-        const building *house = &work.buildings.items[i];
+        building *house = &work.buildings.items[i];
+        join_terrace(&work, house);
         for (int level = 0; level < SCENERY_LEVELS - is_left_out_from_afar(house); level++)
             build_at_level(&work, house, level);
         if (house->area->rings.count == 1)

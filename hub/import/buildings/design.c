@@ -17,6 +17,7 @@
 #define LARGEST_AMERICAN_HOUSE_M2 420.0
 #define LARGEST_BLOCK_M2 1800.0 /* outside a town's centre, a larger building is a hall */
 #define CENTRE_BUILT_SHARE 0.36
+#define CONFORMING_SHARE 0.75
 #define TINT_SPREAD 0.07
 #define MAPPED_COLOUR_SHARE 0.62 /* mappers name pure colours, which no wall has */
 
@@ -177,24 +178,31 @@ static void set_heights(building_design *design, const osm_map *map, osm_span ta
         design->roof = ROOF_FLAT;
 }
 
-static finish choose_walls(const osm_map *map, osm_span tags, scenery_material facade, city_style style,
+/* Neighbours are mostly built of the same things. */
+static bool follows_custom(double share, uint64_t neighbourhood, random_source *random)
+{
+    return random_chance(random_chance(random, CONFORMING_SHARE) ? &(random_source){neighbourhood} : random, share);
+}
+
+static finish choose_walls(const osm_map *map, osm_span tags, scenery_material facade, building_setting setting,
                            random_source *random)
 {
     const char *colour = osm_tag(map, tags, "building:colour");
     const char *material = osm_tag(map, tags, "building:material");
     uint8_t seed = (uint8_t)(random_bits(random) & VARIANT_SEED);
     bool is_clad = facade == MATERIAL_FACADE_OFFICE || facade == MATERIAL_FACADE_WORKS;
-    if (material != NULL ? osm_value_in(material, "brick") : !is_clad && random_chance(random, brick_shares[style]))
+    if (material != NULL ? osm_value_in(material, "brick")
+                         : !is_clad && follows_custom(brick_shares[setting.style], setting.neighbourhood, random))
         return (finish){facade, CHOOSE_TINT(colour, bricks, random), seed | VARIANT_BRICK};
     return (finish){facade, is_clad ? CHOOSE_TINT(colour, claddings, random) : CHOOSE_TINT(colour, renders, random),
                     seed};
 }
 
-static finish choose_roofing(const char *colour, roof_shape roof, city_style style, random_source *random)
+static finish choose_roofing(const char *colour, roof_shape roof, building_setting setting, random_source *random)
 {
     if (roof == ROOF_FLAT)
         return (finish){MATERIAL_FLAT_ROOF, CHOOSE_TINT(colour, felts, random), 0};
-    bool is_clay = random_chance(random, clay_shares[style]);
+    bool is_clay = follows_custom(clay_shares[setting.style], ~setting.neighbourhood, random);
     return (finish){MATERIAL_TILED_ROOF,
                     is_clay ? CHOOSE_TINT(colour, clay_tiles, random) : CHOOSE_TINT(colour, slates, random), 0};
 }
@@ -214,6 +222,7 @@ building_design design_building(const osm_map *map, const osm_area *area, buildi
     building_design design = {
         .roof = shape_of(osm_tag(map, tags, "roof:shape"), use, setting, &random),
         .is_ridge_across = osm_tag_is(map, tags, "roof:orientation", "across"),
+        .is_roof_guessed = osm_tag(map, tags, "roof:shape") == NULL,
     };
     set_heights(&design, map, tags, storeys * FACADE_STOREY_M, setting.span_m);
     if (design.is_height_guessed &&
@@ -230,7 +239,7 @@ building_design design_building(const osm_map *map, const osm_area *area, buildi
         design.roof = ROOF_FLAT;
         design.roof_rise_m = 0;
     }
-    design.walls = choose_walls(map, tags, facade, setting.style, &random);
-    design.roofing = choose_roofing(osm_tag(map, tags, "roof:colour"), design.roof, setting.style, &random);
+    design.walls = choose_walls(map, tags, facade, setting, &random);
+    design.roofing = choose_roofing(osm_tag(map, tags, "roof:colour"), design.roof, setting, &random);
     return design;
 }

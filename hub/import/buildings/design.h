@@ -16,6 +16,7 @@ typedef enum roof_shape {
 
 typedef struct building_setting {
     city_style style;
+    uint64_t neighbourhood; /* a seed that it shares with those near it */
     double area_m2;
     double span_m;      /* the width of its smallest rectangle */
     double built_share; /* of the land round it */
@@ -26,7 +27,7 @@ typedef struct building_design {
     double base_m; /* above 0 for a canopy, or for a part that stands on another */
     double eaves_m, roof_rise_m;
     roof_shape roof;
-    bool is_ridge_across, is_height_guessed;
+    bool is_ridge_across, is_height_guessed, is_roof_guessed;
     finish walls, roofing;
 } building_design;
 

@@ -167,6 +167,37 @@ void footprint_from_mosaic(footprint *self, mosaic *sheet, double stray_m)
     }
 }
 
+double footprint_area_m2(const footprint *self)
+{
+    double area_m2 = 0;
+    for (size_t i = 0; i + 2 < self->corners.count; i += 3)
+        area_m2 += ring_area_m2((ring){self->corners.items + i, 3});
+    return area_m2;
+}
+
+static size_t side_after(const footprint *self, size_t side)
+{
+    const xy *ends = self->sides.items;
+    size_t next = 0;
+    while (next + 2 < self->sides.count && (ends[next].x != ends[side + 1].x || ends[next].y != ends[side + 1].y))
+        next += 2;
+    return next;
+}
+
+bool footprint_as_ring(const footprint *self, point_list *outline)
+{
+    size_t count = self->sides.count / 2;
+    if (count < 3 || count > MOST_EAR_POINTS)
+        return false;
+    outline->count = 0;
+    size_t side = 0;
+    do {
+        ARRAY_PUSH(outline, self->sides.items[side]);
+        side = side_after(self, side);
+    } while (side != 0 && outline->count < count);
+    return side == 0 && outline->count == count;
+}
+
 void footprint_free(footprint *self)
 {
     ARRAY_FREE(&self->sides);

@@ -40,4 +40,9 @@ size_t ring_triangulate(ring outline, uint8_t indices[3 * MOST_EAR_POINTS]);
 void footprint_begin_mosaic(mosaic *sheet, plan_box box);
 void footprint_from_mosaic(footprint *self, mosaic *sheet, double stray_m);
 
+double footprint_area_m2(const footprint *self);
+
+/* False unless the shape is one short ring. */
+bool footprint_as_ring(const footprint *self, point_list *outline);
+
 void footprint_free(footprint *self);

@@ -5,6 +5,7 @@
 #define SMALLEST_M2 1.0
 #define PARTS_SUFFICE_SHARE 0.7 /* of a building's area */
 #define INTRUSION_M 0.15        /* into a carriageway; less is let be */
+#define LEAST_ROOM_M 1.2        /* from the middle of any road */
 #define ARCH_HEIGHT_M 4.2
 #define OVER_ARCH_M 1.5
 #define UNDER_DECK_M 1.2
@@ -129,10 +130,10 @@ static double gap_to_line_m(const site *self, const building *house, const piece
 
 static void make_way_for(const site *self, building *house, const piece *road)
 {
-    double reach_m = greater(road->half_width_m - INTRUSION_M, INTRUSION_M);
+    double reach_m = piece_is_ribbon(road) ? greater(road->half_width_m - INTRUSION_M, LEAST_ROOM_M) : INTRUSION_M;
     double gap_m = gap_to_line_m(self, house, road, reach_m);
     xy corner = ring_of_area(self->all->map, house->area, 0).points[0];
-    bool overlaps = piece_is_ribbon(road) ? gap_m < reach_m : gap_m == 0 || piece_nearest(road, corner).gap_m < 0;
+    bool overlaps = gap_m < reach_m || (!piece_is_ribbon(road) && outline_holds(road->line, corner));
     double road_z_m;
     if (!overlaps || !building_is_level_with(house, road, &road_z_m))
         return;
@@ -159,6 +160,12 @@ static void make_way_for_roads(site *self, building *house)
     house->arch_z_m = lesser(house->arch_z_m, house->eaves_z_m);
 }
 
+/* These countries build in brick, as Britain does. */
+static city_style building_style_of(const city *town)
+{
+    return osm_value_in(town->country, "IE|NL|BE") ? STYLE_BRITISH : town->style;
+}
+
 static void add_building(site *self, const feature *thing, building_list *buildings, repairs *report)
 {
     const osm_area *area = &self->all->map->areas.items[thing->object];
@@ -168,8 +175,8 @@ static void add_building(site *self, const feature *thing, building_list *buildi
         repairs_note(report, &no_area, area->source.type, area->source.id);
         return;
     }
-    building_setting setting = {self->town->style, house.area_m2, 2 * house.frame.half_width_m,
-                                self->plot->built_share};
+    building_setting setting = {building_style_of(self->town), hash_bytes(0, &self->box, sizeof self->box),
+                                house.area_m2, 2 * house.frame.half_width_m, self->plot->built_share};
     house.design = design_building(self->all->map, area, setting, report);
     set_on_ground(self, &house);
     face_street(self, &house);

@@ -102,3 +102,5 @@ line_pose exit_pose(const junction_plan *self, int arm, int lane);
 
 /* Higher for a bigger road. */
 int arm_importance(const plan_arm *arm);
+
+void path_drape(path *line, city_line outline);

@@ -43,6 +43,7 @@ static void trace_movement(junction_plan *self, movement *move)
         path_add(line, xyz_add(from.at, xyz_at(xy_scale(from.forward, 0.1), 0)));
     move->is_tight = line_least_radius_m(path_line(line), from.forward, to.forward) <
                      (move->turn == TURN_BACK ? LEAST_U_TURN_RADIUS_M : LEAST_BEND_RADIUS_M);
+    path_drape(line, path_line(&self->outline));
     move->line = (city_span){(uint32_t)self->points.count, (uint32_t)line->count};
     for (size_t i = 0; i < line->count; i++)
         ARRAY_PUSH(&self->points, line->items[i]);
@@ -63,7 +64,8 @@ static void add_kerb(junction_plan *self, line_pose from, line_pose to)
     } else if (self->arm_count == 1) {
         path_add(&self->outline, xyz_add(from.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
         path_add(&self->outline, xyz_add(to.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
-    } else if (xy_dot(gap, from.forward) > 0 && xy_dot(gap, to.forward) > 0 && fabs(turn_between_rad(from.forward, to.forward)) < NOSE_RAD) {
+    } else if (xy_dot(gap, from.forward) > 0 && xy_dot(gap, to.forward) > 0 &&
+               fabs(turn_between_rad(from.forward, to.forward)) < NOSE_RAD) {
         path_add_curve(&self->outline, from, to);
     }
     path_add(&self->outline, to.at);
@@ -80,7 +82,9 @@ static bool is_simple_and_anticlockwise(const path *ring)
         for (size_t j = i + 2; j < ring->count - (i == 0); j++) {
             xy other_from = xy_of(ring->items[j].at);
             xy other_to = xy_of(ring->items[(j + 1) % ring->count].at);
-            bool is_astride = xy_cross(xy_sub(to, from), xy_sub(other_from, from)) * xy_cross(xy_sub(to, from), xy_sub(other_to, from)) <= 0;
+            bool is_astride = xy_cross(xy_sub(to, from), xy_sub(other_from, from)) *
+                                  xy_cross(xy_sub(to, from), xy_sub(other_to, from)) <=
+                              0;
             if (is_astride && segment_gap_between(from, to, other_from, other_to).distance_m < TOUCHING_M)
                 return false;
         }
@@ -105,7 +109,8 @@ static void wrap_mouths(junction_plan *self)
         path_add(&self->outline, corners[at]);
         int next = at ^ 1;
         for (int i = 0; i < count; i++)
-            if (xy_cross(xy_sub(xy_of(corners[next]), xy_of(corners[at])), xy_sub(xy_of(corners[i]), xy_of(corners[at]))) < -TOUCHING_M)
+            if (xy_cross(xy_sub(xy_of(corners[next]), xy_of(corners[at])),
+                         xy_sub(xy_of(corners[i]), xy_of(corners[at]))) < -TOUCHING_M)
                 next = i;
         if (at % 2 == 0 && next == at + 1)
             self->arms[at / 2].corner = (uint32_t)self->outline.count - 1;
@@ -134,8 +139,8 @@ static void trace_outline(junction_plan *self)
 
 void plan_shapes(junction_plan *self)
 {
-    for (size_t i = 0; i < self->movements.count; i++)
-        trace_movement(self, &self->movements.items[i]);
     if (self->arm_count > 1 || self->movements.count > 0)
         trace_outline(self);
+    for (size_t i = 0; i < self->movements.count; i++)
+        trace_movement(self, &self->movements.items[i]);
 }

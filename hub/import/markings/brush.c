@@ -1,6 +1,8 @@
 #include "markings/brush.h"
 
 #define LIFT_M 0.01
+#define EDGE_BAND_M 0.4
+#define OVERLAP_STEP_M 3.0
 #define SHORTEST_M 0.05
 #define DOUBLE_SPACING 1.1 /* of the width, from the middle to that of each line */
 
@@ -67,17 +69,51 @@ static void add_rung_on_parallel(const brush *self, line_style style, uint32_t s
     add_rung(self, paint_of(self, style.is_yellow), middle, step, style.width_m, is_first);
 }
 
+static void paint_stretch(const brush *self, line_style style, double left_m, double from_m, double to_m)
+{
+    uint32_t segment = segment_at(self->line, from_m);
+    add_rung_on_parallel(self, style, segment, (xy){from_m, left_m}, true);
+    for (; segment + 2 < self->line.count && self->line.points[segment + 1].along_m < to_m; segment++)
+        add_rung_on_parallel(self, style, segment, (xy){self->line.points[segment + 1].along_m, left_m}, false);
+    add_rung_on_parallel(self, style, segment, (xy){to_m, left_m}, false);
+}
+
+/* An edge line yields to any road that overlaps it, and another line only to a greater road. */
+static bool is_on_other_road(const brush *self, xy place)
+{
+    const city_road *own = self->own->road;
+    bool is_edge = fabs(place.y) > own->half_width_m - EDGE_BAND_M;
+    xyz point = point_at(self, place);
+    for (size_t i = 0; i < self->site->nearby.count; i++) {
+        const piece *other = self->site->nearby.items[i].piece;
+        if (!box_holds(other->box, xy_of(point)))
+            continue;
+        bool is_greater = other->road->class != own->class ? other->road->class < own->class : other->road < own;
+        if (!is_edge && !is_greater)
+            continue;
+        piece_foot foot = piece_nearest(other, xy_of(point));
+        if (foot.gap_m < -EDGE_BAND_M && fabs(foot.at.z - point.z) < LEAST_HEADROOM_M)
+            return true;
+    }
+    return false;
+}
+
 static void paint_mark(const brush *self, line_style style, double left_m, double from_m, double to_m)
 {
     from_m = greater(from_m, self->from_m);
     to_m = lesser(to_m, self->to_m);
     if (to_m - from_m < SHORTEST_M)
         return;
-    uint32_t segment = segment_at(self->line, from_m);
-    add_rung_on_parallel(self, style, segment, (xy){from_m, left_m}, true);
-    for (; segment + 2 < self->line.count && self->line.points[segment + 1].along_m < to_m; segment++)
-        add_rung_on_parallel(self, style, segment, (xy){self->line.points[segment + 1].along_m, left_m}, false);
-    add_rung_on_parallel(self, style, segment, (xy){to_m, left_m}, false);
+    bool may_overlap = self->own != NULL && self->site->nearby.count > 0;
+    int steps = may_overlap ? (int)ceil((to_m - from_m) / OVERLAP_STEP_M) : 1;
+    double step_m = (to_m - from_m) / steps;
+    for (int step = 0, first_clear = 0; step <= steps; step++) {
+        if (step < steps && !(may_overlap && is_on_other_road(self, (xy){from_m + (step + 0.5) * step_m, left_m})))
+            continue;
+        if (step > first_clear)
+            paint_stretch(self, style, left_m, from_m + first_clear * step_m, from_m + step * step_m);
+        first_clear = step + 1;
+    }
 }
 
 /* Marks with half a gap at each end. */

@@ -211,6 +211,18 @@ static void paint_approach(const road_painter *self, int direction)
         paint_give_way(&self->tool, self->code, stop_m, direction, left_m, right_m);
 }
 
+static void gather_other_streets(site *self, const piece *part)
+{
+    site_gather(self, part->box);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->nearby.count; i++) {
+        const city_road *other = self->nearby.items[i].piece->road;
+        if (other != NULL && other != part->road && other->class != ROAD_SERVICE)
+            self->nearby.items[kept++] = self->nearby.items[i];
+    }
+    self->nearby.count = kept;
+}
+
 static void paint_road(site *self, const marking_code *code, const piece *part)
 {
     const city *town = self->town;
@@ -223,7 +235,7 @@ static void paint_road(site *self, const marking_code *code, const piece *part)
         .crossings = crossings_of_road(town, road),
         .arms = {arm_of_road(town, road, false), arm_of_road(town, road, true)},
         .tool = {self, city_line_of(town, road->line), part->line.points[0].along_m, line_length_m(part->line), 1,
-                 part->structure == IN_TUNNEL},
+                 part->structure == IN_TUNNEL, part},
     };
     if (road->surface == ROAD_GRAVEL)
         return;
@@ -231,8 +243,10 @@ static void paint_road(site *self, const marking_code *code, const piece *part)
     paint_approach(&painter, 1);
     paint_approach(&painter, -1);
     painter.tool.level_count += road->class <= ROAD_PRIMARY;
-    if (is_marked(road))
+    if (is_marked(road)) {
+        gather_other_streets(self, part);
         paint_lines(&painter);
+    }
 }
 
 /* How a road's lane is marked on the side away from the kerb. */
@@ -285,7 +299,8 @@ static void paint_through(site *self, const marking_code *code, const piece *par
     line_style style = kind == OFFSIDE_LANE ? code->lane : centre_style(town, code, &town->roads[from->road]);
     if (kind == OFFSIDE_CENTRE && style.gap_m == 0 && has_side_street(town, part->junction))
         return;
-    brush tool = {self, city_line_of(town, movement->line), 0, movement->length_m, 1, part->structure == IN_TUNNEL};
+    brush tool = {self, city_line_of(town, movement->line), 0,   movement->length_m,
+                  1,    part->structure == IN_TUNNEL,       NULL};
     double offset_m = mix(from->width_m, to->width_m, 0.5) / 2;
     brush_along(&tool, style, town->side == DRIVE_ON_RIGHT ? offset_m : -offset_m, 0, movement->length_m);
 }

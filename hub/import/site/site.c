@@ -1,12 +1,12 @@
 #include "site/site.h"
 
-#define BLEND_M 14.0        /* from a verge's edge out to the natural ground */
+#define BLEND_M 14.0 /* from a verge's edge out to the natural ground */
 #define NEARNESS_FLOOR_M 0.004
-#define VERGE_YIELD 0.05    /* so that one road's carriageway outweighs another's verge */
-#define PROBE_M 0.3         /* how far in front of a face a road is looked for */
+#define VERGE_YIELD 0.05 /* so that one road's carriageway outweighs another's verge */
+#define PROBE_M 0.3      /* how far in front of a face a road is looked for */
 #define PROBE_STEP_M 1.0
 #define SAME_LEVEL_M 0.6
-#define HARMLESS_TOP_M 0.2  /* above a road */
+#define HARMLESS_TOP_M 0.2 /* above a road */
 
 const double level_errors_m[SCENERY_LEVELS] = {0, 0.35, 2};
 
@@ -75,7 +75,8 @@ void site_gather(site *self, plan_box box)
         return;
     for (int32_t row = scenery_square_of(box.low.y); row <= scenery_square_of(box.high.y); row++)
         for (int32_t column = scenery_square_of(box.low.x); column <= scenery_square_of(box.high.x); column++)
-            gather_from_plot(self, survey_plot_at(self->all, box_middle(plot_box(&(plot){.column = column, .row = row}))), box);
+            gather_from_plot(
+                self, survey_plot_at(self->all, box_middle(plot_box(&(plot){.column = column, .row = row}))), box);
 }
 
 double site_height(const site *self, int sheet, xy point)
@@ -93,7 +94,8 @@ double site_height(const site *self, int sheet, xy point)
         piece_foot foot = piece_nearest(next->piece, point);
         if (foot.beyond_m >= BLEND_M)
             continue;
-        double nearness = (BLEND_M - foot.beyond_m) / (foot.beyond_m + VERGE_YIELD * greater(foot.gap_m, 0) + NEARNESS_FLOOR_M);
+        double nearness =
+            (BLEND_M - foot.beyond_m) / (foot.beyond_m + VERGE_YIELD * greater(foot.gap_m, 0) + NEARNESS_FLOOR_M);
         double weight = nearness * square(nearness);
         weights += weight;
         weighted_z_m += weight * foot.at.z;
@@ -119,10 +121,11 @@ static bool is_passed_through(const site *self, upright face, double share, bool
     xy probe = xy_add_scaled(here.from, upright_outward(face), PROBE_M);
     for (size_t i = 0; i < self->nearby.count; i++) {
         const piece *road = self->nearby.items[i].piece;
-        if (!box_holds(road->box, probe))
+        if (!boxes_meet(road->box, box_around(probe, PROBE_M)))
             continue;
         piece_foot foot = piece_nearest(road, probe);
-        if (foot.gap_m < 0 && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M && foot.at.z < here.top_m[0] - HARMLESS_TOP_M)
+        if (foot.gap_m < PROBE_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
+            foot.at.z < here.top_m[0] - HARMLESS_TOP_M)
             return true;
         if (opens_to_verges && foot.beyond_m == 0 && fabs(foot.at.z - here.bottom_m[0]) < SAME_LEVEL_M)
             return true;
@@ -142,7 +145,7 @@ static void gather_other_sheets(site *self, plan_box box, int own_sheet)
 
 void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_verges)
 {
-    gather_other_sheets(self, box_grown(box_between(face.from, face.to), PROBE_M), own_sheet);
+    gather_other_sheets(self, box_grown(box_between(face.from, face.to), 2 * PROBE_M), own_sheet);
     self->parts.count = 0;
     int steps = self->nearby.count == 0 ? 1 : (int)ceil(xy_distance(face.from, face.to) / PROBE_STEP_M);
     int first_clear = 0;

@@ -4,9 +4,10 @@
 #include "surfaces/sheets.h"
 
 #define HILL_STEP_M 12.0 /* between the points that carry the terrain */
-#define TOWN_BUILT_SHARE 0.24
-#define FORECOURT_M 14.0 /* where buildings are that dense, paved from the kerb */
-#define LEAST_MITRE_SPREAD 0.7
+#define LEAST_TWIST_M 0.01
+#define WARP_STEP_M 2.0
+#define TOWN_BUILT_SHARE 0.2
+#define FORECOURT_M 11.0 /* where buildings are that dense, paved from the kerb */
 
 static void paint(site *self, ground_layer layer)
 {
@@ -32,16 +33,6 @@ static void paint_ring(site *self, ground_layer layer, ring outline)
     for (size_t i = 0; i <= outline.count; i++)
         push_draped(self, outline.points[i < outline.count ? i : 0]);
     paint(self, layer);
-}
-
-/* From a corner to the line one metre to its right. At a line's end, `before` or `after` is the corner itself. */
-static xy right_step(xy before, xy at, xy after)
-{
-    xy in = xy_unit(xy_sub(at, before));
-    xy out = xy_unit(xy_sub(after, at));
-    xy middle = xy_unit(xy_add(in, out));
-    return xy_scale(xy_left(middle),
-                    -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
 }
 
 static void paint_band(site *self, const feature *band)
@@ -108,11 +99,6 @@ static verge_end verge_end_of(const city *town, const city_arm *arm, structure c
                        verge_width_m(is_left ? road->left_pavement_m : road->right_pavement_m, carried)};
 }
 
-static xy outline_point(const piece *junction, uint32_t index)
-{
-    return xy_of(junction->line.points[index % junction->line.count].at);
-}
-
 /* The outer edge of the verge from one mouth to the next. A pavement carries on up to a side road that has none. */
 static void outline_corner(site *self, const piece *junction, const city_arm *from, const city_arm *to)
 {
@@ -122,27 +108,15 @@ static void outline_corner(site *self, const piece *junction, const city_arm *fr
     double end_m = end.width_m > 0 ? end.width_m : start_m;
     uint32_t first = from->corner + 1;
     uint32_t last = to->corner >= first ? to->corner : to->corner + junction->line.count;
-    ARRAY_PUSH(&self->outline, outline_point(junction, first));
-    ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, first), start.outward, start_m));
+    ARRAY_PUSH(&self->outline, piece_outline_point(junction, first, 0));
+    ARRAY_PUSH(&self->outline, xy_add_scaled(piece_outline_point(junction, first, 0), start.outward, start_m));
     for (uint32_t i = first + 1; i < last; i++) {
-        xy step =
-            right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
-        double width_m = mix(start_m, end_m, (double)(i - first) / (last - first));
-        ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
-    }
-    ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, last), end.outward, end_m));
-    ARRAY_PUSH(&self->outline, outline_point(junction, last));
-}
 
-static void outline_evenly(site *self, const piece *junction, double width_m)
-{
-    uint32_t count = junction->line.count;
-    self->outline.count = 0;
-    for (uint32_t i = count; i < 2 * count; i++) {
-        xy step =
-            right_step(outline_point(junction, i - 1), outline_point(junction, i), outline_point(junction, i + 1));
-        ARRAY_PUSH(&self->outline, xy_add_scaled(outline_point(junction, i), step, width_m));
+        double width_m = mix(start_m, end_m, (double)(i - first) / (last - first));
+        ARRAY_PUSH(&self->outline, piece_outline_point(junction, i, width_m));
     }
+    ARRAY_PUSH(&self->outline, xy_add_scaled(piece_outline_point(junction, last, 0), end.outward, end_m));
+    ARRAY_PUSH(&self->outline, piece_outline_point(junction, last, 0));
 }
 
 /* The next arm round whose mouth is on the outline. */
@@ -168,7 +142,7 @@ static void outline_junction(site *self, const piece *junction)
     while (first < arms + count && first->corner == CITY_NONE)
         first++;
     if (first == arms + count) {
-        outline_evenly(self, junction, junction->left_verge_m);
+        piece_outline(junction, junction->left_verge_m, &self->outline);
         return;
     }
     self->outline.count = 0;
@@ -201,19 +175,35 @@ static ground_layer carriageway_layer(const city *town, const piece *part)
     return road->surface == ROAD_GRAVEL ? LAYER_GRAVEL : LAYER_SETTS;
 }
 
+static bool is_in_town(const site *self, uint32_t junction)
+{
+    const plot *home = survey_plot_at(self->all, xy_of(self->town->junctions[junction].centre));
+    return home != NULL && home->built_share > TOWN_BUILT_SHARE;
+}
+
+/* They reach into each junction, to pave its corners, but leave a roundabout its island. */
+static double forecourt_overrun_m(const site *self, uint32_t junction)
+{
+    return self->town->junctions[junction].kind == JUNCTION_ROUNDABOUT ? 0 : FORECOURT_M / 2;
+}
+
 static void paint_forecourts(site *self, const piece *part)
 {
-    const plot *home = survey_plot_at(self->all, box_middle(part->box));
-    if (home == NULL || home->built_share < TOWN_BUILT_SHARE ||
-        (part->road != NULL && part->road->class == ROAD_MOTORWAY))
+    const city_road *road = part->road;
+    if (road->class == ROAD_MOTORWAY || road->class == ROAD_SERVICE || (road->flags & ROAD_ROUNDABOUT) ||
+        !is_in_town(self, road->from_junction) || !is_in_town(self, road->to_junction))
         return;
-    if (piece_is_ribbon(part)) {
-        outline_road(self, part, FORECOURT_M, FORECOURT_M);
-    } else {
-        plan_box box = box_grown(part->box, FORECOURT_M / 2);
-        self->outline.count = 0;
-        for (int corner = 0; corner < 4; corner++)
-            ARRAY_PUSH(&self->outline, box_corner(box, corner));
+    uint32_t last = part->line.count - 1;
+    xy before = xy_scale(xy_left(part->left_steps[0]),
+                         part->line.points[0].along_m > 0 ? 0 : forecourt_overrun_m(self, road->from_junction));
+    xy after =
+        xy_scale(xy_left(part->left_steps[last]),
+                 line_length_m(part->line) < road->length_m - 1 ? 0 : -forecourt_overrun_m(self, road->to_junction));
+    self->outline.count = 0;
+    for (uint32_t turn = 0; turn <= 2 * last + 1; turn++) {
+        uint32_t i = turn <= last ? turn : 2 * last + 1 - turn;
+        xy point = piece_offset(part, i, (turn <= last ? -1 : 1) * (part->half_width_m + FORECOURT_M));
+        push_draped(self, xy_add(point, i == 0 ? before : (i == last ? after : (xy){0, 0})));
     }
     paint(self, LAYER_YARD);
 }
@@ -241,16 +231,45 @@ static void make_room_in_ground(site *self, const piece *part)
     paint(self, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
 }
 
+/* A junction between roads of different slopes is warped, and needs points inside it. */
+static void scatter_junction_points(site *self, const piece *junction)
+{
+    plan_box box = junction->box;
+    for (int row = (int)ceil(box.low.y / WARP_STEP_M); row * WARP_STEP_M < box.high.y; row++) {
+        for (int column = (int)ceil(box.low.x / WARP_STEP_M); column * WARP_STEP_M < box.high.x; column++) {
+            xy point = {column * WARP_STEP_M, row * WARP_STEP_M};
+            if (box_holds(self->box, point) && outline_holds(junction->line, point))
+                mosaic_add_point(&self->sheet, point);
+        }
+    }
+}
+
+/* A road that climbs round a bend is twisted, and two triangles would leave a ridge across it. */
+static void scatter_bend_points(site *self, const piece *ribbon)
+{
+    for (uint32_t i = 1; i < ribbon->line.count; i++) {
+        xyz from = ribbon->line.points[i - 1].at;
+        xyz to = ribbon->line.points[i].at;
+        double turn = fabs(xy_cross(ribbon->left_steps[i - 1], ribbon->left_steps[i]));
+        double grade = fabs(to.z - from.z) / xy_distance(xy_of(from), xy_of(to));
+        xy middle = xy_mix(xy_of(from), xy_of(to), 0.5);
+        if (turn * grade * ribbon->half_width_m > LEAST_TWIST_M && box_holds(self->box, middle))
+            mosaic_add_point(&self->sheet, middle);
+    }
+}
+
 static void paint_roads(site *self, int sheet)
 {
     for (size_t i = 0; i < self->pieces.count; i++) {
         const piece *part = self->pieces.items[i].piece;
-        if (sheet == GROUND_SHEET && part->structure != IN_TUNNEL)
+        if (sheet == GROUND_SHEET && part->road != NULL && part->structure != IN_TUNNEL)
             paint_forecourts(self, part);
         if (!boxes_meet(part->box, self->box))
             continue;
         if (self->pieces.items[i].sheet == sheet) {
             paint_own_piece(self, part);
+            if (!outline_is_level(part->line))
+                (piece_is_ribbon(part) ? scatter_bend_points : scatter_junction_points)(self, part);
         } else if (sheet == GROUND_SHEET) {
             make_room_in_ground(self, part);
         } else if (sheet_is_in_way_of(self, sheet, part)) {

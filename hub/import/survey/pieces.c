@@ -10,6 +10,8 @@
 #define LEAST_COVER_M 3.2 /* of a tunnel's floor; a shallower one is left open */
 #define LOW_BRIDGE_M 1.2  /* its deck would touch the ground */
 #define MITRE_ALLOWANCE 1.5
+#define RUN_OUT_M 2.5 /* paved past the end of a road that just stops, for the bonnet of a car that stops there */
+#define WELD_M 0.1    /* each ribbon overlaps what it meets by this, so that no crack opens between them */
 #define END_SLACK_M 0.01
 #define PATH_HALF_WIDTH_M 1.4 /* paved under a movement that strays from its junction */
 #define CAR_HALF_WIDTH_M 0.95
@@ -57,6 +59,27 @@ static void add_line_points(piece_set *self, city_line line)
         ARRAY_PUSH(&self->points, *to);
         ARRAY_PUSH(&self->left_steps, line_left_step(line, i));
     }
+}
+
+/* Outwards from the line, by moving the end rather than adding a point. */
+static void stretch_end(city_point *end, const city_point *inner, double length_m)
+{
+    double share = 1 + length_m / fabs(end->along_m - inner->along_m);
+    *end = (city_point){xyz_at(xy_mix(xy_of(inner->at), xy_of(end->at), share), end->at.z),
+                        mix(inner->along_m, end->along_m, share)};
+}
+
+static void add_stretched_points(piece_set *self, city_line line, double before_m, double after_m)
+{
+    size_t first = self->points.count;
+    add_line_points(self, line);
+    stretch_end(&self->points.items[first], &line.points[1], before_m);
+    stretch_end(&ARRAY_LAST(&self->points), &line.points[line.count - 2], after_m);
+}
+
+static double overrun_m(const city_junction *junction)
+{
+    return junction->outline.count == 0 && junction->arms.count == 1 ? RUN_OUT_M : WELD_M;
 }
 
 static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, bearing carried)
@@ -125,14 +148,6 @@ static void add_junction(piece_set *self, const city *town, const city_junction 
     ARRAY_PUSH(&self->list, added);
 }
 
-static bool outline_holds(city_line outline, xy point)
-{
-    int winding = 0;
-    for (uint32_t i = 0, before = outline.count - 1; i < outline.count; before = i++)
-        winding += edge_winding(xy_of(outline.points[before].at), xy_of(outline.points[i].at), point);
-    return winding != 0;
-}
-
 /* Whether a car on the movement would put a wheel outside the junction's outline. */
 static bool movement_strays(const city *town, const city_lane *movement)
 {
@@ -186,12 +201,14 @@ void piece_set_fill(piece_set *self, const city *town, const terrain *land)
     ARRAY(size_t) firsts = {0};
     ARRAY_PUSH(&firsts, 0);
     for (uint32_t i = 0; i < town->road_count; i++) {
-        add_line_points(self, city_line_of(town, town->roads[i].line));
+        const city_road *road = &town->roads[i];
+        add_stretched_points(self, city_line_of(town, road->line), overrun_m(&town->junctions[road->from_junction]),
+                             overrun_m(&town->junctions[road->to_junction]));
         ARRAY_PUSH(&firsts, self->points.count);
     }
     for (uint32_t i = 0; i < town->lane_count; i++) {
         if (strays[i]) {
-            add_line_points(self, city_line_of(town, town->lanes[i].line));
+            add_stretched_points(self, city_line_of(town, town->lanes[i].line), WELD_M, WELD_M);
             ARRAY_PUSH(&firsts, self->points.count);
         }
     }
@@ -226,31 +243,10 @@ static piece_foot nearest_on_road(const piece *self, xy point)
                         foot.pose.at};
 }
 
-/* The height is a mean of the outline's, each edge weighted by its nearness. */
 static piece_foot nearest_on_junction(const piece *self, xy point)
 {
-    double least_squared = INFINITY;
-    xy nearest = point;
-    double weights = 0;
-    double weighted_z_m = 0;
-    int winding = 0;
-    xyz from = self->line.points[self->line.count - 1].at;
-    for (uint32_t i = 0; i < self->line.count; i++) {
-        xyz to = self->line.points[i].at;
-        xyz foot = xyz_mix(from, to, xy_nearest_share(xy_of(from), xy_of(to), point));
-        double squared = square(foot.x - point.x) + square(foot.y - point.y);
-        if (squared < least_squared) {
-            least_squared = squared;
-            nearest = xy_of(foot);
-        }
-        double weight = 1 / (squared + square(END_SLACK_M));
-        weights += weight;
-        weighted_z_m += weight * foot.z;
-        winding += edge_winding(xy_of(from), xy_of(to), point);
-        from = to;
-    }
-    double gap_m = winding != 0 ? -sqrt(least_squared) : sqrt(least_squared);
-    return (piece_foot){gap_m, greater(gap_m - self->left_verge_m, 0), xyz_at(nearest, weighted_z_m / weights)};
+    outline_foot foot = outline_nearest(self->line, point);
+    return (piece_foot){foot.gap_m, greater(foot.gap_m - self->left_verge_m, 0), foot.at};
 }
 
 piece_foot piece_nearest(const piece *self, xy point)
@@ -258,16 +254,31 @@ piece_foot piece_nearest(const piece *self, xy point)
     return piece_is_ribbon(self) ? nearest_on_road(self, point) : nearest_on_junction(self, point);
 }
 
+xy piece_outline_point(const piece *self, uint32_t index, double outward_m)
+{
+    const city_point *points = self->line.points;
+    uint32_t count = self->line.count;
+    xy at = xy_of(points[index % count].at);
+    if (outward_m == 0)
+        return at;
+    return xy_add_scaled(
+        at, right_step(xy_of(points[(index + count - 1) % count].at), at, xy_of(points[(index + 1) % count].at)),
+        outward_m);
+}
+
+static xy grown_corner(const piece *self, uint32_t index, double side, double margin_m)
+{
+    double beyond_m = index == 0 ? margin_m : (index == self->line.count - 1 ? -margin_m : 0);
+    return xy_add_scaled(piece_offset(self, index, side * (self->half_width_m + margin_m)),
+                         xy_left(self->left_steps[index]), beyond_m);
+}
+
 void piece_outline(const piece *self, double margin_m, point_list *outline)
 {
     outline->count = 0;
-    if (!piece_is_ribbon(self)) {
-        for (uint32_t i = 0; i < self->line.count; i++)
-            ARRAY_PUSH(outline, xy_of(self->line.points[i].at));
-        return;
-    }
     for (uint32_t i = 0; i < self->line.count; i++)
-        ARRAY_PUSH(outline, piece_offset(self, i, -self->half_width_m - margin_m));
-    for (uint32_t i = self->line.count; i-- > 0;)
-        ARRAY_PUSH(outline, piece_offset(self, i, self->half_width_m + margin_m));
+        ARRAY_PUSH(outline, piece_is_ribbon(self) ? grown_corner(self, i, -1, margin_m)
+                                                  : piece_outline_point(self, i, margin_m));
+    for (uint32_t i = self->line.count; piece_is_ribbon(self) && i-- > 0;)
+        ARRAY_PUSH(outline, grown_corner(self, i, 1, margin_m));
 }

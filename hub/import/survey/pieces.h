@@ -56,7 +56,10 @@ static inline xy piece_offset(const piece *self, uint32_t index, double left_m)
     return xy_add_scaled(xy_of(self->line.points[index].at), self->left_steps[index], left_m);
 }
 
-/* The carriageway, anticlockwise. A road's is `margin_m` wider at each side. */
+/* A point of a junction's outline, counted round and round, and moved outwards. */
+xy piece_outline_point(const piece *self, uint32_t index, double outward_m);
+
+/* The carriageway, anticlockwise, and `margin_m` larger all round. */
 void piece_outline(const piece *self, double margin_m, point_list *outline);
 
 /* A pavement's width, or more where a parapet or a tunnel's wall needs the room. */

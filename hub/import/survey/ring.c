@@ -1,5 +1,7 @@
 #include "survey/ring.h"
 
+#define LEAST_MITRE_SPREAD 0.7
+
 plan_box ring_box(ring outline)
 {
     plan_box box = EMPTY_BOX;
@@ -12,7 +14,8 @@ double ring_area_m2(ring outline)
 {
     double twice_m2 = 0;
     for (size_t i = 1; i + 1 < outline.count; i++)
-        twice_m2 += xy_cross(xy_sub(outline.points[i], outline.points[0]), xy_sub(outline.points[i + 1], outline.points[0]));
+        twice_m2 +=
+            xy_cross(xy_sub(outline.points[i], outline.points[0]), xy_sub(outline.points[i + 1], outline.points[0]));
     return twice_m2 / 2;
 }
 
@@ -45,4 +48,13 @@ double ring_gap_m(ring outline, xy from, xy to, double reach_m)
         least_m = lesser(least_m, lesser(to_ends_m, segment_gap_m(from, to, a)));
     }
     return least_m;
+}
+
+xy right_step(xy before, xy at, xy after)
+{
+    xy in = xy_unit(xy_sub(at, before));
+    xy out = xy_unit(xy_sub(after, at));
+    xy middle = xy_unit(xy_add(in, out));
+    return xy_scale(xy_left(middle),
+                    -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "city/box.h"
+#include "city/outline.h"
 #include "osm/map.h"
 
 typedef ARRAY(xy) point_list;
@@ -32,15 +33,6 @@ static inline xy ring_after(ring outline, size_t index)
 plan_box ring_box(ring outline);
 double ring_area_m2(ring outline); /* positive when anticlockwise */
 
-/* What the edge adds to the number of times that its ring goes anticlockwise round the point. */
-static inline int edge_winding(xy from, xy to, xy point)
-{
-    if ((from.y <= point.y) == (to.y <= point.y))
-        return 0;
-    bool is_left = xy_cross(xy_sub(to, from), xy_sub(point, from)) > 0;
-    return to.y > from.y ? is_left : -!is_left;
-}
-
 int ring_winding(ring outline, xy point);
 
 static inline double segment_gap_m(xy from, xy to, xy point)
@@ -50,3 +42,6 @@ static inline double segment_gap_m(xy from, xy to, xy point)
 
 /* Between the ring's edges and a segment: 0 where they cross. Any gap of `reach_m` or more may come back as that. */
 double ring_gap_m(ring outline, xy from, xy to, double reach_m);
+
+/* From a corner to the line one metre to its right. At a line's end, `before` or `after` is the corner itself. */
+xy right_step(xy before, xy at, xy after);
