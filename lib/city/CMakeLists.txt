@@ -1,1 +1,1 @@
-causeway_folder(USES base PACKAGES sqlite3 libzstd libsodium LIBRARIES meshoptimizer)
+causeway_folder(USES base PACKAGES sqlite3 libzstd libsodium)

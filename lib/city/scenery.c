@@ -1,7 +1,6 @@
 #include "city/scenery_store.h"
 
-#include <glib.h>
-#include <meshoptimizer.h>
+#include "city/mesh_codec.h"
 #include <string.h>
 
 #define INDEX_PART "sectors"
@@ -11,9 +10,8 @@
 #define FARTHEST_M 1e6F /* of any stored coordinate, from its sector's origin */
 
 enum {
-    MOST_MESH_ITEMS = 1 << 24,
+
     FARTHEST_SQUARE = 1 << 20,
-    MOST_PACKING = 64, /* meshoptimizer never makes data smaller by more than this */
 };
 
 typedef struct index_header {
@@ -21,11 +19,6 @@ typedef struct index_header {
     float plain_z_m;
     uint8_t plain_tint[4];
 } index_header;
-
-typedef struct mesh_header {
-    uint32_t vertex_count, index_count, first_ground_index, first_paint_index;
-    uint32_t vertices_size; /* packed; the packed indices fill the rest */
-} mesh_header;
 
 typedef struct contents_header {
     uint32_t fixture_count, occluder_count, wall_count, text_size;
@@ -50,21 +43,9 @@ void scenery_put_index(city_writer *writer, const scenery_index *index)
 
 void scenery_put_mesh(city_writer *writer, uint32_t sector, int level, const scenery_mesh *mesh)
 {
-    size_t vertex_count = mesh->vertices.count;
-    size_t index_count = mesh->indices.count;
-    size_t vertex_room = meshopt_encodeVertexBufferBound(vertex_count, sizeof(scenery_vertex));
-    size_t index_room = meshopt_encodeIndexBufferBound(index_count, vertex_count);
-    g_autofree unsigned char *bytes = g_malloc(sizeof(mesh_header) + vertex_room + index_room);
-
-    unsigned char *packed = bytes + sizeof(mesh_header);
-    size_t vertices_size =
-        meshopt_encodeVertexBuffer(packed, vertex_room, mesh->vertices.items, vertex_count, sizeof(scenery_vertex));
-    size_t indices_size =
-        meshopt_encodeIndexBuffer(packed + vertices_size, index_room, mesh->indices.items, index_count);
-    mesh_header header = {(uint32_t)vertex_count, (uint32_t)index_count, mesh->first_ground_index,
-                          mesh->first_paint_index, (uint32_t)vertices_size};
-    memcpy(bytes, &header, sizeof header);
-    city_writer_put(writer, MESH_PART, mesh_number(sector, level), bytes, sizeof header + vertices_size + indices_size);
+    g_autoptr(GBytes) bytes = mesh_pack(mesh);
+    city_writer_put(writer, MESH_PART, mesh_number(sector, level), g_bytes_get_data(bytes, NULL),
+                    g_bytes_get_size(bytes));
 }
 
 void scenery_put_contents(city_writer *writer, uint32_t sector, const scenery_contents *contents)
@@ -128,8 +109,8 @@ static bool sector_is_sound(const scenery_sector *sector)
 {
     for (int level = 0; level < SCENERY_LEVELS; level++) {
         const scenery_level *sizes = &sector->levels[level];
-        if (!are_sound(&sizes->error_m, sizeof sizes->error_m) || sizes->vertex_count > MOST_MESH_ITEMS ||
-            sizes->triangle_count > MOST_MESH_ITEMS)
+        if (!are_sound(&sizes->error_m, sizeof sizes->error_m) || sizes->vertex_count > SCENERY_MOST_ITEMS ||
+            sizes->triangle_count > SCENERY_MOST_ITEMS)
             return false;
     }
     return labs(sector->column) < FARTHEST_SQUARE && labs(sector->row) < FARTHEST_SQUARE &&
@@ -150,45 +131,6 @@ static bool read_index(reader source, scenery_index *index)
             return false;
     }
     return !source.has_run_out && are_sound(&index->plain_z_m, sizeof index->plain_z_m);
-}
-
-static bool mesh_header_is_sound(const mesh_header *header, size_t packed_size)
-{
-    return header->vertices_size <= packed_size && header->vertex_count <= MOST_MESH_ITEMS &&
-           header->vertex_count * sizeof(scenery_vertex) <= MOST_PACKING * packed_size &&
-           header->index_count / 3 <= packed_size && header->first_ground_index <= header->first_paint_index &&
-           header->first_paint_index <= header->index_count && header->index_count % 3 == 0 &&
-           header->first_ground_index % 3 == 0 && header->first_paint_index % 3 == 0;
-}
-
-static bool mesh_is_sound(const scenery_mesh *mesh)
-{
-    bool is_sound = true;
-    for (size_t i = 0; i < mesh->vertices.count; i++) {
-        const scenery_vertex *vertex = &mesh->vertices.items[i];
-        is_sound &= are_sound(vertex, offsetof(scenery_vertex, normal)) && vertex->material < MATERIAL_COUNT;
-    }
-    for (size_t i = 0; i < mesh->indices.count; i++)
-        is_sound &= mesh->indices.items[i] < mesh->vertices.count;
-    return is_sound;
-}
-
-static bool read_mesh(reader source, scenery_mesh *mesh)
-{
-    mesh_header header;
-    if (!read_into(&source, &header, sizeof header) || !mesh_header_is_sound(&header, source.left))
-        return false;
-    ARRAY_RESERVE(&mesh->vertices, header.vertex_count);
-    ARRAY_RESERVE(&mesh->indices, header.index_count);
-    mesh->vertices.count = header.vertex_count;
-    mesh->indices.count = header.index_count;
-    mesh->first_ground_index = header.first_ground_index;
-    mesh->first_paint_index = header.first_paint_index;
-    return meshopt_decodeVertexBuffer(mesh->vertices.items, header.vertex_count, sizeof(scenery_vertex), source.next,
-                                      header.vertices_size) == 0 &&
-           meshopt_decodeIndexBuffer(mesh->indices.items, header.index_count, sizeof(uint32_t),
-                                     source.next + header.vertices_size, source.left - header.vertices_size) == 0 &&
-           mesh_is_sound(mesh);
 }
 
 static bool fixture_is_sound(const scenery_fixture *fixture, const scenery_contents *contents, const city *town)
@@ -248,7 +190,7 @@ bool scenery_load_mesh(const city *town, uint32_t sector, int level, scenery_mes
     city_part part;
     if (!city_load_part(town, MESH_PART, mesh_number(sector, level), &part, err))
         return false;
-    bool is_read = read_mesh(reader_of(part), mesh) || refuse_part(MESH_PART, err);
+    bool is_read = mesh_unpack(part.bytes, part.size, mesh) || refuse_part(MESH_PART, err);
     g_free(part.bytes);
     if (!is_read)
         scenery_mesh_free(mesh);

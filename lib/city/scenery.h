@@ -16,7 +16,8 @@ typedef struct city city;
 #define KERB_HEIGHT_M 0.12
 
 enum {
-    SCENERY_LEVELS = 3 /* 0 is the finest */
+    SCENERY_LEVELS = 3,           /* 0 is the finest */
+    SCENERY_MOST_ITEMS = 1 << 24, /* vertices or triangles, in one mesh */
 };
 
 /* Stored in cities: add at the end only. */

@@ -54,8 +54,32 @@ static sample_list sample_lanes(const city *town, const scenery_index *index)
     return samples;
 }
 
+/* Stands a wall on each side of each triangle that is not road, so that even a hairline crack in a lane is found. */
+static ground *fence_off_road(const city *town, const scenery_index *index, int32_t sector)
+{
+    error err;
+    scenery_mesh mesh;
+    assert_that(scenery_load_mesh(town, (uint32_t)sector, 0, &mesh, &err), "%s", err.message);
+    xy origin = scenery_sector_origin(&index->sectors.items[sector]);
+    ARRAY(ground_wall) fences = {0};
+    for (size_t i = mesh.first_ground_index; i < mesh.first_paint_index; i++) {
+        const scenery_vertex *from = &mesh.vertices.items[mesh.indices.items[i]];
+        const float *to = mesh.vertices.items[mesh.indices.items[i % 3 == 2 ? i - 2 : i + 1]].position;
+        double z_m = from->position[2] + HUB_HEIGHT_M + GROUND_STEP_M / 2;
+        bool is_road =
+            from->material == MATERIAL_ASPHALT || from->material == MATERIAL_SETTS || from->material == MATERIAL_GRAVEL;
+        if (!is_road && fabsf(to[2] - from->position[2]) < BUMP_M)
+            ARRAY_PUSH(&fences, (ground_wall){xy_add(origin, (xy){from->position[0], from->position[1]}),
+                                              xy_add(origin, (xy){to[0], to[1]}), z_m, z_m});
+    }
+    ground *fenced = ground_make(NULL, 0, fences.items, fences.count);
+    ARRAY_FREE(&fences);
+    scenery_mesh_free(&mesh);
+    return fenced;
+}
+
 /* NULL for none. The text lasts until the program ends. */
-static const char *fault_at(const ground *land, xyz at)
+static const char *fault_at(const ground *land, const ground *fenced, xyz at)
 {
     xyz hub = {at.x, at.y, at.z + HUB_HEIGHT_M};
     ground_point under = ground_at(land, hub);
@@ -66,7 +90,7 @@ static const char *fault_at(const ground *land, xyz at)
     ground_wall wall;
     if (ground_walls_near(land, hub, CAR_HALF_WIDTH_M, &wall, 1) > 0)
         return text_of("a wall from %+.2f to %+.2f m", wall.bottom_m - at.z, wall.top_m - at.z);
-    return NULL;
+    return ground_walls_near(fenced, hub, SAMPLE_STEP_M / 2, &wall, 1) > 0 ? "a crack or a kerb" : NULL;
 }
 
 static size_t count_faulty_lanes(const city *town, const scenery_index *index)
@@ -77,11 +101,16 @@ static size_t count_faulty_lanes(const city *town, const scenery_index *index)
     sample_list samples = sample_lanes(town, index);
     size_t count = 0;
     uint32_t last_lane = CITY_NONE;
+    ground *fenced = NULL;
     for (const sample *next = samples.items; next < samples.items + samples.count; next++) {
         xy middle =
             xy_add_scaled(scenery_sector_origin(&index->sectors.items[next->sector]), (xy){1, 1}, SECTOR_SIZE_M / 2);
         assert_that(ground_load_around(land, middle, &err), "%s", err.message);
-        const char *fault = next->lane != last_lane ? fault_at(land, next->at) : NULL;
+        if (next == samples.items || next[-1].sector != next->sector) {
+            ground_free(fenced);
+            fenced = fence_off_road(town, index, next->sector);
+        }
+        const char *fault = next->lane != last_lane ? fault_at(land, fenced, next->at) : NULL;
         if (fault == NULL)
             continue;
         last_lane = next->lane;
@@ -93,6 +122,7 @@ static size_t count_faulty_lanes(const city *town, const scenery_index *index)
                    next->at.x, next->at.y, next->at.z, fault);
     }
     ARRAY_FREE(&samples);
+    ground_free(fenced);
     ground_free(land);
     return count;
 }

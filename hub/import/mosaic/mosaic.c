@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-enum {
-    /* The first entries of `changes`: none, then one for each layer, then the rim, which changes nothing. */
-    FIRST_LAYER_WALL = 1,
-    RIM_WALL = FIRST_LAYER_WALL + MOSAIC_LAYERS,
-};
-
 enum side_bit {
     WEST = 1,
     EAST = 2,
@@ -157,8 +151,13 @@ static int32_t edge_into_corner(const mosaic *self)
 static unsigned layers_of(mosaic_windings windings)
 {
     unsigned layers = 0;
-    for (int layer = 0; layer < MOSAIC_LAYERS; layer++)
-        layers |= (unsigned)(windings[layer] > 0) << layer;
+    /* Multiplying gathers the low bit of each of eight bytes into the top byte. */
+    const uint64_t gatherer = 0x0102040810204080;
+    mosaic_windings is_covered = (windings > 0) & 1;
+    uint64_t halves[2];
+    memcpy(halves, &is_covered, sizeof halves);
+    for (int half = 0; half < 2; half++)
+        layers |= (unsigned)(halves[half] * gatherer >> 56) << 8 * half;
     return layers;
 }
 
@@ -202,8 +201,10 @@ void mosaic_resolve(mosaic *self, uint8_t (*colour_of)(unsigned layers))
 uint8_t mosaic_colour_at(mosaic *self, xy point, double *z_m)
 {
     xy steps = in_steps(self, point);
-    mosaic_vertex at = nearest_in_square(self, (xy){clamp(steps.x, 1, self->side - 1), clamp(steps.y, 1, self->side - 1)});
+    mosaic_vertex at =
+        nearest_in_square(self, (xy){clamp(steps.x, 1, self->side - 1), clamp(steps.y, 1, self->side - 1)});
     int32_t edge = triangulation_locate(self, &at);
-    *z_m = plane_height(start_of(self, edge), start_of(self, mosaic_next(edge)), start_of(self, mosaic_previous(edge)), &at);
+    *z_m = plane_height(start_of(self, edge), start_of(self, mosaic_next(edge)), start_of(self, mosaic_previous(edge)),
+                        &at);
     return mosaic_colour_of(self, edge);
 }

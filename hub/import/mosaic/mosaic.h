@@ -27,10 +27,11 @@ enum {
 typedef int8_t mosaic_windings __attribute__((vector_size(MOSAIC_LAYERS)));
 
 typedef struct mosaic_vertex {
-    int32_t x, y; /* in steps from the square's corner */
-    int32_t edge; /* one that starts here; MOSAIC_NONE once the vertex is removed */
-    float z_m;    /* the caller's to set, before simplifying */
+    int32_t x, y;              /* in steps from the square's corner */
+    int32_t edge;              /* one that starts here; MOSAIC_NONE once the vertex is removed */
+    float z_m;                 /* the caller's to set, before simplifying */
     float strayed_m, sagged_m; /* how far simplifying has moved the outlines and the heights near it */
+    bool is_settled;           /* nothing round it has changed since simplifying last tried it */
 } mosaic_vertex;
 
 /* Triangle t has the edges 3t, 3t + 1 and 3t + 2, anticlockwise. */
@@ -74,6 +75,9 @@ void mosaic_add_point(mosaic *self, xy point);
 /* Colours each triangle, from the set of layers that cover it: bit n is layer n. */
 void mosaic_resolve(mosaic *self, uint8_t (*colour_of)(unsigned layers));
 
+/* Gives each hair-thin triangle the colour beside it, where that is one that `fills`. */
+void mosaic_fill_cracks(mosaic *self, bool (*fills)(uint8_t colour));
+
 /* Removes vertices, while no border between colours strays by more than `stray_m` in all, and no height by more than
  * `sag_m`. The square's rim keeps its shape and its heights, so that it still meets its neighbours. */
 void mosaic_simplify(mosaic *self, double stray_m, double sag_m);
@@ -83,18 +87,18 @@ uint8_t mosaic_colour_at(mosaic *self, xy point, double *z_m);
 
 static inline int32_t mosaic_next(int32_t edge)
 {
-    return edge % 3 == 2 ? edge - 2 : edge + 1;
+    return (uint32_t)edge % 3 == 2 ? edge - 2 : edge + 1;
 }
 
 static inline int32_t mosaic_previous(int32_t edge)
 {
-    return edge % 3 == 0 ? edge + 2 : edge - 1;
+    return (uint32_t)edge % 3 == 0 ? edge + 2 : edge - 1;
 }
 
 /* Of the triangle on the edge's left. */
 static inline uint8_t mosaic_colour_of(const mosaic *self, int32_t edge)
 {
-    return self->colours.items[edge / 3];
+    return self->colours.items[(uint32_t)edge / 3];
 }
 
 static inline xyz mosaic_position(const mosaic *self, int32_t vertex)

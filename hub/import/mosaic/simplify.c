@@ -4,8 +4,9 @@
 #define RIM_SAG_M 0.002
 
 enum {
-    MOST_PASSES = 4,
-    BORDER_WALL = 1, /* once coloured, a wall only marks a border */
+    MOST_PASSES = 3,
+    CRACK_STEPS = 4,
+    DEEPEST_CRACK = 4,
 };
 
 typedef struct tolerance {
@@ -15,18 +16,6 @@ typedef struct tolerance {
 static bool is_border(const mosaic *self, int32_t edge)
 {
     return mosaic_colour_of(self, edge) != mosaic_colour_of(self, twin_of(self, edge));
-}
-
-static void relax_within_colours(mosaic *self)
-{
-    for (int32_t edge = 0; edge < (int32_t)self->edges.count; edge++) {
-        int32_t twin = twin_of(self, edge);
-        bool is_free = mosaic_colour_of(self, edge) != MOSAIC_OUTSIDE && !is_border(self, edge);
-        self->edges.items[edge].wall = is_free ? 0 : BORDER_WALL;
-        if (is_free && edge < twin)
-            ARRAY_PUSH(&self->pending, edge);
-    }
-    triangulation_relax(self);
 }
 
 /* Whether the spoke's start can move to its end with no triangle turning over. If so, `under` is an edge that faces the
@@ -65,11 +54,16 @@ static void merge(mosaic *self, int32_t spoke)
     mosaic_vertex *vertex = start_of(self, spoke);
     int32_t twin = twin_of(self, spoke);
     int32_t target = self->edges.items[twin].from;
-    for (int32_t edge = spoke_after(self, spoke); edge != spoke; edge = spoke_after(self, edge))
+    for (int32_t edge = spoke_after(self, spoke); edge != spoke; edge = spoke_after(self, edge)) {
         self->edges.items[edge].from = target;
+        start_of(self, mosaic_next(edge))->is_settled = false;
+        ARRAY_PUSH(&self->pending, edge);
+    }
+    start_of(self, twin)->is_settled = false;
     remove_triangle(self, spoke);
     remove_triangle(self, twin);
     vertex->edge = MOSAIC_NONE;
+    triangulation_relax(self);
 }
 
 static void raise_to(float *value, double least)
@@ -86,7 +80,8 @@ static bool remove_inner_vertex(mosaic *self, mosaic_vertex *vertex, tolerance m
         if (can_merge(self, spoke, &under)) {
             mosaic_vertex *corners[] = {start_of(self, mosaic_next(spoke)), start_of(self, under),
                                         start_of(self, mosaic_next(under))};
-            double sag_m = vertex->sagged_m + fabs(plane_height(corners[0], corners[1], corners[2], vertex) - vertex->z_m);
+            double sag_m =
+                vertex->sagged_m + fabs(plane_height(corners[0], corners[1], corners[2], vertex) - vertex->z_m);
             if (sag_m <= most.sag_m) {
                 for (int i = 0; i < 3; i++)
                     raise_to(&corners[i]->sagged_m, sag_m);
@@ -141,18 +136,53 @@ static bool remove_vertex(mosaic *self, mosaic_vertex *vertex, tolerance most)
         }
         spoke = spoke_after(self, spoke);
     } while (spoke != vertex->edge);
-    return border_count == 2 ? remove_border_vertex(self, vertex, borders, most) : remove_inner_vertex(self, vertex, most);
+    return border_count == 2 ? remove_border_vertex(self, vertex, borders, most)
+                             : remove_inner_vertex(self, vertex, most);
 }
 
 void mosaic_simplify(mosaic *self, double stray_m, double sag_m)
 {
-    bool has_changed = true;
-    for (int pass = 0; pass < MOST_PASSES && has_changed; pass++) {
-        has_changed = false;
-        for (size_t i = FIRST_FREE_VERTEX; i < self->vertices.count; i++)
-            if (self->vertices.items[i].edge != MOSAIC_NONE)
-                has_changed |= remove_vertex(self, &self->vertices.items[i], (tolerance){stray_m, sag_m});
-        if (has_changed)
-            relax_within_colours(self);
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        for (size_t i = FIRST_FREE_VERTEX; i < self->vertices.count; i++) {
+            mosaic_vertex *vertex = &self->vertices.items[i];
+            if (vertex->edge != MOSAIC_NONE && (pass == 0 || !vertex->is_settled)) {
+                vertex->is_settled = true;
+                remove_vertex(self, vertex, (tolerance){stray_m, sag_m});
+            }
+        }
+    }
+}
+
+/* The longest edge of a triangle that is thinner than a crack, or MOSAIC_NONE. */
+static int32_t back_of_sliver(const mosaic *self, int32_t first)
+{
+    int32_t longest = first;
+    double most_squared = 0;
+    for (int32_t edge = first; edge < first + 3; edge++) {
+        xy side = xy_sub(steps_of(start_of(self, mosaic_next(edge))), steps_of(start_of(self, edge)));
+        if (xy_dot(side, side) > most_squared) {
+            most_squared = xy_dot(side, side);
+            longest = edge;
+        }
+    }
+    double twice_area = (double)turn_of(start_of(self, first), start_of(self, first + 1), start_of(self, first + 2));
+    return square(twice_area) < square(CRACK_STEPS) * most_squared ? longest : MOSAIC_NONE;
+}
+
+void mosaic_fill_cracks(mosaic *self, bool (*fills)(uint8_t colour))
+{
+    uint8_t *colours = self->colours.items;
+    for (int32_t first = 0; first < (int32_t)self->edges.count; first += 3) {
+        /* A crack may be several slivers deep. */
+        int32_t back = first;
+        for (int depth = 0; depth < DEEPEST_CRACK && colours[back / 3] != MOSAIC_OUTSIDE && !fills(colours[back / 3]);
+             depth++) {
+            back = back_of_sliver(self, back - back % 3);
+            if (back == MOSAIC_NONE)
+                break;
+            back = twin_of(self, back);
+            if (colours[back / 3] != MOSAIC_OUTSIDE && fills(colours[back / 3]))
+                colours[first / 3] = colours[back / 3];
+        }
     }
 }

@@ -1,5 +1,7 @@
 #include "mosaic/triangulation.h"
 
+#include <string.h>
+
 #define CIRCLE_ROUNDING 1e-13 /* well above that of doubles, so that no two flips undo each other */
 
 enum {
@@ -42,7 +44,7 @@ static void set_pair(mosaic *self, int32_t edge, int32_t from, int32_t twin, int
 void triangulation_begin(mosaic *self)
 {
     int32_t side = self->side;
-    self->vertices.count = self->edges.count = self->pending.count = 0;
+    self->vertices.count = self->edges.count = self->colours.count = self->pending.count = 0;
     self->last_edge = 0;
     self->idle_bends = 0;
     self->random = (random_source){0};
@@ -89,10 +91,19 @@ static bool is_in_circle(const mosaic_vertex *a, const mosaic_vertex *b, const m
     return first + second + third > CIRCLE_ROUNDING * (fabs(first) + fabs(second) + fabs(third));
 }
 
+/* Once the mosaic is coloured, only the borders between colours matter. */
+static bool may_flip(const mosaic *self, int32_t edge, int32_t twin)
+{
+    if (self->colours.count == 0)
+        return self->edges.items[edge].wall == 0 && twin != MOSAIC_NONE;
+    return mosaic_colour_of(self, edge) != MOSAIC_OUTSIDE &&
+           mosaic_colour_of(self, edge) == mosaic_colour_of(self, twin);
+}
+
 static bool wants_flip(const mosaic *self, int32_t edge)
 {
     int32_t twin = twin_of(self, edge);
-    return self->edges.items[edge].wall == 0 && twin != MOSAIC_NONE &&
+    return may_flip(self, edge, twin) &&
            is_in_circle(start_of(self, edge), start_of(self, twin), start_of(self, mosaic_previous(edge)),
                         start_of(self, mosaic_previous(twin)));
 }
@@ -370,12 +381,46 @@ static bool lay_stroke(mosaic *self, mosaic_stroke stroke, bool may_bend_walls)
     return false;
 }
 
+static bool changes_nothing(mosaic_windings change)
+{
+    return memcmp(&change, &(mosaic_windings){0}, sizeof change) == 0;
+}
+
+/* Where two outlines share a side, it is laid once, or not at all if they cancel. Laid twice, it could be bent in two
+ * ways by what crosses it, and leave a crack. */
+static void merge_twin_strokes(mosaic *self)
+{
+    size_t count = self->strokes.count;
+    ARRAY_RESERVE(&self->pending, self->vertices.count + count);
+    int32_t *latest = memset(self->pending.items, MOSAIC_NONE, self->vertices.count * sizeof *latest);
+    int32_t *earlier = latest + self->vertices.count;
+    mosaic_stroke *strokes = self->strokes.items;
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        if (strokes[i].wall == RIM_WALL)
+            continue;
+        if (strokes[i].from > strokes[i].to)
+            strokes[i] = (mosaic_stroke){strokes[i].to, strokes[i].from, -strokes[i].wall};
+        int32_t twin = latest[strokes[i].from];
+        while (twin != MOSAIC_NONE && strokes[twin].to != strokes[i].to)
+            twin = earlier[twin];
+        if (twin == MOSAIC_NONE) {
+            earlier[i] = latest[strokes[i].from];
+            latest[strokes[i].from] = i;
+            continue;
+        }
+        ARRAY_PUSH(&self->changes, change_of(self, strokes[i].wall) + change_of(self, strokes[twin].wall));
+        strokes[twin].wall = changes_nothing(ARRAY_LAST(&self->changes)) ? 0 : (int32_t)self->changes.count - 1;
+        strokes[i].wall = 0;
+    }
+}
+
 void triangulation_lay_strokes(mosaic *self)
 {
+    merge_twin_strokes(self);
     size_t bend_count = 0;
     while (self->strokes.count > 0) {
         mosaic_stroke stroke = self->strokes.items[--self->strokes.count];
-        if (stroke.from != stroke.to)
+        if (stroke.from != stroke.to && stroke.wall != 0)
             bend_count += lay_stroke(self, stroke, bend_count < MOST_BENDS_PER_VERTEX * self->vertices.count);
     }
 }

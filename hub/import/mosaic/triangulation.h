@@ -4,9 +4,13 @@
 #include "mosaic/mosaic.h"
 
 enum {
-    FRAME_VERTICES = 4, /* far outside the square, so that every other vertex has triangles all round it */
+    FRAME_VERTICES = 4,            /* far outside the square, so that every other vertex has triangles all round it */
     FIRST_CORNER = FRAME_VERTICES, /* the square's corners follow, anticlockwise from the south-west */
     FIRST_FREE_VERTEX = FIRST_CORNER + 4,
+
+    /* The first entries of `changes`: none, then one for each layer, then the rim, which changes nothing. */
+    FIRST_LAYER_WALL = 1,
+    RIM_WALL = FIRST_LAYER_WALL + MOSAIC_LAYERS,
 };
 
 /* Twice the triangle's area: positive when c is to the left of the way from a to b. */

@@ -2,20 +2,11 @@
 
 #include <string.h>
 
-/* Round numbers compress well. Adding and taking away 1.5 * 2^52 steps rounds a double to whole steps. */
-#define ROUNDER 6755399441055744.0
-#define PLAN_STEP_M (1.0 / 256)
-#define HEIGHT_STEP_M (1.0 / 1024)
 #define LEAST_HEIGHT_M 0.002
-
-static float rounded(double value, double step)
-{
-    return (float)(value + ROUNDER * step - ROUNDER * step);
-}
 
 static int8_t normal_byte(double component)
 {
-    return (int8_t)rounded(component * INT8_MAX, 1);
+    return (int8_t)(component * INT8_MAX + copysign(0.5, component));
 }
 
 void model_begin(model *self, xy origin)
@@ -42,7 +33,8 @@ const scenery_mesh *model_end(model *self)
     mesh->indices.count = 0;
     for (int run = 0; run < RUN_COUNT; run++) {
         if (self->runs[run].count > 0)
-            memcpy(mesh->indices.items + mesh->indices.count, self->runs[run].items, self->runs[run].count * sizeof(uint32_t));
+            memcpy(mesh->indices.items + mesh->indices.count, self->runs[run].items,
+                   self->runs[run].count * sizeof(uint32_t));
         mesh->indices.count += self->runs[run].count;
     }
     return mesh;
@@ -52,9 +44,8 @@ uint32_t model_add_vertex(model *self, finish look, xyz at, xyz normal, xy uv_m)
 {
     ARRAY_RESERVE(&self->mesh.vertices, self->mesh.vertices.count + 1);
     self->mesh.vertices.items[self->mesh.vertices.count] = (scenery_vertex){
-        .position = {rounded(at.x - self->origin.x, PLAN_STEP_M), rounded(at.y - self->origin.y, PLAN_STEP_M),
-                     rounded(at.z, HEIGHT_STEP_M)},
-        .uv_m = {rounded(uv_m.x, PLAN_STEP_M), rounded(uv_m.y, PLAN_STEP_M)},
+        .position = {(float)(at.x - self->origin.x), (float)(at.y - self->origin.y), (float)at.z},
+        .uv_m = {(float)uv_m.x, (float)uv_m.y},
         .normal = {normal_byte(normal.x), normal_byte(normal.y), normal_byte(normal.z)},
         .material = (uint8_t)look.material,
         .tint = {look.tint.red, look.tint.green, look.tint.blue},

@@ -68,8 +68,9 @@ static inline bool site_owns(const site *self, plan_box box)
     return plot_holds(self->plot, box_middle(box));
 }
 
+/* Rounded as the mesh is, which also compresses better. */
 static inline void site_set_place(const site *self, float place[2], xy point)
 {
-    place[0] = (float)(point.x - self->box.low.x);
-    place[1] = (float)(point.y - self->box.low.y);
+    place[0] = (float)(rint((point.x - self->box.low.x) / MOSAIC_STEP_M) * MOSAIC_STEP_M);
+    place[1] = (float)(rint((point.y - self->box.low.y) / MOSAIC_STEP_M) * MOSAIC_STEP_M);
 }

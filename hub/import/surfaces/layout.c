@@ -5,7 +5,7 @@
 
 #define HILL_STEP_M 12.0 /* between the points that carry the terrain */
 #define LEAST_TWIST_M 0.01
-#define WARP_STEP_M 2.0
+#define WARP_STEP_M 2.5
 #define TOWN_BUILT_SHARE 0.2
 #define FORECOURT_M 11.0 /* where buildings are that dense, paved from the kerb */
 
@@ -287,6 +287,11 @@ static void scatter_hill_points(site *self)
             mosaic_add_point(&self->sheet, xy_add_scaled(self->box.low, (xy){column, row}, HILL_STEP_M));
 }
 
+static bool is_carriageway(uint8_t colour)
+{
+    return cover_is_road(cover_in(colour));
+}
+
 void lay_out_sheet(site *self, int sheet)
 {
     mosaic_begin(&self->sheet, self->box.low, SECTOR_SIZE_M);
@@ -296,6 +301,7 @@ void lay_out_sheet(site *self, int sheet)
     if (sheet == GROUND_SHEET)
         paint_land(self);
     mosaic_resolve(&self->sheet, sheet == GROUND_SHEET ? ground_colour_of : deck_colour_of);
+    mosaic_fill_cracks(&self->sheet, is_carriageway);
     for (int32_t i = 0; i < (int32_t)self->sheet.vertices.count; i++)
         self->sheet.vertices.items[i].z_m = (float)site_height(self, sheet, xy_of(mosaic_position(&self->sheet, i)));
 }
