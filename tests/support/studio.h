@@ -8,14 +8,11 @@
  */
 #pragma once
 
-#include "city/line.h"
 #include "render/renderer.h"
+#include "support/tour.h"
 
 /* `city_name` is anything that a user may give as a CITY, or NULL for only the sky. The size defaults to 640 by 360. */
 renderer *studio_open(const char *city_name, renderer_options options);
-
-/* The compiled city of that name, for the caller to city_close. */
-city *studio_city(const char *city_name);
 
 /* A dry morning, seen by the free camera. */
 scene studio_scene(xyz eye, double heading_rad, double pitch_rad);
@@ -38,14 +35,3 @@ static inline const uint8_t *picture_pixel(const picture *self, int x, int y)
 
 /* The share of the pixels in which any channel differs by more than `tolerance`. The sizes must be the same. */
 double picture_difference(const picture *a, const picture *b, int tolerance);
-
-/* A drive along the city's lanes from its first start, the same for the same seed. */
-typedef struct tour {
-    city_point *points; /* for the caller to free */
-    uint32_t count;
-} tour;
-
-tour tour_make(const city *town, double length_m, uint64_t seed);
-
-/* Its heading turns smoothly through corners. */
-city_place tour_place(const tour *self, double along_m);
