@@ -110,6 +110,13 @@ static double end_of_leg(const course *self, const course_leg *leg)
     return leg->start_m + course_lane_of(self, leg)->length_m;
 }
 
+/* A course that ends on a road ends at its stop line. */
+static double last_place_of(const course *self, const course_leg *leg)
+{
+    const city_lane *lane = course_lane_of(self, leg);
+    return leg->start_m + (lane_is_movement(lane) ? lane->length_m : lane->stop_m);
+}
+
 static uint32_t lane_after(course *self, const course_leg *leg)
 {
     if (!self->route)
@@ -146,10 +153,11 @@ static bool lay_point(course *self)
         if (self->leg_count - self->current_leg >= COURSE_LEGS - 1)
             return false;
         uint32_t next = lane_after(self, leg);
-        self->end_m = end_of_leg(self, leg);
         self->has_end = next == CITY_NONE;
-        if (!self->has_end)
-            add_leg(self, next, leg->route_index + 1, self->end_m);
+        if (self->has_end)
+            self->end_m = last_place_of(self, leg);
+        else
+            add_leg(self, next, leg->route_index + 1, end_of_leg(self, leg));
         leg = course_leg_number(self, self->leg_count - 1);
     }
     double limit_m_s = fmin(course_lane_of(self, leg)->limit_m_s * self->pace.limit_share, self->pace.top_speed_m_s);

@@ -31,7 +31,7 @@ enum {
 #define WANDER_LENGTH_M 190.0
 
 #define SPEED_LEAD_S 1.0
-#define GIVE_WAY_M_S 4.0
+#define GIVE_WAY_M_S 3.0
 #define ASTRAY_M 1.2
 #define ASTRAY_RAD 0.5
 #define ASTRAY_M_S 2.0
@@ -44,6 +44,7 @@ enum {
 
 #define STANDING_GAP_M 4.0 /* enough to pull out round what is ahead */
 #define TIME_GAP_S 1.6
+#define LEADER_SLOWING_M_S 5.0 /* what the car ahead may lose before this one answers */
 #define LEAST_ROOM_M 0.8
 
 #define PUSHING_S 3.0
@@ -53,12 +54,16 @@ enum {
 #define BACKING_S 8.0
 #define BACKED_ENOUGH_RAD 0.15
 #define MOST_BACKINGS 5
+#define BACKINGS_FOR_A_PUSH 2 /* a wall is given fewer tries than a tight bend */
 #define PROGRESS_M 8.0
 #define PASSES_AFTER_S 8.0
-#define PASSES_QUEUE_AFTER_S 45.0
+#define PASSES_QUEUE_AFTER_S 60.0
+#define MAKES_WAY_AFTER_S 3.0
+#define MAKES_WAY_FOR_S 4.0
+#define MOST_WAYS_MADE 2
 #define QUEUE_M 60.0
 #define DEAD_END_WAIT_S 2.0
-#define FACING_WAIT_S 15.0
+#define GIVES_UP_AFTER_S 23.0
 #define LONGEST_WAIT_S 150.0
 #define WIPERS_FROM 0.15
 
@@ -67,8 +72,10 @@ typedef struct standing_by {
     double stalled_s; /* since then */
     double pushing_s; /* for which the car has not answered the throttle */
     double blocked_s; /* for which something has stood in the way */
+    double queued_s;  /* the part of that for which it seemed to be queuing */
     double backed_m, backing_s;
-    int backings;
+    double waiting_s; /* how much longer it lets another car by */
+    int backings, ways_made;
 } standing_by;
 
 struct driver {
@@ -238,13 +245,16 @@ static double free_speed(const driver *self, const bearing *now, double wetness)
     return speed_m_s * (1 - WET_SLOWING * wetness);
 }
 
-/* The Intelligent Driver Model's braking term. */
+/* The Intelligent Driver Model's braking term. Alone it would stamp on the brake for anything that appears close by. */
 static double following(const driver *self, double speed_m_s, const obstacle *ahead)
 {
     double closing_m_s = speed_m_s - ahead->speed_m_s;
     double braking_m = speed_m_s * closing_m_s / (2 * sqrt(self->acceleration_m_s2 * self->way.pace.braking_m_s2));
     double wanted_m = STANDING_GAP_M + fmax(0, speed_m_s * TIME_GAP_S + braking_m);
-    return self->acceleration_m_s2 * (1 - square(wanted_m / fmax(ahead->gap_m, ARRIVED_M)));
+    double needed_m_s2 = speed_m_s * fmax(0, speed_m_s - fmax(0, ahead->speed_m_s - LEADER_SLOWING_M_S)) /
+                         (2 * fmax(ahead->gap_m - 2 * LEAST_ROOM_M, ARRIVED_M));
+    return fmax(self->acceleration_m_s2 * (1 - square(wanted_m / fmax(ahead->gap_m, ARRIVED_M))),
+                -self->way.pace.braking_m_s2 - needed_m_s2);
 }
 
 static double room_to_end(const driver *self, const vehicle *car)
@@ -297,8 +307,9 @@ static void begin_backing(driver *self, const vehicle *car)
 {
     self->trouble.backed_m = 0;
     self->trouble.backing_s = 0;
+    self->trouble.backings += self->trouble.pushing_s > PUSHING_S ? BACKINGS_FOR_A_PUSH : 1;
     self->trouble.pushing_s = 0;
-    self->wants_recovery = ++self->trouble.backings > MOST_BACKINGS;
+    self->wants_recovery = self->trouble.backings > MOST_BACKINGS;
     self->wish = (intent){.curvature_per_m = -copysign(limbs_lock_curvature(car), turn_needed_rad(self, car)),
                           .is_reversing = true};
 }
@@ -309,7 +320,9 @@ static void back_up(driver *self, const vehicle *car, const driver_view *view, c
     standing_by *trouble = &self->trouble;
     trouble->backing_s += ROUND_S;
     trouble->backed_m += fmax(0, -now->speed_m_s) * ROUND_S;
-    if (-copysign(1, self->wish.curvature_per_m) * turn_needed_rad(self, car) < BACKED_ENOUGH_RAD)
+    if (trouble->waiting_s > 0)
+        self->wish.curvature_per_m = now->curvature_per_m;
+    else if (-copysign(1, self->wish.curvature_per_m) * turn_needed_rad(self, car) < BACKED_ENOUGH_RAD)
         self->wish.curvature_per_m = 0;
     self->wish.acceleration_m_s2 = (BACKING_M_S + now->speed_m_s) / SPEED_LEAD_S;
     bool is_tail_astray =
@@ -331,9 +344,10 @@ static void note_progress(driver *self, const bearing *now)
     trouble->pushing_s = is_standing && !self->wish.is_holding ? trouble->pushing_s + ROUND_S : 0;
     bool is_blocked =
         is_standing && self->ahead.gap_m < 2 * STANDING_GAP_M && fabs(self->ahead.speed_m_s) < STANDING_M_S;
-    trouble->blocked_s = is_blocked && !(self->junction.is_red_light && self->junction.stop_m < QUEUE_M)
-                             ? trouble->blocked_s + ROUND_S
-                             : 0;
+    if (is_blocked && !(self->junction.is_red_light && self->junction.stop_m < QUEUE_M))
+        trouble->blocked_s += ROUND_S;
+    else
+        trouble->blocked_s = trouble->queued_s = 0;
     if (trouble->stalled_s > LONGEST_WAIT_S && !self->has_arrived)
         self->wants_recovery = true;
 }
@@ -356,37 +370,54 @@ static void decide(driver *self, const vehicle *car, const driver_view *view)
         return;
     }
     drive_on(self, car, view, &now);
+    self->trouble.waiting_s -= ROUND_S;
+    self->wish.is_holding |= self->trouble.waiting_s > 0;
     stop_at_end(self, car, &now);
     if (self->trouble.pushing_s > PUSHING_S || (now.speed_m_s > STANDING_M_S && has_swung_wide(self, car, &now)))
         begin_backing(self, car);
 }
 
-/* A car that faces the same way may be queuing, and gets longer. One that cannot be passed is given up on. */
+/* Two cars that block each other nose to nose: the less patient one backs off, and waits. */
+static void make_way(driver *self)
+{
+    self->trouble.ways_made++;
+    self->trouble.waiting_s = MAKES_WAY_FOR_S;
+    self->trouble.blocked_s = 0;
+    self->trouble.backed_m = self->trouble.backing_s = 0;
+    self->wish = (intent){.is_reversing = true};
+}
+
+/* A car that shows its brake lamps is taken to be queuing, and gets longer. */
 static void get_past(driver *self, const vehicle *car, const driver_view *view)
 {
+    standing_by *trouble = &self->trouble;
     const road_user *user = self->ahead.user;
     double alignment = xy_dot(xy_from_heading(user->state.heading_rad), car->body.level_forward);
-    bool may_be_queuing =
-        user->model <= BODY_CYCLIST && alignment > cos(2 * ASTRAY_RAD) && (user->state.lamps & LAMP_BRAKE);
-    double blocked_s = self->trouble.blocked_s / self->patience;
-    double passes_after_s = may_be_queuing ? PASSES_QUEUE_AFTER_S : PASSES_AFTER_S;
-    if (blocked_s > passes_after_s && lookout_pass(&self->way, car, view, &self->ahead))
-        self->trouble.blocked_s = 0;
-    else if (blocked_s > passes_after_s + FACING_WAIT_S)
+    bool is_queuing = alignment > cos(2 * ASTRAY_RAD) && (user->state.lamps & LAMP_BRAKE);
+    trouble->queued_s += is_queuing && trouble->blocked_s > 0 ? ROUND_S : 0;
+    double obstructed_s = (trouble->blocked_s - trouble->queued_s) / self->patience;
+    bool would_pass = obstructed_s > PASSES_AFTER_S || trouble->queued_s > PASSES_QUEUE_AFTER_S * self->patience;
+    if (would_pass && lookout_pass(&self->way, car, view, &self->ahead))
+        trouble->blocked_s = trouble->queued_s = 0;
+    else if (obstructed_s > GIVES_UP_AFTER_S)
         self->wants_recovery = true;
+    else if (alignment < 0 && (user->state.lamps & LAMP_BRAKE) && obstructed_s > MAKES_WAY_AFTER_S &&
+             trouble->ways_made < MOST_WAYS_MADE)
+        make_way(self);
 }
 
 static void watch_traffic(driver *self, const vehicle *car, const driver_view *view)
 {
     self->ahead = lookout_ahead(&self->way, car, view);
-    if (self->ahead.user)
+    if (self->ahead.user && !self->wish.is_reversing)
         get_past(self, car, view);
     self->ahead.user = NULL;
 
     /* Off its course, the car may meet what the course would miss. */
     bearing now = take_bearing(self, car);
-    bool is_astray = fabs(now.offset_m) > ASTRAY_M || fabs(now.heading_rad) > ASTRAY_RAD;
-    double sight_m = is_astray ? 2 * STANDING_GAP_M + square(now.speed_m_s) / 2 : LEAST_ROOM_M;
+    if (fabs(now.offset_m) < ASTRAY_M && fabs(now.heading_rad) < ASTRAY_RAD)
+        return;
+    double sight_m = 2 * STANDING_GAP_M + square(now.speed_m_s) / 2;
     double room_m = lookout_room(car, view, 1, sight_m);
     if (room_m < fmin(sight_m, self->ahead.gap_m))
         self->ahead = (obstacle){.gap_m = room_m};

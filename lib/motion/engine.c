@@ -26,11 +26,13 @@
 #define SHIFT_S 0.25
 #define SHIFT_THROTTLE_SHARE 0.4
 #define ENGAGING_S 0.5
+#define LOCKING_UP_S 2.0
 #define LAUNCH_BAND_RPM 2200.0
 
 #define CONVERTER_STALL_SHARE 0.42 /* of the limit: the engine's speed at full throttle against the brakes */
 #define CONVERTER_GAIN 1.8
 #define CONVERTER_COUPLES_AT 0.85
+#define CONVERTER_OVERRUN_SHARE 0.15 /* of the peak torque: the most that it passes back to the engine */
 #define LOCK_UP_IDLES 1.4
 
 #define GEARBOX_EFFICIENCY 0.92
@@ -128,7 +130,7 @@ static double clutch_grip(engine *self, const engine_spec *spec, const gearbox *
         return pedal_grip;
     bool is_automatic = box->kind == GEARBOX_AUTOMATIC;
     bool may_lock = shaft_rpm > spec->idle_rpm * LOCK_UP_IDLES && (!is_automatic || box->gear > 1);
-    self->engagement = may_lock ? fmin(1, self->engagement + step_s / ENGAGING_S) : 0;
+    self->engagement = may_lock ? fmin(1, self->engagement + step_s / (is_automatic ? LOCKING_UP_S : ENGAGING_S)) : 0;
     if (box->since_shift_s < SHIFT_S) {
         self->engagement = 0;
         return 0;
@@ -145,7 +147,7 @@ static double convert_torque(engine *self, const engine_spec *spec, double shaft
     double stall_rad_s = CONVERTER_STALL_SHARE * spec->limit_rpm / RPM_PER_RAD_S;
     double pump_nm =
         self->peak_torque_nm * (square(self->spin_rad_s) - square(fmax(0, shaft_rad_s))) / square(stall_rad_s);
-    pump_nm = fmax(pump_nm, -self->peak_torque_nm);
+    pump_nm = fmax(pump_nm, -CONVERTER_OVERRUN_SHARE * self->peak_torque_nm);
     double coupled = clamp(shaft_rad_s / (CONVERTER_COUPLES_AT * fmax(self->spin_rad_s, 1)), 0, 1);
     self->spin_rad_s -= pump_nm * step_s / spec->inertia_kg_m2;
     return pump_nm * mix(CONVERTER_GAIN, 1, coupled);
@@ -165,7 +167,9 @@ static double shift_throttle_share(const gearbox *box)
 {
     if (box->kind == GEARBOX_MANUAL || box->since_shift_s >= SHIFT_S)
         return 1;
-    return box->kind == GEARBOX_AUTOMATIC ? SHIFT_THROTTLE_SHARE : 0;
+    if (box->kind == GEARBOX_AUTOMATIC)
+        return box->has_changed_up ? SHIFT_THROTTLE_SHARE : 1;
+    return 0;
 }
 
 double engine_step(engine *self, const vehicle_spec *spec, const gearbox *box, const controls *input,

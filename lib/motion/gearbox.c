@@ -28,7 +28,7 @@ static double rpm_in_gear(const vehicle_spec *spec, int gear, double speed_m_s)
 static int automatic_choice(const vehicle_spec *spec, int gear, double speed_m_s, double throttle)
 {
     double up_rpm = spec->engine.limit_rpm * mix(GENTLE_UP_SHARE, FULL_UP_SHARE, square(throttle));
-    double down_rpm = spec->engine.limit_rpm * mix(GENTLE_DOWN_SHARE, FULL_DOWN_SHARE, square(throttle));
+    double down_rpm = spec->engine.limit_rpm * mix(GENTLE_DOWN_SHARE, FULL_DOWN_SHARE, square(square(throttle)));
     double rpm = rpm_in_gear(spec, gear, speed_m_s);
     if (gear < spec->gearbox.gear_count && rpm > up_rpm && rpm_in_gear(spec, gear + 1, speed_m_s) > down_rpm)
         return gear + 1;
@@ -99,6 +99,7 @@ void gearbox_step(gearbox *self, const vehicle_spec *spec, const controls *input
     int gear = next_gear(self, spec, input, speed_m_s);
     if (gear == self->gear)
         return;
+    self->has_changed_up = gear > self->gear;
     self->gear = can_engage(self, spec, gear, input, speed_m_s, engine_rpm) ? gear : GEAR_NEUTRAL;
     self->since_shift_s = 0;
 }

@@ -18,6 +18,7 @@ typedef struct gearbox {
     int gear;
     int asked_gear; /* it goes in once it can; for an automatic, 1 means drive */
     double since_shift_s;
+    bool has_changed_up;
 } gearbox;
 
 /* Starts in the gear that suits the speed; a manual at rest starts in neutral. */

@@ -8,10 +8,12 @@
 #define URGENT_EASING_M_S3 25.0
 #define URGENT_M_S2 (-2.8)
 #define LEARNING_S 0.7
+#define SHIFT_FELT_S 0.5
 #define CREEP_M_S2 0.5
 #define MOST_LEARNED_M_S2 4.0
 #define COASTING_M_S2 0.08 /* for less than this, the foot stays off the brake */
 #define PEDAL_PER_S 4.0
+#define THROTTLE_PRESS_PER_S 0.6
 #define AT_REST_M_S 0.15
 #define ROLLING_BACK_M_S 0.03
 #define HOLDING_M_S2 2.0
@@ -66,7 +68,8 @@ static void learn(limbs *self, const vehicle *car, double way)
 {
     double felt_m_s2 = way * xyz_dot(car->body.acceleration, car->body.forward);
     double missing_m_s2 = self->acceleration_m_s2 - felt_m_s2;
-    if (missing_m_s2 > 0 ? self->throttle < 1 : self->brake < 1)
+    bool is_shifting = missing_m_s2 > 0 && car->gearbox.since_shift_s < SHIFT_FELT_S;
+    if (!is_shifting && (missing_m_s2 > 0 ? self->throttle < 1 : self->brake < 1))
         self->learned_m_s2 = clamp(self->learned_m_s2 + missing_m_s2 * VEHICLE_STEP_S / LEARNING_S, -MOST_LEARNED_M_S2,
                                    MOST_LEARNED_M_S2);
 }
@@ -88,7 +91,8 @@ static void press_pedals(limbs *self, const intent *wish, const vehicle *car, do
         if (way * speed_m_s > -ROLLING_BACK_M_S)
             brake = brake_for(car, -effort_m_s2 - COASTING_M_S2);
     }
-    self->throttle = approach(self->throttle, throttle, PEDAL_PER_S * VEHICLE_STEP_S);
+    self->throttle = approach(self->throttle, throttle,
+                              (throttle > self->throttle ? THROTTLE_PRESS_PER_S : PEDAL_PER_S) * VEHICLE_STEP_S);
     self->brake = approach(self->brake, brake, PEDAL_PER_S * VEHICLE_STEP_S);
 }
 

@@ -9,6 +9,7 @@
 #define SAME_LEVEL_M 2.5
 
 #define SHORT_OF_LINE_M 0.8
+#define LEAST_SHORT_M 0.2
 #define AMBER_BRAKING_M_S2 3.2
 #define RED_BRAKING_M_S2 6.5
 #define GIVING_WAY_BRAKING_M_S2 4.5
@@ -17,7 +18,7 @@
 #define STOP_SIGN_WAIT_S 1.0
 
 #define MOVING_M_S 0.4
-#define ACCEPTED_GAP_S 5.5
+#define ACCEPTED_GAP_S 5.0
 #define GATHERING_M_S 2.0    /* what a slow car may gain on its way to the junction */
 #define COMING_COSINE 0.75   /* its velocity points at least this nearly at the place */
 #define SAME_WAY_COSINE 0.45 /* and along the conflicting movement */
@@ -25,8 +26,13 @@
 #define JUDGED_FROM_M 45.0
 
 #define SIDE_CLEARANCE_M 0.25
+#define CHORD_M 2.5
+#define STRIDE_SHARE 0.7
+#define LEAST_STRIDE_M 0.1
+#define ROOM_STRIDE_M 0.4
 #define FORESEEN_STEPS 3
 #define FORESEEN_STEP_S 0.8
+#define CLEARED_BY_S 0.7
 #define CROSSING_COSINE 0.94
 
 #define PASSING_CLEARANCE_M 0.7
@@ -61,6 +67,11 @@ static bool can_stop(const vehicle *car, double room_m, double braking_m_s2)
     return square(speed_of(car)) < 2 * braking_m_s2 * room_m;
 }
 
+static bool is_in_junction(const course *way, const city_lane *lane)
+{
+    return lane_is_movement(lane) && way->town->junctions[lane->junction].kind != JUNCTION_JOIN;
+}
+
 static signal_aspect aspect_of(const city *town, const city_lane *movement, double world_t)
 {
     return movement->signal_group == CITY_NONE ? SIGNAL_GREEN
@@ -68,13 +79,13 @@ static signal_aspect aspect_of(const city *town, const city_lane *movement, doub
 }
 
 /* Nobody's intentions are known, so anyone who is heading for the place, the way that the movement runs, counts. */
-static bool is_coming(const road_user *other, xyz place, xy entering, xy there)
+static bool is_coming(const road_user *other, xyz place, xy entering, xy there, double within_s)
 {
     xy velocity = xy_of(other->state.velocity);
     xy to_place = xy_sub(xy_of(place), xy_of(other->state.position));
     double speed_m_s = xy_length(velocity);
     double distance_m = xy_length(to_place);
-    if (!(speed_m_s > MOVING_M_S && distance_m < ACCEPTED_GAP_S * (speed_m_s + GATHERING_M_S)))
+    if (!(speed_m_s > MOVING_M_S && distance_m < within_s * (speed_m_s + GATHERING_M_S)))
         return false;
     bool runs_that_way = fmax(xy_dot(velocity, entering), xy_dot(velocity, there)) > SAME_WAY_COSINE * speed_m_s;
     return runs_that_way && fabs(other->state.position.z - place.z) < SAME_LEVEL_M + distance_m / 10 &&
@@ -88,8 +99,10 @@ static bool is_following(const road_user *other, const vehicle *car)
            xy_dot(xy_of(other->state.velocity), car->body.level_forward) > 0;
 }
 
-static bool must_give_way(const city *town, const city_lane *movement, const vehicle *car, const driver_view *view)
+static bool must_give_way(const city *town, const city_lane *movement, double room_m, const vehicle *car,
+                          const driver_view *view)
 {
+    double within_s = ACCEPTED_GAP_S + fmin(room_m / fmax(speed_of(car), GATHERING_M_S), SIGHT_S);
     for (uint32_t i = 0; i < movement->conflicts.count && view->other_count > 0; i++) {
         const city_conflict *conflict = &town->conflicts[movement->conflicts.first + i];
         const city_lane *rival = &town->lanes[conflict->other];
@@ -99,9 +112,25 @@ static bool must_give_way(const city *town, const city_lane *movement, const veh
         line_pose meeting = line_pose_at(line, (conflict->other_from_m + conflict->other_to_m) / 2);
         xy entering = line_pose_at(line, 0).forward;
         for (size_t k = 0; k < view->other_count; k++)
-            if (is_coming(&view->others[k], meeting.at, entering, meeting.forward) &&
+            if (is_coming(&view->others[k], meeting.at, entering, meeting.forward, within_s) &&
                 !is_following(&view->others[k], car))
                 return true;
+    }
+    return false;
+}
+
+/* The way round a turning place may cross the way in, so it takes one car at a time. */
+static bool is_turning_place_taken(const city *town, const city_lane *movement, const driver_view *view)
+{
+    if (town->junctions[movement->junction].kind != JUNCTION_TURNING_PLACE)
+        return false;
+    city_line line = city_line_of(town, movement->line);
+    for (size_t i = 0; i < view->other_count; i++) {
+        const motion_state *other = &view->others[i].state;
+        if (xyz_length(xyz_sub(other->position, line.points[0].at)) < movement->length_m &&
+            xy_length(xy_of(other->velocity)) > MOVING_M_S &&
+            line_nearest(line, xy_of(other->position)).distance_m < movement->width_m / 2)
+            return true;
     }
     return false;
 }
@@ -134,13 +163,15 @@ junction_call lookout_junctions(lookout *self, const course *way, const vehicle 
         signal_aspect aspect = aspect_of(way->town, movement, view->world_t);
         call.is_red_light = aspect != SIGNAL_GREEN &&
                             can_stop(car, room_m, aspect == SIGNAL_AMBER ? AMBER_BRAKING_M_S2 : RED_BRAKING_M_S2);
-        if (movement->control == CONTROL_GIVE_WAY)
+        if (movement->control == CONTROL_GIVE_WAY || movement->turn == TURN_BACK)
             call.slow_m = fmin(call.slow_m, room_m);
         if (call.is_red_light ||
             (movement->control == CONTROL_STOP && !has_stood_at(self, car, line_m, room_m, step_s)) ||
             (room_m < JUDGED_FROM_M && can_stop(car, room_m, GIVING_WAY_BRAKING_M_S2) &&
-             must_give_way(way->town, movement, car, view))) {
-            call.stop_m = room_m - SHORT_OF_LINE_M;
+             (must_give_way(way->town, movement, room_m, car, view) ||
+              is_turning_place_taken(way->town, movement, view)))) {
+            double firm_stop_m = square(speed_of(car)) / (2 * AMBER_BRAKING_M_S2);
+            call.stop_m = clamp(firm_stop_m, room_m - SHORT_OF_LINE_M, room_m - LEAST_SHORT_M);
             break;
         }
     }
@@ -158,40 +189,69 @@ static bool is_near(const road_user *other, const vehicle *car, double reach_m)
     return other->model < BODY_COUNT && xy_dot(apart, apart) < square(reach_m + body_shape_of(other->model)->length_m);
 }
 
-/* The first place between two on the course that comes within `margin_m` of the outline, or INFINITY. It strides on by
- * the clearance that it finds, so it takes few steps. */
-static double first_meeting(const course *way, const outline *thing, double z_m, double margin_m, double from_m,
-                            double to_m)
+/* How far the car can go along its course before it comes too near the outline, or INFINITY. Two discs stand for the
+ * car: its nose, which swings wide in a bend, and its rear wheels, which cut in. The search strides on by the
+ * clearance, so it takes few steps. */
+static double first_meeting(const course *way, const vehicle *car, const outline *thing, double z_m, double most_m)
 {
-    const double least_stride_m = 0.25;
-    double place_m = from_m;
-    while (place_m < to_m) {
-        xyz point = course_point_at(way, place_m);
-        double clear_m = fmax(outline_distance(thing, xy_of(point)) - margin_m, fabs(point.z - z_m) - SAME_LEVEL_M);
+    double radius_m = body_shape_of(car->spec.body)->width_m / 2 + SIDE_CLEARANCE_M;
+    double ahead_m = lookout_nose_m(car) - radius_m / 2;
+    bool is_alongside = outline_distance(thing, xy_of(course_point_at(way, way->here_m))) < radius_m + SIDE_CLEARANCE_M;
+    double gone_m = 0;
+    while (gone_m < most_m) {
+        xyz before = course_point_at(way, way->here_m + gone_m - CHORD_M / 2);
+        xyz after = course_point_at(way, way->here_m + gone_m + CHORD_M / 2);
+        xy tail = xy_mix(xy_of(before), xy_of(after), 0.5);
+        xy nose = xy_add_scaled(tail, xy_unit(xy_of(xyz_sub(after, before))), ahead_m);
+        double apart_m = fmin(outline_distance(thing, nose), is_alongside ? INFINITY : outline_distance(thing, tail));
+        double clear_m = fmax(apart_m - radius_m, fabs(after.z - z_m) - SAME_LEVEL_M);
         if (clear_m <= 0)
-            return place_m;
-        place_m += fmax(clear_m, least_stride_m);
+            return gone_m + radius_m / 2;
+        gone_m += fmax(STRIDE_SHARE * clear_m, LEAST_STRIDE_M);
     }
     return INFINITY;
 }
 
+/* How far a body goes if it keeps braking and turning as it does now. */
+static xy foreseen_travel(const motion_state *state, double after_s)
+{
+    xy velocity = xy_of(state->velocity);
+    xy way = xy_unit(velocity);
+    double speed_m_s = xy_length(velocity);
+    double braking_m_s2 = fmax(0, -xy_dot(state->acceleration, way));
+    double moving_s = braking_m_s2 * after_s > speed_m_s ? speed_m_s / braking_m_s2 : after_s;
+    xy chord = xy_to_world(xy_from_heading(state->yaw_rate_rad_s * moving_s / 2), way);
+    return xy_scale(chord, (speed_m_s - braking_m_s2 * moving_s / 2) * moving_s);
+}
+
+/* Between junctions a car that seems bound to cross is only coming round a bend. */
+static bool may_cross_at(const course *way, const road_user *other, double place_m)
+{
+    return other->model >= BODY_CYCLIST || is_in_junction(way, course_lane_of(way, course_leg_at(way, place_m)));
+}
+
 static void consider(obstacle *nearest, const course *way, const vehicle *car, const road_user *other, double after_s)
 {
-    double margin_m = body_shape_of(car->spec.body)->width_m / 2 + SIDE_CLEARANCE_M;
-    double nose_m = way->here_m + lookout_nose_m(car);
+
     outline thing = outline_of_user(other);
     xy velocity = xy_of(other->state.velocity);
-    thing.centre = xy_add_scaled(thing.centre, velocity, after_s);
-    double far_m = fmin(nose_m + fmin(sight_m(car), nearest->gap_m), course_reach_m(way));
-    double met_m = first_meeting(way, &thing, other->state.position.z, margin_m, nose_m - margin_m, far_m);
-    if (isinf(met_m))
+    if (after_s > 0)
+        thing.centre = xy_add(thing.centre, foreseen_travel(&other->state, after_s));
+    double most_m = fmin(fmin(sight_m(car), nearest->gap_m), course_reach_m(way) - way->here_m);
+    double gap_m = first_meeting(way, car, &thing, other->state.position.z, most_m);
+    if (isinf(gap_m))
         return;
-    xy forward = xy_unit(xy_of(xyz_sub(course_point_at(way, met_m + 1), course_point_at(way, met_m))));
-    obstacle found = {other, met_m + margin_m - nose_m, xy_dot(velocity, forward)};
+    double met_m = way->here_m + lookout_nose_m(car) + gap_m;
+    xy forward = xy_unit(xy_of(xyz_sub(course_point_at(way, met_m), course_point_at(way, met_m - 1))));
+    obstacle found = {other, gap_m, xy_dot(velocity, forward)};
     bool is_crossing = fabs(found.speed_m_s) < CROSSING_COSINE * xy_length(velocity);
     bool would_meet = can_stop(car, found.gap_m, RED_BRAKING_M_S2) &&
                       found.gap_m < (speed_of(car) + GATHERING_M_S) * (after_s + SIGHT_S / 2);
-    if (found.gap_m < nearest->gap_m && (after_s == 0 || (is_crossing && would_meet)))
+    double crossing_m = body_shape_of(other->model)->length_m + 2 * body_shape_of(car->spec.body)->width_m;
+    double cleared_s = after_s + crossing_m / fabs(xy_cross(forward, velocity)) + CLEARED_BY_S;
+    bool will_have_cleared = is_crossing && gap_m > (speed_of(car) + GATHERING_M_S) * cleared_s;
+    if (found.gap_m < nearest->gap_m && !will_have_cleared &&
+        (after_s == 0 || (is_crossing && would_meet && may_cross_at(way, other, met_m))))
         *nearest = found;
 }
 
@@ -221,9 +281,14 @@ double lookout_room(const vehicle *car, const driver_view *view, double directio
             fabs(other->state.position.z - car->body.position.z) > SAME_LEVEL_M)
             continue;
         outline thing = outline_of_user(other);
-        xy apart = xy_to_local(xy_sub(thing.centre, own.centre), way);
-        if (apart.x > own.half_m.x && fabs(apart.y) < own.half_m.y + outline_reach(&thing, xy_left(way)))
-            room_m = fmin(room_m, apart.x - own.half_m.x - outline_reach(&thing, way));
+        if (xy_dot(xy_sub(thing.centre, own.centre), way) < 0)
+            continue;
+        for (int stride = 0; stride * ROOM_STRIDE_M < room_m; stride++) {
+            outline moved = own;
+            moved.centre = xy_add_scaled(own.centre, way, (stride + 1) * ROOM_STRIDE_M);
+            if (outlines_overlap(&moved, &thing, &(overlap){0}))
+                room_m = stride * ROOM_STRIDE_M;
+        }
     }
     return room_m;
 }
@@ -292,8 +357,7 @@ static int side_of_leg(const course *way, const course_leg *leg)
         xy across = xy_of(xyz_sub(town->points[lane->line.first].at, from.at));
         return xy_cross(from.forward, across) > 0 ? 1 : -1;
     }
-    if (!lane_is_movement(lane) || way->here_m > leg->start_m + lane->length_m / 2 ||
-        way->town->junctions[lane->junction].kind == JUNCTION_JOIN)
+    if (!is_in_junction(way, lane) || way->here_m > leg->start_m + lane->length_m / 2)
         return 0;
     const int sides[TURN_COUNT] = {
         [TURN_LEFT] = 1, [TURN_RIGHT] = -1, [TURN_BACK] = way->town->side == DRIVE_ON_RIGHT ? 1 : -1};

@@ -9,6 +9,7 @@
 #define IN_PLACE_M 1.5 /* a car this near its lane is stuck on it, so it is moved on */
 #define MOVED_ON_M 6.0
 #define CLEAR_M 7.0    /* from other bodies' ends */
+#define CLEAR_S 3.0    /* and from where they are about to be */
 #define RUN_OUT_M 12.0 /* the lane must go on for this far */
 #define MOST_STRIDES 150
 #define STRAIGHT_COSINE 0.97
@@ -38,10 +39,15 @@ static bool walk_on(const city *town, lane_spot *spot, double distance_m, random
 
 static bool is_clear(xyz place, const road_user *others, size_t other_count)
 {
-    for (size_t i = 0; i < other_count; i++)
-        if (others[i].model < BODY_COUNT && xyz_length(xyz_sub(others[i].state.position, place)) <
-                                                CLEAR_M + body_shape_of(others[i].model)->length_m / 2)
+    for (size_t i = 0; i < other_count; i++) {
+        if (others[i].model >= BODY_COUNT)
+            continue;
+        xyz now = others[i].state.position;
+        xyz soon = xyz_add(now, xyz_scale(others[i].state.velocity, CLEAR_S));
+        xyz nearest = xyz_mix(now, soon, xy_nearest_share(xy_of(now), xy_of(soon), xy_of(place)));
+        if (xyz_length(xyz_sub(nearest, place)) < CLEAR_M + body_shape_of(others[i].model)->length_m / 2)
             return false;
+    }
     return true;
 }
 
