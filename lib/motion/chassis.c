@@ -3,6 +3,7 @@
 /* The body leans no further, so the car always comes back down on its wheels. */
 #define MOST_ROLL_RAD 0.6
 #define MOST_PITCH_RAD 0.7
+#define ACCELERATION_LAG_S 0.02
 
 void chassis_orient(chassis *self, double heading_rad, double pitch_rad, double roll_rad)
 {
@@ -48,9 +49,10 @@ static void turn(chassis *self, double step_s)
 
 void chassis_step(chassis *self, const vehicle_spec *spec, const wrench *load, double step_s)
 {
-    self->acceleration = xyz_scale(load->force_n, 1 / spec->mass_kg);
-    self->acceleration.z -= GRAVITY_M_S2;
-    self->velocity = xyz_add(self->velocity, xyz_scale(self->acceleration, step_s));
+    xyz acceleration = xyz_scale(load->force_n, 1 / spec->mass_kg);
+    acceleration.z -= GRAVITY_M_S2;
+    self->acceleration = xyz_mix(self->acceleration, acceleration, step_s / ACCELERATION_LAG_S);
+    self->velocity = xyz_add(self->velocity, xyz_scale(acceleration, step_s));
     self->position = xyz_add(self->position, xyz_scale(self->velocity, step_s));
 
     xyz spin = self->spin_rad_s;

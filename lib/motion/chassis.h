@@ -10,7 +10,7 @@ typedef struct chassis {
     xyz spin_rad_s;        /* about the body's own forward, left and up axes */
     xyz forward, left, up; /* those axes, in the world's frame */
     xy level_forward;      /* the heading as a unit vector */
-    xyz acceleration;      /* in the last step, leaving out impacts */
+    xyz acceleration;      /* leaving out impacts, and smoothed so that a bump is not taken for a trend */
 } chassis;
 
 /* Forces in the world's frame, and their moment about the centre of gravity. */

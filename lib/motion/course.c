@@ -14,6 +14,8 @@
 #define POINTS_A_CALL 2
 #define CRAWL_M_S 1.6
 #define STEERING_RATE_PER_M_S 0.14 /* of the curvature: what the hands can do in comfort */
+#define HUMP_M 4.0
+#define HEAVING_M_S2 2.5
 #define LANE_CHANGE_M 70.0
 #define SWERVE_IN_M 7.0
 #define SWERVE_OUT_M 12.0
@@ -185,6 +187,14 @@ static double bend_speed(const course *self, double place_m, double limit_m_s)
     return limit_m_s;
 }
 
+/* Over a crest or through a dip. */
+static double hump_speed(const course *self, double place_m)
+{
+    double sag_m = course_point_at(self, place_m - HUMP_M).z + course_point_at(self, place_m + HUMP_M).z -
+                   2 * course_point_at(self, place_m).z;
+    return fmax(CRAWL_M_S, HUMP_M * sqrt(HEAVING_M_S2 / fmax(fabs(sag_m), 1e-6)));
+}
+
 /* Lowers a point's speed, and those before it so that the car can slow down in time. */
 static void slow_down_for(course *self, size_t number, double speed_m_s)
 {
@@ -206,7 +216,8 @@ static void extend(course *self, double speed_m_s, int most_points)
         if (self->judged_count + MOST_ROUNDING_M + 1 >= self->point_count)
             continue;
         size_t number = self->judged_count++;
-        slow_down_for(self, number, bend_speed(self, (double)number, point_number(self, number)->speed_m_s));
+        double limit_m_s = fmin(point_number(self, number)->speed_m_s, hump_speed(self, (double)number));
+        slow_down_for(self, number, bend_speed(self, (double)number, limit_m_s));
     }
 }
 
