@@ -14,7 +14,7 @@ foreach(source IN LISTS sources)
     string(REGEX MATCH "^[a-z]+" label "${name}")
     causeway_test_program(${name} "${source}")
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.c)

@@ -65,7 +65,7 @@ static void append_readings(GString *text, const page *shown)
 static void append_answers(GString *text, const page *shown)
 {
     for (size_t i = 0; i < shown->answer_count; i++)
-        g_string_append_printf(text, "%s: %s   ", shown->answers[i].key_name, shown->answers[i].action);
+        g_string_append_printf(text, "%s: %s  ", shown->answers[i].key_name, shown->answers[i].action);
     g_string_append_printf(text, "Q: %s\n", TR("Quit"));
 }
 

@@ -89,8 +89,9 @@ static void show(face *base, const page *shown, const seen_devices *seen, const 
     sheet paper = sheet_fit(self->canvas);
     bool is_first = shown->step.stage == STAGE_WAKE;
     draw_words(&paper, shown);
+    g_autofree char *advice = g_strjoin("\n", shown->hint, is_first ? "" : remedies, NULL);
     sheet_text(&paper, (xy){margin, hint_top}, (text_style){hint_size, COLOUR_NOTICE, .wrap_px = text_width},
-               is_first || shown->hint[0] != '\0' ? shown->hint : remedies);
+               g_strstrip(advice));
     if (is_first)
         draw_devices(&paper, seen, remedies);
     else

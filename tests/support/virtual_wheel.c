@@ -62,7 +62,6 @@ static void take_upload(virtual_wheel *self, unsigned request, double at_s)
     ioctl(self->file, UI_BEGIN_FF_UPLOAD, &upload);
     felt_force *felt = &self->felt;
     double level = level_of(&upload.effect);
-    felt->steepest = fmax(felt->steepest, fabs(level) - fabs(level_of(&self->effect)));
     felt->strongest = fmax(felt->strongest, fabs(level));
     felt->longest_ms =
         MAX(felt->longest_ms, upload.effect.replay.length == 0 ? UINT16_MAX : upload.effect.replay.length);
@@ -85,7 +84,6 @@ static void take_play(virtual_wheel *self, const struct input_event *event, doub
     } else {
         felt->ends_s =
             self->effect.replay.length == 0 ? INFINITY : at_s + event->value * self->effect.replay.length / 1000.0;
-        felt->first_s = felt->first_s == 0 ? at_s : felt->first_s;
     }
 }
 

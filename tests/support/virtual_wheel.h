@@ -9,8 +9,6 @@ typedef struct virtual_wheel virtual_wheel;
 typedef struct felt_force {
     double pull;      /* now, from -1 to 1, positive to the left */
     double strongest; /* the greatest magnitude so far */
-    double steepest;  /* the greatest rise in magnitude from one upload to the next */
-    double first_s;   /* when a force first played, by the kernel's clock; 0 if none has */
     double ends_s;    /* when the last one ended, or will unless it is renewed */
     int longest_ms;   /* of any effect; an endless one counts as 65535 */
     unsigned uploads;
@@ -29,6 +27,10 @@ const char *virtual_wheel_path(const virtual_wheel *self);
 
 void virtual_wheel_hold(virtual_wheel *self, double wheel_deg);
 void virtual_wheel_let_go(virtual_wheel *self);
+
+/* A floored G29 pedal reads 0, just as one that has never reported, so tests stop within the end zone. */
+#define FLOORED 0.99
+
 void virtual_wheel_press(virtual_wheel *self, double throttle, double brake, double clutch);
 void virtual_wheel_set_button(virtual_wheel *self, unsigned code, bool is_down);
 

@@ -2,10 +2,12 @@
 
 #include "base/geometry.h"
 #include "base/random.h"
+#include "faces/face.h"
 #include "support/mock_wheel.h"
 #include "support/testing.h"
 #include "wizard/page.h"
 
+#include <SDL.h>
 #include <glib.h>
 #include <string.h>
 
@@ -341,6 +343,35 @@ TEST(no_flailing_breaks_the_wizard_or_moves_the_wheel_unasked)
     }
 }
 
+static int key_after(face *front, SDL_Event event)
+{
+    while (front->next_key(front) != NO_KEY)
+        continue;
+    SDL_PushEvent(&event);
+    return front->next_key(front);
+}
+
+TEST(the_window_takes_keys_and_clicks_on_its_buttons)
+{
+    g_autofree room *self = enter_room(&MODEL_G29, NULL);
+    reach_hands_off(self);
+    g_setenv("SDL_VIDEODRIVER", "offscreen", TRUE);
+    error err;
+    face *front = window_face_open(&err);
+    assert_that(front != NULL, "%s", err.message);
+    page shown = wizard_page(&self->wizard, &self->seen);
+    front->show(front, &shown, &self->seen, "");
+
+    Uint32 id = SDL_GetWindowID(SDL_GL_GetCurrentWindow());
+    assert_int_equal(key_after(front, (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .windowID = id, .x = 90, .y = 660}}),
+                     '\n');
+    assert_int_equal(key_after(front, (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .windowID = id, .x = 90, .y = 400}}),
+                     NO_KEY);
+    assert_int_equal(key_after(front, (SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = SDLK_s}}), 's');
+    assert_int_equal(key_after(front, (SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = SDLK_ESCAPE}}), KEY_TO_QUIT);
+    front->close(front);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +384,7 @@ int main(void)
         cmocka_unit_test(space_or_an_unplug_ends_the_push_at_once),
         cmocka_unit_test(the_check_centres_a_free_wheel_and_its_strength_can_be_changed),
         cmocka_unit_test(one_control_can_be_found_alone_and_no_force_is_sent),
+        cmocka_unit_test(the_window_takes_keys_and_clicks_on_its_buttons),
         cmocka_unit_test(no_flailing_breaks_the_wizard_or_moves_the_wheel_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
