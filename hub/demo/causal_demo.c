@@ -21,8 +21,8 @@ enum {
 #define BEAM_AHEAD_M 42.0
 #define BEAM_SLANT_RAD 0.6
 #define BEAM_HEIGHT_M 4.0
-#define BEAM_SWAY_M 3.0
-#define BEAM_SWAY_RAD_S 2.5
+#define BEAM_SWAY_M 5.0
+#define BEAM_SWAY_RAD_S 1.5
 #define BEAM_COLOUR_S 0.6
 
 static const uint32_t colours[] = {0xE63946, 0xFFD23F, 0x1D7FE0, 0x2DC653};

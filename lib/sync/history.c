@@ -9,8 +9,8 @@ enum {
 };
 
 /* A correction is as quick as it can be without being seen as a jump: its peak speed is 1.5 / this, in m/s. */
-#define BLEND_S_PER_M 0.75
-#define SHORTEST_BLEND_S 0.08
+#define BLEND_S_PER_M 1.0
+#define SHORTEST_BLEND_S 0.1
 #define LONGEST_BLEND_S 1.0
 #define TURN_BLEND_S 0.3
 

@@ -6,10 +6,15 @@
 #define SENSITIVE_M 18.0
 #define SENSITIVE_WARNING_S 2.0
 
+/* A tighter level takes effect only once its record has crossed the link and been blended in, so it is taken up early.
+ */
+#define NOTICE_S 2.0
+#define MOST_NOTICE_M 50.0
+
 #define FORECAST_STEP_S 0.5
 
-/* Of the room between the owner's threshold and the observer's; the rest is for the observer's blending. */
-#define THINNING_SHARE 0.75
+/* Of the room between the owner's threshold and the observer's; the rest is for blending and the clocks. */
+#define THINNING_SHARE 0.65
 
 double interest_threshold_m(interest_level level)
 {
@@ -36,13 +41,14 @@ interest_level interest_level_of(const interest_party *entity, const interest_pa
 {
     xy apart = xy_sub(entity->position, observer->position);
     double centres_m = xy_length(apart);
+    double closing_m_s = centres_m > 0 ? xy_dot(xy_sub(observer->velocity, entity->velocity), apart) / centres_m : 0;
+    centres_m -= clamp(NOTICE_S * closing_m_s, 0, MOST_NOTICE_M);
     double area_m = interest_area_m(observer->model);
     if (centres_m > area_m + interest_area_m(entity->model))
         return INTEREST_NONE;
     double distance_m = centres_m - body_shape_of(entity->model)->nose_m;
     if (distance_m > area_m)
         return INTEREST_OVERLAP;
-    double closing_m_s = xy_dot(xy_sub(observer->velocity, entity->velocity), xy_unit(apart));
     return distance_m > interest_sensitive_m(observer->model, closing_m_s) ? INTEREST_INSIDE : INTEREST_SENSITIVE;
 }
 

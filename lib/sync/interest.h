@@ -26,6 +26,7 @@ double interest_area_m(body_model model);
 /* The radius of the sensitive region, towards something that is closing at this speed. */
 double interest_sensitive_m(body_model model, double closing_m_s);
 
+/* The level that holds, or soon will as the two close. */
 interest_level interest_level_of(const interest_party *entity, const interest_party *observer);
 
 /* For thinning. An observer at `level` runs the ghost of `sent`, and `newest` is the owner's latest record. Returns the

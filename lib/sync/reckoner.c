@@ -4,28 +4,43 @@
 #include "sync/interest.h"
 
 #define TOWN_SPEED_M_S 8.7
-#define TIME_STEP_S 0.001
+#define WIRE_TICK_S 0.001
 
+/* Time constants that take the tremor out of a term, out of its rate, and the bounce out of the climb. */
 #define TREND_S 0.03
-#define ALONG_SHARE 0.95
-#define ALONG_LEAD_S 0.06
-#define ACROSS_SHARE 0.97
-#define ACROSS_LEAD_S 0.25
-#define YAW_SHARE 0.96
-#define YAW_LEAD_S 0.27
 #define RATE_S 0.05
+#define CLIMB_S 0.08
+
+/* A ghost keeps one term for a second or so, while the true one goes on changing. So what is sent leads what is
+ * measured, and is drawn a little towards zero. The lead is limited because a gear change or a bump does not go on. */
+typedef struct term_lead {
+    double share, lead_s, most_lead;
+} term_lead;
+
+static const term_lead along_lead = {0.98, 0.18, 0.7};
+static const term_lead across_lead = {0.97, 0.2, 0.7};
+static const term_lead yaw_lead = {0.96, 0.3, 0.2};
+
+/* Observers run a ghost on for the whole delay after it has gone wrong. So a change of acceleration is sent as soon as
+ * it would put the ghost this much beyond its threshold this far ahead, though not so often as to flood the link. */
 #define LOOK_AHEAD_S 0.3
-#define LOOK_AHEAD_M 0.06
-#define MOST_LEAD_M_S2 0.5
-#define LIVE_SHARE 0.9
-#define CLIMB_S 0.15
+#define LOOK_AHEAD_M 0.045
 #define SHORTEST_SILENCE_S 0.05
+
+/* The rest of a threshold is for the observer's blending and for the two clocks' disagreement. */
+#define OWNERS_SHARE 0.8
+
+/* Suspension moves a car up and down by more than the tightest threshold. */
+#define LEAST_HEIGHT_BOUND_M 0.06
+#define HEIGHT_SHARE 0.25
+
+/* More than tyres can give comes from a blow, which will not last. */
+#define MOST_GRIP_M_S2 12.0
 
 #define RESTING_M_S 0.03
 #define RESTING_M_S2 0.1
-#define IMPACT_M_S 0.5
+#define IMPACT_M_S 0.5 /* in one step, beyond what tyres can do */
 #define PLACED_M 1.0
-#define HEIGHT_BOUND_M 0.04
 
 const char *const reckoning_scheme_names[RECKONING_SCHEME_COUNT + 1] = {
     [RECKONING_VEHICLE] = "vehicle",
@@ -75,23 +90,22 @@ static void trend_follow(trend *self, double measured, double step_s)
     self->rate += (change - self->rate) * step_s / (RATE_S + step_s);
 }
 
-static double trend_ahead(const trend *self, double share, double lead_s, double most_lead)
+static double trend_ahead(const trend *self, const term_lead *lead)
 {
-    return share * self->value + clamp(self->rate * (lead_s + TREND_S), -most_lead, most_lead);
+    return lead->share * self->value + clamp(self->rate * lead->lead_s, -lead->most_lead, lead->most_lead);
 }
 
 static void follow_trends(reckoner *self, const motion_state *truth, record_onset onset)
 {
     double step_s = truth->t - self->previous.t;
     xy acceleration = xy_to_local(truth->acceleration, course_of(truth));
+    acceleration = xy_scale(acceleration, MOST_GRIP_M_S2 / fmax(xy_length(acceleration), MOST_GRIP_M_S2));
     if (onset != ONSET_SMOOTH || !self->has_sent) {
-        self->along = self->across = (trend){0};
+        /* The acceleration during an impact says nothing of what follows it. */
+        self->along = (trend){.value = onset == ONSET_SMOOTH ? acceleration.x : 0};
+        self->across = (trend){.value = onset == ONSET_SMOOTH ? acceleration.y : 0};
         self->yaw = (trend){.value = truth->yaw_rate_rad_s};
         self->climb_m_s = truth->velocity.z;
-        if (onset == ONSET_SMOOTH) {
-            self->along.value = acceleration.x;
-            self->across.value = acceleration.y;
-        }
         return;
     }
     trend_follow(&self->along, acceleration.x, step_s);
@@ -103,10 +117,9 @@ static void follow_trends(reckoner *self, const motion_state *truth, record_onse
 static motion_state vehicle_terms(const reckoner *self, const motion_state *truth)
 {
     motion_state terms = *truth;
-    xy acceleration = {trend_ahead(&self->along, ALONG_SHARE, ALONG_LEAD_S, MOST_LEAD_M_S2),
-                       trend_ahead(&self->across, ACROSS_SHARE, ACROSS_LEAD_S, MOST_LEAD_M_S2)};
+    xy acceleration = {trend_ahead(&self->along, &along_lead), trend_ahead(&self->across, &across_lead)};
     terms.acceleration = xy_to_world(acceleration, course_of(truth));
-    terms.yaw_rate_rad_s = trend_ahead(&self->yaw, YAW_SHARE, YAW_LEAD_S, 0.2);
+    terms.yaw_rate_rad_s = trend_ahead(&self->yaw, &yaw_lead);
     terms.velocity.z = self->climb_m_s;
     if (xyz_length(truth->velocity) < RESTING_M_S && xy_length(acceleration) < RESTING_M_S2) {
         terms.velocity = (xyz){0};
@@ -115,6 +128,7 @@ static motion_state vehicle_terms(const reckoner *self, const motion_state *trut
     return terms;
 }
 
+/* The two-step schemes take their differences here, at the owner, so that each record stands alone. */
 static motion_state scheme_terms(const reckoner *self, const motion_state *truth, bool has_history)
 {
     double per_s = has_history && truth->t > self->sent_from.t ? 1 / (truth->t - self->sent_from.t) : 0;
@@ -158,7 +172,7 @@ static entity_record record_of(const reckoner *self, const motion_state *truth, 
     };
 }
 
-static void send(reckoner *self, const motion_state *truth, record_onset onset, interest_level level)
+static void make_record(reckoner *self, const motion_state *truth, record_onset onset, interest_level level)
 {
     entity_record record = record_of(self, truth, onset);
     record.level = level;
@@ -184,7 +198,7 @@ static bool breaks_published_rule(const motion_state *truth, const motion_state 
 {
     return xy_distance(xy_of(truth->position), xy_of(ghost->position)) > threshold_m ||
            fabs(angle_wrap(truth->heading_rad - ghost->heading_rad)) > GHOST_HEADING_BOUND_RAD ||
-           silent_s > GHOST_HEARTBEAT_S - TIME_STEP_S / 2;
+           silent_s > GHOST_HEARTBEAT_S - WIRE_TICK_S / 2;
 }
 
 bool reckoner_step_within(reckoner *self, const motion_state *truth, double threshold_m)
@@ -193,7 +207,7 @@ bool reckoner_step_within(reckoner *self, const motion_state *truth, double thre
     motion_state ghost = ghost_at(&self->sent, truth->t);
     if (self->has_sent && !breaks_published_rule(truth, &ghost, truth->t - self->sent_from.t, threshold_m))
         return false;
-    send(self, truth, onset, INTEREST_SENSITIVE);
+    make_record(self, truth, onset, INTEREST_SENSITIVE);
     return true;
 }
 
@@ -201,7 +215,7 @@ static bool looks_wrong(const reckoner *self, const motion_state *truth, const m
 {
     return truth->lamps != ghost->lamps || self->has_colour != self->sent.has_colour ||
            self->colour != self->sent.colour ||
-           fabs(truth->position.z - ghost->position.z) > fmax(threshold_m / 4, HEIGHT_BOUND_M) ||
+           fabs(truth->position.z - ghost->position.z) > fmax(HEIGHT_SHARE * threshold_m, LEAST_HEIGHT_BOUND_M) ||
            fabs(angle_wrap(truth->pitch_rad - ghost->pitch_rad)) > GHOST_HEADING_BOUND_RAD ||
            fabs(angle_wrap(truth->roll_rad - ghost->roll_rad)) > GHOST_HEADING_BOUND_RAD;
 }
@@ -221,11 +235,11 @@ bool reckoner_step(reckoner *self, const motion_state *truth, interest_level lev
     record_onset onset = observe(self, truth);
     motion_state ghost = ghost_at(&self->sent, truth->t);
     /* The hub thins on the strength of the level that was sent, so a looser one waits for the next record. */
-    double threshold_m = LIVE_SHARE * interest_threshold_m(level < self->sent.level ? level : self->sent.level);
+    double threshold_m = OWNERS_SHARE * interest_threshold_m(level < self->sent.level ? level : self->sent.level);
     bool is_due = !self->has_sent || onset != ONSET_SMOOTH ||
                   breaks_published_rule(truth, &ghost, truth->t - self->sent_from.t, threshold_m) ||
                   looks_wrong(self, truth, &ghost, threshold_m) || is_about_to_stray(self, truth, threshold_m);
     if (is_due)
-        send(self, truth, onset, level);
+        make_record(self, truth, onset, level);
     return is_due;
 }

@@ -149,9 +149,10 @@ TEST(the_level_follows_distance_closing_speed_and_the_observers_type)
     assert_int_equal(level_at(50, 20, BODY_SALOON), INTEREST_SENSITIVE);
     assert_int_equal(level_at(50, 0, BODY_PEDESTRIAN), INTEREST_OVERLAP);
     assert_int_equal(level_at(150, 0, BODY_SALOON), INTEREST_OVERLAP);
-    assert_int_equal(level_at(250, 60, BODY_SALOON), INTEREST_NONE);
+    assert_int_equal(level_at(210, 0, BODY_SALOON), INTEREST_NONE);
+    assert_int_equal(level_at(210, 10, BODY_SALOON), INTEREST_OVERLAP);
     for (body_model model = 0; model < BODY_COUNT; model++)
-        assert_between(2 * interest_area_m(model), 30, INTEREST_REACH_M);
+        assert_int_equal(level_at(INTEREST_REACH_M, 200, model), INTEREST_NONE);
 }
 
 TEST(thinning_sends_less_and_keeps_the_observer_within_its_own_threshold)

@@ -184,17 +184,17 @@ TEST(things_come_and_go_within_the_capacity)
 
 TEST(the_own_level_tightens_in_good_time_as_a_driver_comes_up)
 {
-    neighbours *others = with_partner(TIME_CAUSAL, 0.4, (motion_state){.position.x = 260, .velocity.x = -30});
+    neighbours *others = with_partner(TIME_CAUSAL, 0.4, (motion_state){.position.x = 260, .velocity.x = -20});
     double reached_at_m[INTEREST_LEVEL_COUNT] = {0};
     for (int tick = 400; tick < 7900; tick++) {
         neighbours_watch(others, &(motion_state){.t = tick * TICK_S}, BODY_SALOON);
         double *reached_m = &reached_at_m[neighbours_own_level(others)];
-        *reached_m = fmax(*reached_m, 260 - 30 * tick * TICK_S);
+        *reached_m = fmax(*reached_m, 260 - 20 * tick * TICK_S);
     }
-    assert_near(reached_at_m[INTEREST_NONE], 248, 1e-6);
-    assert_near(reached_at_m[INTEREST_OVERLAP], 200, 8);
-    assert_near(reached_at_m[INTEREST_INSIDE], 100, 8);
-    assert_near(reached_at_m[INTEREST_SENSITIVE], 80, 8);
+    assert_near(reached_at_m[INTEREST_NONE], 252, 1e-6);
+    assert_near(reached_at_m[INTEREST_OVERLAP], 200 + 40, 6);
+    assert_near(reached_at_m[INTEREST_INSIDE], 100 + 40, 6);
+    assert_near(reached_at_m[INTEREST_SENSITIVE], 20 + 40 + 40, 6);
     neighbours_free(others);
 }
 

@@ -1,0 +1,127 @@
+/* What drivers see of each other at 100 and 400 ms. The bounds are held over whole drives in simulated time, where a
+ * busy machine cannot add delay of its own, and over a few seconds with real processes. */
+#include "base/array.h"
+#include "support/convoy.h"
+#include "support/drive_logs.h"
+#include "support/hubs.h"
+#include "support/places.h"
+#include "support/proxy.h"
+#include "support/testing.h"
+
+#include <signal.h>
+#include <string.h>
+
+#define SIMULATED_STEP_S 0.004
+#define AUTOPILOT_S 150.0
+
+typedef struct promise {
+    double delay_s, near_mm;
+} promise;
+
+static const promise promises[] = {{0.1, 100}, {0.4, 350}};
+
+static double p99(const histogram *figures)
+{
+    assert_true(figures->count > 100);
+    return histogram_percentile(figures, 99);
+}
+
+static void assert_kept(const convoy_score *score, const promise *promised)
+{
+    const mode_score *causal = &score->modes[TIME_CAUSAL];
+    assert_between(p99(&causal->near_mm), 0, promised->near_mm);
+    assert_between(p99(&causal->far_percent), 0, 100);
+    assert_between(p99(&causal->near_step_mm), 0, 50);
+    assert_between(score->near_updates / score->near_station_s, 0.2, 5);
+    for (time_mode mode = 0; mode < TIME_MODE_COUNT; mode++)
+        assert_true(score->modes[mode].backward_count == 0 && score->modes[mode].missing_count == 0);
+}
+
+static void assert_kept_in_simulation(const recorded_drive *drive)
+{
+    for (size_t i = 0; i < COUNT_OF(promises); i++) {
+        convoy plan = {&(convoy_stretch){drive, 0}, 1, recorded_drive_duration_s(drive) - CONVOY_LEAD_IN_S,
+                       promises[i].delay_s};
+        convoy_score score = convoy_simulate(&plan, SIMULATED_STEP_S, 1);
+        const mode_score *modes = score.modes;
+        assert_kept(&score, &promises[i]);
+        assert_between(modes[TIME_CAUSAL].near_step_mm.max, 0, 50);
+        assert_between(modes[TIME_CAUSAL].far_percent.max, 0, 100);
+        assert_between(histogram_percentile(&modes[TIME_CAUSAL].far_lag_ms, 1), 1000 * plan.delay_s, 660);
+
+        /* Each other mode fails in its own way, which shows too that these measures can. */
+        assert_between(modes[TIME_SYNCHRONISED].far_step_mm.max, 3 * modes[TIME_CAUSAL].far_step_mm.max, INFINITY);
+        assert_between(p99(&modes[TIME_UNSYNCHRONISED].near_mm), 5 * promises[i].near_mm, INFINITY);
+        assert_between(p99(&modes[TIME_CAUSAL_STRICT].near_mm), p99(&modes[TIME_UNSYNCHRONISED].near_mm), INFINITY);
+    }
+}
+
+static recorded_drive read_reference(const char *name)
+{
+    recorded_drive drive;
+    error err;
+    assert_that(recorded_drive_read(&drive, reference_path_or_skip(name), &err), "%s", err.message);
+    return drive;
+}
+
+TEST(the_bounds_hold_over_the_whole_of_both_recorded_drives)
+{
+    const char *const names[] = {"drives/boreas-1.csv.gz", "drives/boreas-2.csv.gz"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        recorded_drive drive = read_reference(names[i]);
+        assert_kept_in_simulation(&drive);
+        recorded_drive_free(&drive);
+    }
+}
+
+TEST(the_bounds_hold_over_the_autopilots_drive)
+{
+    recorded_drive drive = convoy_record_autopilot("harbour", AUTOPILOT_S, 1);
+    assert_kept_in_simulation(&drive);
+    recorded_drive_free(&drive);
+}
+
+TEST(the_bounds_hold_with_real_processes_through_a_delaying_proxy)
+{
+    const double duration_s = 3;
+    convoy_stretch stretches[4];
+    recorded_drive drive = read_reference("drives/boreas-1.csv.gz");
+    convoy_spread(stretches, COUNT_OF(stretches), &drive, duration_s);
+    for (size_t i = 0; i < COUNT_OF(promises); i++) {
+        convoy_score score =
+            convoy_play_through_proxy(&(convoy){stretches, COUNT_OF(stretches), duration_s, promises[i].delay_s});
+        assert_kept(&score, &promises[i]);
+    }
+    recorded_drive_free(&drive);
+}
+
+/* The hub's own balls and beam, as a real station writes them down. */
+TEST(the_demonstrations_things_roll_and_are_shown_further_in_the_past_the_further_they_are)
+{
+    const char *path = scratch_path("demo.csv");
+    assert_runs(COMMAND("causeway-station", "--scenario", "causal-demo", "--headless", "--link", "100", "--duration",
+                        "3", "--observed", path));
+    table *seen = read_observed(path);
+    size_t near_count = 0, far_count = 0;
+    for (size_t row = 0; row < table_row_count(seen); row++) {
+        double distance_m = xy_length(cell_place(seen, row));
+        double lag_s = cell_number(seen, row, "t") - cell_number(seen, row, "shown_t");
+        assert_string_equal(cell_text(seen, row, "kind"), "prop");
+        assert_between(lag_s, distance_m > 55 ? 0.1 : -1e-6, fmax(distance_m - 10, 0) * 0.005 + 1e-6);
+        near_count += distance_m < 15;
+        far_count += distance_m > 55;
+    }
+    assert_true(near_count > 10 && far_count > 10);
+    table_free(seen);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_bounds_hold_over_the_whole_of_both_recorded_drives),
+        cmocka_unit_test(the_bounds_hold_over_the_autopilots_drive),
+        cmocka_unit_test(the_bounds_hold_with_real_processes_through_a_delaying_proxy),
+        cmocka_unit_test(the_demonstrations_things_roll_and_are_shown_further_in_the_past_the_further_they_are),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
