@@ -129,8 +129,8 @@ static void summarise(const importer *self)
     count_lanes(town, summary);
     for (const city_junction *junction = town->junctions; junction < town->junctions + town->junction_count;
          junction++) {
-        summary->junctions += junction->arms.count > 2 || junction->kind == JUNCTION_SIGNALS;
-        summary->signalled_junctions += junction->kind == JUNCTION_SIGNALS;
+        summary->junctions += junction->arms.count > 2;
+        summary->signalled_junctions += junction->arms.count > 2 && junction->kind == JUNCTION_SIGNALS;
         summary->guessed_priorities += junction->is_guessed;
     }
 }

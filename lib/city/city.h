@@ -170,7 +170,7 @@ enum lane_flag {
     LANE_PRIORITY_GUESSED = 1 << 1,
     LANE_BUS_ONLY = 1 << 2,
     LANE_PRIVATE = 1 << 3,
-    LANE_TIGHT = 1 << 4, /* bends more sharply than a car can follow without reversing */
+    LANE_TIGHT = 1 << 4, /* a car may have to reverse: it bends too sharply, or is a single track */
     LANE_CORE = 1 << 5,  /* among the most lanes that can all reach each other with no lane change, and over no
                             tight, private or bus lane: a car can roam them for ever */
 };

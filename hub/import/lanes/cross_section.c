@@ -39,7 +39,8 @@ static bool is_tight(city_line road, city_line lane, int half)
     xy start = line_pose_at(road, 0).forward;
     xy end = line_pose_at(road, line_length_m(road)).forward;
     double sign = half == 0 ? 1 : -1;
-    return line_least_radius_m(lane, xy_scale(half == 0 ? start : end, sign), xy_scale(half == 0 ? end : start, sign)) < LEAST_BEND_RADIUS_M;
+    return line_least_radius_m(lane, xy_scale(half == 0 ? start : end, sign), xy_scale(half == 0 ? end : start, sign)) <
+           LEAST_BEND_RADIUS_M;
 }
 
 static void trace_lane(road_layer *self, int half, double left_m)
@@ -60,29 +61,33 @@ static void add_lane(road_layer *self, int half, int number)
     const road_profile *profile = &self->edge->profile;
     const road_half *lanes = &profile->halves[half];
     bool is_for_buses = lanes->bus_lanes >> number & 1;
-    trace_lane(self, half, self->left_m - profile->lane_width_m / 2);
+    double farthest_m = road_half_width_m(profile) - LEAST_LANE_M / 2;
+    trace_lane(self, half, clamp(self->left_m - profile->lane_width_m / 2, -farthest_m, farthest_m));
+    bool is_awkward =
+        profile->lane_width_m < LEAST_LANE_M || is_tight(path_line(&self->edge->line), path_line(&self->scratch), half);
     add_strip(self, is_for_buses ? STRIP_BUS : STRIP_DRIVING, half, profile->lane_width_m);
 
     uint32_t index = ARRAY_LAST(&draft->strips).lane = (uint32_t)draft->lanes.count;
     uint32_t to_right = half == 0 ? index + 1 : index - 1;
     uint32_t to_left = half == 0 ? index - 1 : index + 1;
     float length_m = (float)path_length_m(&self->scratch);
-    ARRAY_PUSH(&draft->lanes, (city_lane){
-        .line = draft_add_line(draft, &self->scratch),
-        .road = (uint32_t)draft->roads.count,
-        .junction = CITY_NONE,
-        .from = CITY_NONE,
-        .left = number > 0 ? to_left : CITY_NONE,
-        .right = number + 1 < lanes->lane_count ? to_right : CITY_NONE,
-        .signal_group = CITY_NONE,
-        .flags = (is_for_buses ? LANE_BUS_ONLY : 0) | (profile->flags & ROAD_PRIVATE ? LANE_PRIVATE : 0) |
-                 (profile->flags & ROAD_LIMIT_GUESSED ? LANE_LIMIT_GUESSED : 0) |
-                 (is_tight(path_line(&self->edge->line), path_line(&self->scratch), half) ? LANE_TIGHT : 0),
-        .length_m = length_m,
-        .width_m = profile->lane_width_m,
-        .limit_m_s = lanes->limit_m_s,
-        .stop_m = length_m,
-    });
+    ARRAY_PUSH(&draft->lanes,
+               (city_lane){
+                   .line = draft_add_line(draft, &self->scratch),
+                   .road = (uint32_t)draft->roads.count,
+                   .junction = CITY_NONE,
+                   .from = CITY_NONE,
+                   .left = number > 0 ? to_left : CITY_NONE,
+                   .right = number + 1 < lanes->lane_count ? to_right : CITY_NONE,
+                   .signal_group = CITY_NONE,
+                   .flags = (is_for_buses ? LANE_BUS_ONLY : 0) | (profile->flags & ROAD_PRIVATE ? LANE_PRIVATE : 0) |
+                            (profile->flags & ROAD_LIMIT_GUESSED ? LANE_LIMIT_GUESSED : 0) |
+                            (is_awkward ? LANE_TIGHT : 0),
+                   .length_m = length_m,
+                   .width_m = profile->lane_width_m,
+                   .limit_m_s = lanes->limit_m_s,
+                   .stop_m = length_m,
+               });
 }
 
 static void add_lanes(road_layer *self, int half)

@@ -13,8 +13,9 @@ static const repair_kind one_way_trap = {"one_way_trap", "one-way service roads 
 
 typedef struct splitter {
     road_graph *graph;
-    uint8_t *uses;      /* by node, up to 2 */
-    uint32_t *vertices; /* by node, plus 1 */
+    const surroundings *around; /* by way */
+    uint8_t *uses;              /* by node, up to 2 */
+    uint32_t *vertices;         /* by node, plus 1 */
 } splitter;
 
 static bool is_signalled_crossing(const osm_map *map, osm_span tags)
@@ -28,8 +29,10 @@ static uint32_t marks_of(const osm_map *map, osm_span tags)
     const char *highway = osm_tag(map, tags, "highway");
     uint32_t marks = is_signalled_crossing(map, tags) ? MARK_SIGNALLED_CROSSING : 0;
     if (osm_value_in(highway, "traffic_signals"))
-        return osm_value_in(osm_tag(map, tags, "traffic_signals"), "blinker|emergency|continuous_green|ramp_meter|bridge")
-                   ? marks : marks | MARK_SIGNALS;
+        return osm_value_in(osm_tag(map, tags, "traffic_signals"),
+                            "blinker|emergency|continuous_green|ramp_meter|bridge")
+                   ? marks
+                   : marks | MARK_SIGNALS;
     if (osm_value_in(highway, "stop"))
         return marks | (osm_tag_is(map, tags, "stop", "all") ? MARK_ALL_WAY_STOP : MARK_STOP);
     if (osm_value_in(highway, "give_way"))
@@ -45,11 +48,14 @@ static void note_crossing(road_graph *self, const osm_way *way, uint32_t index)
     bool is_signalled = is_signalled_crossing(map, node->tags);
     if (!is_signalled && (!osm_tag_is(map, node->tags, "highway", "crossing") || osm_value_in(kind, "no")))
         return;
-    bool is_unmarked = osm_value_in(kind, "unmarked|informal") || osm_tag_is(map, node->tags, "crossing:markings", "no");
+    bool is_unmarked =
+        osm_value_in(kind, "unmarked|informal") || osm_tag_is(map, node->tags, "crossing:markings", "no");
     xy along = xy_sub(osm_way_node(map, way, MIN(index + 1, way->nodes.count - 1))->at,
                       osm_way_node(map, way, index > 0 ? index - 1 : 0)->at);
     ARRAY_PUSH(&self->crossings, (mapped_crossing){node->at, xy_unit(along),
-                                                   is_signalled ? CROSSING_SIGNALLED : is_unmarked ? CROSSING_UNMARKED : CROSSING_ZEBRA});
+                                                   is_signalled  ? CROSSING_SIGNALLED
+                                                   : is_unmarked ? CROSSING_UNMARKED
+                                                                 : CROSSING_ZEBRA});
 }
 
 static uint32_t vertex_at(splitter *self, uint32_t node_index)
@@ -94,7 +100,9 @@ static void add_edge(road_graph *self, graph_edge edge)
     if (edge.profile.halves[0].lane_count == 0)
         reverse_edge(&edge);
     bool is_crowded = MAX(self->vertices.items[edge.ends[0].vertex].ends.count,
-                          self->vertices.items[edge.ends[1].vertex].ends.count) + 2 > MOST_ARMS;
+                          self->vertices.items[edge.ends[1].vertex].ends.count) +
+                          2 >
+                      MOST_ARMS;
     if (is_crowded || is_drawn_already(self, &edge)) {
         repairs_note(self->report, is_crowded ? &crowded_node : &doubled_road, OSM_WAY, edge.ends[0].way);
         ARRAY_FREE(&edge.line);
@@ -110,7 +118,8 @@ static void split_way(splitter *self, const osm_way *way)
     road_graph *graph = self->graph;
     const osm_map *map = graph->map;
     const uint32_t *nodes = map->way_nodes.items + way->nodes.first;
-    graph_edge edge = {.profile = road_profile_of(map, way, graph->place, graph->report)};
+    graph_edge edge = {.profile =
+                           road_profile_of(map, way, self->around[way - map->ways.items], graph->place, graph->report)};
     edge.ends[0] = (edge_end){.vertex = vertex_at(self, nodes[0]), .way = way->id};
     graph->vertices.items[edge.ends[0].vertex].marks |= way->is_cut_at_start ? MARK_BORDER : 0;
     for (uint32_t i = 0; i < way->nodes.count; i++) {
@@ -147,7 +156,8 @@ void graph_split_ways(road_graph *self)
             *count = *count > 0 || i == 0 || i + 1 == way->nodes.count ? 2 : 1;
         }
     }
-    splitter ways = {self, uses, vertices};
+    g_autofree surroundings *around = surroundings_of_ways(map);
+    splitter ways = {self, around, uses, vertices};
     for (size_t i = 0; i < roads.count; i++)
         split_way(&ways, &map->ways.items[roads.items[i]]);
     ARRAY_FREE(&roads);
@@ -160,7 +170,8 @@ static bool is_trap(const road_graph *self, end_id end)
         if (end_is_exit(self, vertex->ends.items[i]) && !edge_of(self, vertex->ends.items[i])->is_opened)
             return false;
     const road_profile *profile = &edge_of(self, end)->profile;
-    return end % 2 == 1 && profile->flags & ROAD_ONE_WAY && profile->class == ROAD_SERVICE && !(vertex->marks & MARK_BORDER);
+    return end % 2 == 1 && profile->flags & ROAD_ONE_WAY && profile->class == ROAD_SERVICE &&
+           !(vertex->marks & MARK_BORDER);
 }
 
 /* Such a road leads into a garage or a yard that the map does not draw. A public one-way road never just ends, so
@@ -277,6 +288,7 @@ road_graph road_graph_of(const osm_map *map, const customs *place, const terrain
     smooth_lines(&self);
     graph_find_turning_circles(&self);
     graph_form_junctions(&self);
+    graph_space_roads(&self);
     graph_set_heights(&self, land);
     return self;
 }

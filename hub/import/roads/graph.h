@@ -6,7 +6,7 @@
 #include "rules/profile.h"
 
 enum {
-    MOST_ARMS = 16
+    MOST_ARMS = 24
 };
 
 /* One end of an edge: twice the edge's index, plus 1 for the end of its line. */
@@ -89,6 +89,7 @@ void graph_assign_signs(road_graph *self);
 void graph_join_edges(road_graph *self);
 void graph_find_turning_circles(road_graph *self);
 void graph_form_junctions(road_graph *self);
+void graph_space_roads(road_graph *self);
 void graph_set_heights(road_graph *self, const terrain *land);
 
 /* Sets `needed_m` and `trim_m` for each of the junction's arms. */

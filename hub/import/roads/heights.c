@@ -7,12 +7,14 @@
 
 #include <string.h>
 
-#define LINK_M 8.0
+#define LINK_M 6.0
 #define CELL_M 40.0
 #define WIDEST_PAIR_M 24.0
 #define HEADROOM_M 6.2F /* from surface to surface, before crests are rounded */
 #define LOW_HEADROOM_M 4.0
 #define JUNCTION_GRADE 0.03
+#define STEEPEST_JUNCTION 0.07
+#define STEEPEST_RAMP 0.16
 #define STEEPEST_HILL 0.25
 #define SAME_PLACE_M 40.0 /* along the roads: nearer than this, two cannot be at different levels */
 #define EXPLORED_M 110.0
@@ -20,11 +22,12 @@
 #define LEAST_DEEP_TUNNEL_M 60.0
 #define LEAST_COVER_M 2.5
 #define PARALLEL_COSINE 0.9
-#define TIED_STEP_M 0.08F
-#define HEIGHT_TOLERANCE_M 0.015
+#define TIED_STEP_M 0.05F
+#define TIED_OVERLAP_M 0.3
+#define HEIGHT_TOLERANCE_M 0.008
 
 enum {
-    TYING_ROUNDS = 2,
+
     SPAN_SWEEPS = 200,
 };
 
@@ -64,7 +67,7 @@ static double ramp_grade(const road_profile *profile)
 
 static void add_node(surveyor *self, xy at)
 {
-    ARRAY_PUSH(&self->heights.nodes, (level_node){.at = at, .z = terrain_height(self->land, at), .floor_z = -INFINITY, .ceiling_z = INFINITY});
+    ARRAY_PUSH(&self->heights.nodes, (level_node){.at = at, .z = terrain_height(self->land, at)});
 }
 
 static void add_link(surveyor *self, uint32_t from, uint32_t to, uint32_t edge)
@@ -76,14 +79,12 @@ static void add_link(surveyor *self, uint32_t from, uint32_t to, uint32_t edge)
 
 static void lay_edge(surveyor *self, uint32_t index)
 {
-    const graph_edge *edge = &self->graph->edges.items[index];
-    const city_point *points = edge->line.items;
-    add_node(self, xy_of(points[0].at));
-    for (size_t i = 1; i < edge->line.count; i++) {
-        int pieces = (int)ceil((points[i].along_m - points[i - 1].along_m) / LINK_M);
-        for (int piece = 1; piece <= pieces; piece++)
-            add_node(self, xy_mix(xy_of(points[i - 1].at), xy_of(points[i].at), (double)piece / pieces));
-    }
+    path line = {0};
+    path_add_parallel(&line, path_line(&self->graph->edges.items[index].line), 0);
+    path_divide(&line, LINK_M);
+    for (size_t i = 0; i < line.count; i++)
+        add_node(self, xy_of(line.items[i].at));
+    ARRAY_FREE(&line);
     uint32_t last = (uint32_t)self->heights.nodes.count - 1;
     add_link(self, vertex_of(self->graph, 2 * index)->junction, self->first_nodes[index], index);
     for (uint32_t node = self->first_nodes[index]; node < last; node++)
@@ -101,9 +102,11 @@ static void lay_links(surveyor *self)
         if (i < graph->edges.count && graph->edges.items[i].state == EDGE_ROAD)
             lay_edge(self, i);
     }
+    add_node(self, (xy){0});
     levels_connect(&self->heights);
     for (uint32_t i = 0; i < self->heights.links.count; i++)
-        segment_grid_add(&self->grid, i, place_of(self, &self->heights.links.items[i], 0), place_of(self, &self->heights.links.items[i], 1));
+        segment_grid_add(&self->grid, i, place_of(self, &self->heights.links.items[i], 0),
+                         place_of(self, &self->heights.links.items[i], 1));
     segment_grid_finish(&self->grid);
     self->distances_m = g_new0(float, self->heights.nodes.count);
     self->last_asker = g_new0(uint32_t, self->heights.links.count + 1);
@@ -152,7 +155,8 @@ static void span_the_ground(surveyor *self)
         double whole_m = along_m + path_length_m(&edge->line) + edge->ends[1].trim_m;
         for (uint32_t i = self->first_nodes[index]; i < self->first_nodes[index + 1]; i++) {
             along_m += i > self->first_nodes[index] ? xy_distance(nodes[i - 1].at, nodes[i].at) : 0;
-            nodes[i].z = mix(nodes[vertex_of(graph, 2 * index)->junction].z, nodes[vertex_of(graph, 2 * index + 1)->junction].z, along_m / whole_m);
+            nodes[i].z = mix(nodes[vertex_of(graph, 2 * index)->junction].z,
+                             nodes[vertex_of(graph, 2 * index + 1)->junction].z, along_m / whole_m);
         }
     }
 }
@@ -162,15 +166,18 @@ static void limit_grades(surveyor *self)
     const double hill_allowance = 1.15;
     const double junction_hill_share = 0.55;
     const road_graph *graph = self->graph;
-    for (level_link *link = self->heights.links.items; link < self->heights.links.items + self->heights.links.count; link++) {
-        double hill = fabs(self->heights.nodes.items[link->nodes[0]].z - self->heights.nodes.items[link->nodes[1]].z) / link->length_m;
+    for (level_link *link = self->heights.links.items; link < self->heights.links.items + self->heights.links.count;
+         link++) {
+        double hill = fabs(self->heights.nodes.items[link->nodes[0]].z - self->heights.nodes.items[link->nodes[1]].z) /
+                      link->length_m;
         uint32_t lesser = MIN(link->nodes[0], link->nodes[1]);
         bool is_in_junction = lesser < graph->junctions.count && graph->junctions.items[lesser].arms.count > 2;
         double grade = is_in_junction ? fmax(JUNCTION_GRADE, junction_hill_share * hill)
                                       : fmax(ramp_grade(profile_of(self, link)), hill_allowance * hill);
         link->most_rise_m = (float)(fmin(grade, STEEPEST_HILL) * link->length_m);
-        if (hill > 0)
-            levels_wake(&self->heights, link->nodes[0]);
+        link->utmost_rise_m =
+            (float)(fmax(fmin(grade, STEEPEST_HILL), is_in_junction ? STEEPEST_JUNCTION : STEEPEST_RAMP) *
+                    link->length_m);
     }
 }
 
@@ -190,7 +197,8 @@ static double explore_from(surveyor *self, uint32_t start, double reach_m)
             continue;
         self->distances_m[next.place] = next.cost;
         ARRAY_PUSH(&self->explored, next.place);
-        const graph_junction *junction = next.place < graph->junctions.count ? &graph->junctions.items[next.place] : NULL;
+        const graph_junction *junction =
+            next.place < graph->junctions.count ? &graph->junctions.items[next.place] : NULL;
         if (junction && junction->arms.count > 2 && count_open_arms(graph, junction) > 1)
             to_open_m = fmin(to_open_m, next.cost);
         const level_node *node = &self->heights.nodes.items[next.place];
@@ -225,12 +233,13 @@ static void sink_tunnels(surveyor *self)
     for (uint32_t index = 0; index < graph->edges.count; index++) {
         const graph_edge *edge = &graph->edges.items[index];
         if (edge->state != EDGE_ROAD || !(edge->profile.flags & ROAD_TUNNEL) ||
-            (path_length_m(&edge->line) < LEAST_DEEP_TUNNEL_M && !has_tunnel_beyond(graph, 2 * index) && !has_tunnel_beyond(graph, 2 * index + 1)))
+            (path_length_m(&edge->line) < LEAST_DEEP_TUNNEL_M && !has_tunnel_beyond(graph, 2 * index) &&
+             !has_tunnel_beyond(graph, 2 * index + 1)))
             continue;
         for (uint32_t i = self->first_nodes[index]; i < self->first_nodes[index + 1]; i++) {
             level_node *node = &self->heights.nodes.items[i];
-            node->ceiling_z = (float)(terrain_height(self->land, node->at) - free_rise_m(self, i, &edge->profile));
-            levels_wake(&self->heights, i);
+            node->wish_m =
+                (float)fmin(0, terrain_height(self->land, node->at) - free_rise_m(self, i, &edge->profile) - node->z);
         }
     }
 }
@@ -246,9 +255,10 @@ static void lift_bridges_over(surveyor *self, xy from, xy to)
             continue;
         for (int end = 0; end < 2; end++) {
             level_node *node = &self->heights.nodes.items[link->nodes[end]];
-            if (isinf(node->floor_z) && isinf(node->ceiling_z))
-                node->floor_z = (float)(terrain_height(self->land, node->at) + free_rise_m(self, link->nodes[end], profile_of(self, link)));
-            levels_wake(&self->heights, link->nodes[end]);
+            if (node->wish_m == 0)
+                node->wish_m =
+                    (float)fmax(0, terrain_height(self->land, node->at) +
+                                       free_rise_m(self, link->nodes[end], profile_of(self, link)) - node->z);
         }
     }
 }
@@ -276,14 +286,17 @@ static double widths_m(const surveyor *self, const level_link *a, const level_li
 static bool one_is_over_the_other(const surveyor *self, const level_link *a, const level_link *b)
 {
     xy ends[] = {place_of(self, a, 0), place_of(self, a, 1), place_of(self, b, 0), place_of(self, b, 1)};
-    bool are_parallel = fabs(xy_dot(xy_unit(xy_sub(ends[1], ends[0])), xy_unit(xy_sub(ends[3], ends[2])))) > PARALLEL_COSINE;
-    return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m < widths_m(self, a, b) * (are_parallel ? 0.5 : 1);
+    bool are_parallel =
+        fabs(xy_dot(xy_unit(xy_sub(ends[1], ends[0])), xy_unit(xy_sub(ends[3], ends[2])))) > PARALLEL_COSINE;
+    return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m <
+           widths_m(self, a, b) * (are_parallel ? 0.5 : 1);
 }
 
 static level_bond bond_between(const surveyor *self, uint32_t node, uint32_t link_index)
 {
     const level_link *link = &self->heights.links.items[link_index];
-    double share = xy_nearest_share(place_of(self, link, 0), place_of(self, link, 1), self->heights.nodes.items[node].at);
+    double share =
+        xy_nearest_share(place_of(self, link, 0), place_of(self, link, 1), self->heights.nodes.items[node].at);
     return (level_bond){.node = node, .link = link_index, .share = (float)share};
 }
 
@@ -295,7 +308,7 @@ static void hold_apart(surveyor *self, uint32_t upper_index, uint32_t lower_inde
     for (int end = 0; end < 2; end++) {
         level_bond bond = bond_between(self, upper->nodes[end], lower_index);
         bond.least_m = HEADROOM_M;
-        bond.most_m = INFINITY;
+
         bond.node_part = lower_layer >= 0 ? 1 : upper_layer <= 0 ? 0 : 0.5F;
         ARRAY_PUSH(&self->heights.bonds, bond);
     }
@@ -306,11 +319,13 @@ static void separate_from_others(surveyor *self, uint32_t index)
     const level_link *own = &self->heights.links.items[index];
     int32_t layer = profile_of(self, own)->layer;
     bool is_explored = false;
-    grid_search search = segment_grid_search(&self->grid, place_of(self, own, 0), place_of(self, own, 1), WIDEST_PAIR_M);
+    grid_search search =
+        segment_grid_search(&self->grid, place_of(self, own, 0), place_of(self, own, 1), WIDEST_PAIR_M);
     for (uint32_t other_index; grid_search_next(&search, &other_index);) {
         const level_link *other = &self->heights.links.items[other_index];
         int32_t other_layer = profile_of(self, other)->layer;
-        if ((other_layer != 0 && other_layer >= layer) || self->last_asker[other_index] == index + 1 || !one_is_over_the_other(self, own, other))
+        if ((other_layer != 0 && other_layer >= layer) || self->last_asker[other_index] == index + 1 ||
+            !one_is_over_the_other(self, own, other))
             continue;
         self->last_asker[other_index] = index + 1;
         if (!is_explored)
@@ -324,44 +339,46 @@ static void separate_from_others(surveyor *self, uint32_t index)
 /* Roads that overlap in plan and are not one over the other must be at one height, or there is a step in a lane. */
 static void tie_to_neighbours(surveyor *self, uint32_t node)
 {
-    const level_node *own = &self->heights.nodes.items[node];
+    levels *heights = &self->heights;
+    const level_node *own = &heights->nodes.items[node];
     if (node < self->graph->junctions.count)
         return;
-    const level_link *own_link = &self->heights.links.items[self->heights.touching[own->first_link]];
+    level_link own_link = heights->links.items[heights->touching[own->first_link]];
     grid_search search = segment_grid_search(&self->grid, own->at, own->at, WIDEST_PAIR_M / 2);
     for (uint32_t index; grid_search_next(&search, &index);) {
-        const level_link *link = &self->heights.links.items[index];
+        level_link link = heights->links.items[index];
         level_bond bond = bond_between(self, node, index);
-        if (link->edge == own_link->edge || bond.share <= 0 || bond.share >= 1 ||
-            MIN(link->nodes[0], link->nodes[1]) < self->graph->junctions.count ||
-            xy_distance(own->at, xy_mix(place_of(self, link, 0), place_of(self, link, 1), bond.share)) > widths_m(self, own_link, link) ||
-            fabs(level_bond_gap_m(&self->heights, &bond)) > LOW_HEADROOM_M)
+        if (link.edge == own_link.edge || bond.share <= 0 || bond.share >= 1 ||
+            MIN(link.nodes[0], link.nodes[1]) < self->graph->junctions.count ||
+            xy_distance(own->at, xy_mix(place_of(self, &link, 0), place_of(self, &link, 1), bond.share)) >
+                widths_m(self, &own_link, &link) - TIED_OVERLAP_M ||
+            fabs(level_bond_gap_m(heights, &bond)) > LOW_HEADROOM_M)
             continue;
-        bond.least_m = -TIED_STEP_M;
-        bond.most_m = TIED_STEP_M;
-        bond.node_part = 0.5F;
-        ARRAY_PUSH(&self->heights.bonds, bond);
+        float rise_m = TIED_STEP_M + link.most_rise_m * fminf(bond.share, 1 - bond.share);
+        ARRAY_PUSH(&heights->links,
+                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, INFINITY});
     }
 }
 
 static void settle(surveyor *self)
 {
     levels *heights = &self->heights;
-    for (uint32_t i = 0; i < heights->links.count; i++)
+    size_t link_count = heights->links.count;
+    for (uint32_t i = 0; i < link_count; i++)
         if (profile_of(self, &heights->links.items[i])->layer != 0)
             separate_from_others(self, i);
     levels_settle(heights);
-    for (size_t round = 0, tied = 0; round < TYING_ROUNDS; round++) {
-        size_t bond_count = heights->bonds.count;
-        for (size_t count = heights->awake_nodes.count; tied < count; tied++)
-            tie_to_neighbours(self, heights->awake_nodes.items[tied]);
-        if (heights->bonds.count > bond_count)
-            levels_settle(heights);
+    for (size_t i = 0; i < heights->moved.count; i++)
+        tie_to_neighbours(self, heights->moved.items[i]);
+    if (heights->links.count > link_count) {
+        levels_connect(heights);
+        levels_settle(heights);
     }
     levels_smooth(heights);
     for (const level_bond *bond = heights->bonds.items; bond < heights->bonds.items + heights->bonds.count; bond++)
-        if (bond->least_m > 0 && level_bond_gap_m(heights, bond) < LOW_HEADROOM_M)
-            repairs_note(self->graph->report, &low_headroom, OSM_WAY, self->graph->edges.items[heights->links.items[bond->link].edge].ends[0].way);
+        if (level_bond_gap_m(heights, bond) < LOW_HEADROOM_M)
+            repairs_note(self->graph->report, &low_headroom, OSM_WAY,
+                         self->graph->edges.items[heights->links.items[bond->link].edge].ends[0].way);
 }
 
 static void take_heights(surveyor *self, uint32_t index)
@@ -390,11 +407,13 @@ static void take_heights(surveyor *self, uint32_t index)
 
 void graph_set_heights(road_graph *self, const terrain *land)
 {
-    surveyor survey = {.graph = self, .land = land, .first_nodes = g_new(uint32_t, self->edges.count + 1), .grid.cell_m = CELL_M};
+    surveyor survey = {
+        .graph = self, .land = land, .first_nodes = g_new(uint32_t, self->edges.count + 1), .grid.cell_m = CELL_M};
     lay_links(&survey);
     if (!terrain_is_flat(land))
         span_the_ground(&survey);
     limit_grades(&survey);
+    levels_rest(&survey.heights);
     sink_tunnels(&survey);
     lift_bridges_over_railways(&survey);
     settle(&survey);

@@ -5,6 +5,7 @@
 #define LEAST_ROAD_M 1.5
 #define NO_ROAD_M 1.0 /* an edge this short is never a road */
 #define MOST_SPAN_M 38.0
+#define MOST_FORCED_SPAN_M 70.0 /* where the roads between would lie on top of each other */
 #define MOST_MINOR_SPAN_M 20.0
 #define MOST_MEDIAN_M 32.0
 #define MOST_SIGNAL_GAP_M 26.0
@@ -101,7 +102,8 @@ static xy carriageway_across(const road_graph *self, end_id end)
     for (size_t i = 0; i < ends->count; i++) {
         const road_profile *profile = &edge_of(self, ends->items[i])->profile;
         xy outwards = end_pose(self, ends->items[i], 0).forward;
-        if (profile->class >= ROAD_LIVING_STREET || (profile->flags & (ROAD_ONE_WAY | ROAD_ROUNDABOUT | ROAD_SLIP)) != ROAD_ONE_WAY ||
+        if (profile->class >= ROAD_LIVING_STREET ||
+            (profile->flags & (ROAD_ONE_WAY | ROAD_ROUNDABOUT | ROAD_SLIP)) != ROAD_ONE_WAY ||
             fabs(xy_dot(outwards, end_pose(self, end, 0).forward)) > most_cosine)
             continue;
         flow = xy_add_scaled(flow, outwards, end_is_exit(self, ends->items[i]) ? 1 : -1);
@@ -137,6 +139,8 @@ static bool belongs_inside(const road_graph *self, end_id end)
     bool are_minor = is_minor(self, a) && is_minor(self, b);
     bool share_signals = a->marks & b->marks & MARK_SIGNALS && edge_length_m(edge) <= MOST_SIGNAL_GAP_M &&
                          !is_on_ring(self, a) && !is_on_ring(self, b);
+    if (!are_minor && has_no_room(edge, 0) && (share_signals || edge_length_m(edge) < MOST_MINOR_SPAN_M / 2))
+        return span_if_merged_m(self, a, b) <= (share_signals ? MOST_FORCED_SPAN_M : M_SQRT2 * MOST_MEDIAN_M);
     if (crosses_median(self, end))
         return span_if_merged_m(self, a, b) <= M_SQRT2 * MOST_MEDIAN_M;
     return (share_signals || has_no_room(edge, are_minor ? KEPT_MINOR_ROOM_SHARE : KEPT_ROOM_SHARE)) &&
@@ -150,7 +154,8 @@ static void absorb_if_due(merger *self, end_id end)
     graph_junction *b = junction_of(graph, far_end(end));
     if (edge_of(graph, end)->state != EDGE_ROAD || !belongs_inside(graph, end))
         return;
-    if (a == b || (a->arms.count + b->arms.count - 2 <= MOST_ARMS && a->vertices.count + b->vertices.count <= MOST_VERTICES)) {
+    if (a == b ||
+        (a->arms.count + b->arms.count - 2 <= MOST_ARMS && a->vertices.count + b->vertices.count <= MOST_VERTICES)) {
         absorb(self, end);
     } else if (edge_length_m(edge_of(graph, end)) < NO_ROAD_M) {
         edge_of(graph, end)->state = EDGE_GONE;
@@ -262,12 +267,14 @@ static int compare_bearings(const void *a, const void *b, void *graph)
     for (int i = 0; i < 2; i++) {
         end_id end = *(const end_id *)(i == 0 ? a : b);
         line_pose mouth = end_pose(graph, end, 0);
-        bearings_rad[i] = xy_heading(xy_sub(xy_add_scaled(xy_of(mouth.at), mouth.forward, look_m), xy_of(junction_of(graph, end)->centre)));
+        bearings_rad[i] = xy_heading(
+            xy_sub(xy_add_scaled(xy_of(mouth.at), mouth.forward, look_m), xy_of(junction_of(graph, end)->centre)));
     }
     return (bearings_rad[0] > bearings_rad[1]) - (bearings_rad[0] < bearings_rad[1]);
 }
 
-/* Seen from its vertices, a long junction's arms can be in a wrong order; from the middle of its mouths they are not. */
+/* Seen from its vertices, a long junction's arms can be in a wrong order; from the middle of its mouths they are not.
+ */
 static void order_arms(road_graph *self, graph_junction *junction)
 {
     xyz vertices_centre = junction->centre;

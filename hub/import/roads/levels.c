@@ -1,55 +1,99 @@
 #include "roads/levels.h"
 
+#include "city/frontier.h"
+
 #include <glib.h>
 
-#define TOLERANCE_M 0.02
-#define OVERSHOOT 1.5 /* spreads a ramp in far fewer sweeps */
-#define STEEPEST_GRADE 0.2F
-#define GRADE_RELIEF 0.0006F /* a sweep */
-#define LEAST_HEADROOM_M 4.6F
-#define HEADROOM_RELIEF_M 0.004F
-#define TIE_RELIEF_M 0.002F
+#define TOLERANCE_M 0.03
+#define SETTLED_M 0.003
+#define STEEPER 1.3F
+#define LEAST_HEADROOM_M 4.8F
+#define HEADROOM_STEP_M 0.7F
+#define ROUNDING_RISE_M 0.5 /* a crest is rounded over the length in which its ramp rises this much */
 
 enum {
-    PATIENT_SWEEPS = 150,
-    MOST_SWEEPS = 700,
-    SMOOTHING_PASSES = 4,
+    PASSES = 4, /* before a bond that still fails is taken to be in a knot */
+    MOST_ATTEMPTS = 14,
+    MOST_BLAME_STEPS = 120,
+    SMOOTHING_SWEEPS = 24,
 };
 
 void levels_connect(levels *self)
 {
-    ARRAY_PUSH(&self->nodes, (level_node){0});
     level_node *nodes = self->nodes.items;
+    for (size_t i = 0; i < self->nodes.count; i++)
+        nodes[i].first_link = 0;
     for (size_t i = 0; i < 2 * self->links.count; i++)
         nodes[self->links.items[i / 2].nodes[i % 2]].first_link++;
     for (size_t i = 1; i < self->nodes.count; i++)
         nodes[i].first_link += nodes[i - 1].first_link;
-    self->touching = g_new(uint32_t, 2 * self->links.count + 1);
+    self->touching = g_renew(uint32_t, self->touching, 2 * self->links.count + 1);
     for (uint32_t i = 0; i < 2 * self->links.count; i++)
         self->touching[--nodes[self->links.items[i / 2].nodes[i % 2]].first_link] = i / 2;
 }
 
-void levels_wake(levels *self, uint32_t node)
+static void note_moved(levels *self, uint32_t node)
 {
-    level_node *own = &self->nodes.items[node];
-    if (own->is_awake)
-        return;
-    own->is_awake = true;
-    ARRAY_PUSH(&self->awake_nodes, node);
-    for (uint32_t i = own->first_link; i < own[1].first_link; i++) {
-        level_link *link = &self->links.items[self->touching[i]];
-        if (!link->is_awake)
-            ARRAY_PUSH(&self->awake_links, self->touching[i]);
-        link->is_awake = true;
-    }
+    if (!self->nodes.items[node].is_moved)
+        ARRAY_PUSH(&self->moved, node);
+    self->nodes.items[node].is_moved = true;
 }
 
-static void move(levels *self, uint32_t node, double rise_m)
+/* `sense` is 1 to lift the node to at least `z`, and -1 to sink it. */
+static void push(levels *self, frontier *open, uint32_t index, double z, double sense, uint32_t cause)
 {
-    if (rise_m == 0)
+    level_node *node = &self->nodes.items[index];
+    if (sense * (z - node->z) < SETTLED_M)
         return;
-    self->nodes.items[node].z += rise_m;
-    levels_wake(self, node);
+    node->z = z;
+    node->cause = cause;
+    note_moved(self, index);
+    frontier_add(open, index, (float)(-sense * z));
+}
+
+/* Drags neighbours after the pushed nodes, which lays the ramps. */
+static void drag(levels *self, frontier *open, double sense)
+{
+    while (open->count > 0) {
+        frontier_item next = frontier_take(open);
+        const level_node *node = &self->nodes.items[next.place];
+        for (uint32_t i = node->first_link; next.cost == (float)(-sense * node->z) && i < node[1].first_link; i++) {
+            const level_link *link = &self->links.items[self->touching[i]];
+            push(self, open, link_other_node(link, next.place), node->z - sense * link->most_rise_m, sense,
+                 self->touching[i] + 1);
+        }
+    }
+    ARRAY_FREE(open);
+}
+
+static void drag_steep_links(levels *self, double sense)
+{
+    frontier open = {0};
+    for (uint32_t i = 0; i < 2 * self->links.count; i++) {
+        const level_link *link = &self->links.items[i / 2];
+        push(self, &open, link->nodes[i % 2], self->nodes.items[link->nodes[1 - i % 2]].z - sense * link->most_rise_m,
+             sense, 0);
+    }
+    drag(self, &open, sense);
+}
+
+/* Filling alone would do, and so would cutting alone; half of each does too. */
+void levels_rest(levels *self)
+{
+    level_node *nodes = self->nodes.items;
+    for (size_t i = 0; i < self->nodes.count; i++)
+        nodes[i].rest_z = (float)nodes[i].z;
+    drag_steep_links(self, 1);
+    for (size_t i = 0; i < self->nodes.count; i++) {
+        float filled_z = (float)nodes[i].z;
+        nodes[i].z = nodes[i].rest_z;
+        nodes[i].rest_z = filled_z;
+    }
+    drag_steep_links(self, -1);
+    for (size_t i = 0; i < self->nodes.count; i++) {
+        nodes[i].rest_z = (nodes[i].rest_z + (float)nodes[i].z) / 2;
+        nodes[i].z = nodes[i].rest_z;
+    }
 }
 
 double level_bond_gap_m(const levels *self, const level_bond *bond)
@@ -59,92 +103,121 @@ double level_bond_gap_m(const levels *self, const level_bond *bond)
     return nodes[bond->node].z - mix(nodes[link->nodes[0]].z, nodes[link->nodes[1]].z, bond->share);
 }
 
-/* Each returns whether it had to move anything. */
-static bool hold_bond(levels *self, level_bond *bond, bool is_yielding)
+static double lack_m(const levels *self, const level_bond *bond)
 {
-    double gap_m = level_bond_gap_m(self, bond);
-    double lack_m = clamp(gap_m, bond->least_m, bond->most_m) - gap_m;
-    if (fabs(lack_m) <= TOLERANCE_M)
-        return false;
-    /* With equal parts, a knot of roads that cannot be satisfied does not climb away as a whole. */
-    double node_part = is_yielding ? 0.5 : bond->node_part;
-    move(self, bond->node, lack_m * node_part);
-    for (int i = 0; i < 2; i++)
-        move(self, self->links.items[bond->link].nodes[i], -lack_m * (1 - node_part));
-    if (is_yielding && bond->least_m > LEAST_HEADROOM_M) {
-        bond->least_m -= HEADROOM_RELIEF_M;
-    } else if (is_yielding && bond->least_m < 0) {
-        bond->least_m -= TIE_RELIEF_M;
-        bond->most_m += TIE_RELIEF_M;
+    return bond->least_m - level_bond_gap_m(self, bond);
+}
+
+static void start_from_wishes(levels *self)
+{
+    level_node *nodes = self->nodes.items;
+    for (size_t i = 0; i < self->moved.count; i++) {
+        nodes[self->moved.items[i]].z = nodes[self->moved.items[i]].rest_z;
+        nodes[self->moved.items[i]].cause = 0;
     }
-    return true;
+    for (int sense = -1; sense <= 1; sense += 2) {
+        frontier open = {0};
+        for (uint32_t i = 0; i < self->nodes.count; i++)
+            if (sense * (double)nodes[i].wish_m > 0)
+                push(self, &open, i, nodes[i].rest_z + nodes[i].wish_m, sense, 0);
+        drag(self, &open, sense);
+    }
 }
 
-static bool hold_grade(levels *self, level_link *link, bool is_yielding)
+/* Returns whether every bond held already. */
+static bool hold_bonds(levels *self)
 {
-    double rise_m = self->nodes.items[link->nodes[1]].z - self->nodes.items[link->nodes[0]].z;
-    double excess_m = rise_m - clamp(rise_m, -link->most_rise_m, link->most_rise_m);
-    if (fabs(excess_m) <= TOLERANCE_M * fmin(link->length_m / 4, 1))
-        return false;
-    double shift_m = copysign(fmin(fabs(excess_m) * OVERSHOOT, fabs(rise_m)), excess_m) / 2;
-    move(self, link->nodes[0], shift_m);
-    move(self, link->nodes[1], -shift_m);
-    if (is_yielding && link->most_rise_m < STEEPEST_GRADE * link->length_m)
-        link->most_rise_m += GRADE_RELIEF * link->length_m;
-    return true;
+    const level_node *nodes = self->nodes.items;
+    bool all_held = true;
+    for (int sense = -1; sense <= 1; sense += 2) {
+        frontier open = {0};
+        for (const level_bond *bond = self->bonds.items; bond < self->bonds.items + self->bonds.count; bond++) {
+            double short_m = lack_m(self, bond);
+            if (short_m <= TOLERANCE_M)
+                continue;
+            all_held = false;
+            const uint32_t *below = self->links.items[bond->link].nodes;
+            if (sense > 0 && bond->node_part > 0)
+                push(self, &open, bond->node, nodes[bond->node].z + short_m, sense, 0);
+            double sunk_z = nodes[bond->node].z - bond->least_m + bond->node_part * short_m;
+            for (int end = 0; sense < 0 && bond->node_part < 1 && end < 2; end++)
+                push(self, &open, below[end], sunk_z, sense, 0);
+        }
+        drag(self, &open, sense);
+    }
+    return all_held;
 }
 
-static bool hold_wish(level_node *node)
+/* Follows what dragged the node back to its source. Returns whether any link on the way could get steeper. */
+static bool steepen_behind(levels *self, uint32_t node, bool *is_steepened)
 {
-    double wished_z = clamp(node->z, node->floor_z, node->ceiling_z);
-    bool is_far = fabs(wished_z - node->z) > TOLERANCE_M;
-    node->z = wished_z;
-    return is_far;
+    bool has_given = false;
+    for (int step = 0; step < MOST_BLAME_STEPS && self->nodes.items[node].cause > 0; step++) {
+        uint32_t index = self->nodes.items[node].cause - 1;
+        level_link *link = &self->links.items[index];
+        if (!is_steepened[index] && link->most_rise_m < link->utmost_rise_m) {
+            link->most_rise_m = fminf(STEEPER * link->most_rise_m, link->utmost_rise_m);
+            is_steepened[index] = true;
+        }
+        has_given |= is_steepened[index];
+        node = link_other_node(link, node);
+    }
+    return has_given;
+}
+
+static void loosen_knots(levels *self)
+{
+    g_autofree bool *is_steepened = g_new0(bool, self->links.count);
+    for (level_bond *bond = self->bonds.items; bond < self->bonds.items + self->bonds.count; bond++) {
+        if (lack_m(self, bond) <= TOLERANCE_M)
+            continue;
+        bool has_given = steepen_behind(self, bond->node, is_steepened);
+        for (int end = 0; end < 2; end++)
+            has_given |= steepen_behind(self, self->links.items[bond->link].nodes[end], is_steepened);
+        if (!has_given)
+            bond->least_m =
+                bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY;
+    }
 }
 
 void levels_settle(levels *self)
 {
-    bool has_moved = true;
-    for (int sweep = 0; has_moved && sweep < MOST_SWEEPS; sweep++) {
-        bool is_yielding = sweep >= PATIENT_SWEEPS;
-        has_moved = false;
-        for (size_t i = 0; !is_yielding && i < self->awake_nodes.count; i++)
-            has_moved |= hold_wish(&self->nodes.items[self->awake_nodes.items[i]]);
-        for (size_t i = 0; i < self->bonds.count; i++)
-            has_moved |= hold_bond(self, &self->bonds.items[i], is_yielding);
-        for (size_t i = 0; i < self->awake_links.count; i++)
-            has_moved |= hold_grade(self, &self->links.items[self->awake_links.items[i]], is_yielding);
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        start_from_wishes(self);
+        for (int pass = 0; pass < PASSES; pass++)
+            if (hold_bonds(self))
+                return;
+        loosen_knots(self);
     }
 }
 
 /* Weighted so that an even ramp stays as it is, and a junction stays flatter than its roads. */
-static double height_among_neighbours(const levels *self, uint32_t node)
+static void smooth_node(levels *self, uint32_t index)
 {
-    const level_node *own = &self->nodes.items[node];
+    level_node *own = &self->nodes.items[index];
     double sum = 0;
     double total_weight = 0;
     for (uint32_t i = own->first_link; i < own[1].first_link; i++) {
         const level_link *link = &self->links.items[self->touching[i]];
-        sum += self->nodes.items[link_other_node(link, node)].z / link->most_rise_m;
-        total_weight += 1.0 / link->most_rise_m;
+        double stiffness = ROUNDING_RISE_M / link->most_rise_m;
+        double inertia = link->most_rise_m / (2 * ROUNDING_RISE_M);
+        sum += stiffness * self->nodes.items[link_other_node(link, index)].z + inertia * own->rest_z;
+        total_weight += stiffness + inertia;
     }
-    return total_weight > 0 ? sum / total_weight : own->z;
+    if (total_weight == 0 || fabs(sum / total_weight - own->z) < SETTLED_M)
+        return;
+    own->z = sum / total_weight;
+    for (uint32_t i = own->first_link; i < own[1].first_link; i++)
+        note_moved(self, link_other_node(&self->links.items[self->touching[i]], index));
 }
 
 void levels_smooth(levels *self)
 {
-    for (size_t i = 0, count = self->awake_links.count; i < 2 * count; i++)
-        levels_wake(self, self->links.items[self->awake_links.items[i / 2]].nodes[i % 2]);
-    size_t count = self->awake_nodes.count;
-    g_autofree double *targets = g_new(double, count + 1);
-    for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
-        for (size_t i = 0; i < count; i++)
-            targets[i] = height_among_neighbours(self, self->awake_nodes.items[i]);
-        for (size_t i = 0; i < count; i++) {
-            level_node *node = &self->nodes.items[self->awake_nodes.items[i]];
-            node->z = mix(node->z, targets[i], 0.5);
-        }
-    }
+    for (size_t i = 0; i < self->moved.count; i++)
+        self->nodes.items[self->moved.items[i]].rest_z = (float)self->nodes.items[self->moved.items[i]].z;
+    for (int sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++)
+        for (size_t i = 0; i < self->moved.count; i++)
+            smooth_node(self, self->moved.items[i]);
 }
 
 void levels_free(levels *self)
@@ -152,7 +225,6 @@ void levels_free(levels *self)
     ARRAY_FREE(&self->nodes);
     ARRAY_FREE(&self->links);
     ARRAY_FREE(&self->bonds);
-    ARRAY_FREE(&self->awake_nodes);
-    ARRAY_FREE(&self->awake_links);
+    ARRAY_FREE(&self->moved);
     g_free(self->touching);
 }

@@ -10,40 +10,45 @@
 typedef struct level_node {
     xy at;
     double z;
-    float floor_z, ceiling_z; /* wishes, which yield to the rest in the end */
-    uint32_t first_link;      /* in `touching`; the next node's ends the run */
-    bool is_awake;            /* it has moved, or a neighbour has */
+    float rest_z;        /* where it would lie if nothing were in the way */
+    float wish_m;        /* how far above (or below) that it would rather be, as far as the rest allows */
+    uint32_t first_link; /* in `touching`; the next node's ends the run */
+    uint32_t cause;      /* the link that last dragged it, plus 1 */
+    bool is_moved;
 } level_node;
 
 typedef struct level_link {
     uint32_t nodes[2];
     uint32_t edge;
-    float length_m, most_rise_m;
-    bool is_awake;
+    float length_m;
+    float most_rise_m;
+    float utmost_rise_m; /* what that may grow to where there is no room for the ramp */
 } level_link;
 
-/* Holds a node at least `least_m` and at most `most_m` above a point on a link. */
+/* Holds a node above a point on a link. */
 typedef struct level_bond {
     uint32_t node, link;
     float share;
-    float least_m, most_m;
+    float least_m;
     float node_part; /* of a correction; the link takes the rest */
 } level_bond;
 
 typedef struct levels {
-    ARRAY(level_node) nodes; /* with one more at the end, once they are connected */
+    ARRAY(level_node) nodes; /* the last one only ends the runs of links */
     ARRAY(level_link) links;
     ARRAY(level_bond) bonds;
-    uint32_t *touching; /* links, by node */
-    ARRAY(uint32_t) awake_nodes, awake_links;
+    uint32_t *touching;    /* links, by node */
+    ARRAY(uint32_t) moved; /* nodes that may be away from their rest */
 } levels;
 
-/* Call once all nodes and links are there. */
+/* Call after adding links. */
 void levels_connect(levels *self);
-void levels_wake(levels *self, uint32_t node);
 
-/* Moves the nodes that must move, as little as it can. Where not everything can hold, ramps get steeper and then
- * headroom gets less. */
+/* Cuts and fills the nodes' heights until no link is too steep, and makes them their rest. */
+void levels_rest(levels *self);
+
+/* Moves the nodes that must move, as little as it can, and never makes a link too steep. Where not every bond can
+ * hold, the ramps to blame get steeper, and then the headroom gets less. */
 void levels_settle(levels *self);
 
 /* Rounds the crests and dips at the ends of ramps. */

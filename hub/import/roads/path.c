@@ -3,9 +3,9 @@
 #include <glib.h>
 
 #define LEAST_STEP_M 0.05
-#define CURVE_STEP_RAD 0.2    /* the most that a curve turns at one point */
+#define CURVE_STEP_RAD 0.2 /* the most that a curve turns at one point */
 #define CORNER_STEP_RAD 0.13
-#define CORNER_CUT_M 0.4      /* how far a rounded corner may stray from the map's, to be gentler than it must */
+#define CORNER_CUT_M 0.4 /* how far a rounded corner may stray from the map's, to be gentler than it must */
 #define GENTLE_RADIUS_M 7.0
 #define LEAST_ARC_RAD 0.35
 #define MOST_ARC_RAD 2.7
@@ -141,7 +141,8 @@ void path_add_curve(path *self, line_pose from, line_pose to)
     double from_m = self->items[first].along_m;
     self->items[first].at.z = from.at.z;
     for (size_t i = first + 1; i < self->count; i++)
-        self->items[i].at.z = mix(from.at.z, to.at.z, (self->items[i].along_m - from_m) / (path_length_m(self) - from_m));
+        self->items[i].at.z =
+            mix(from.at.z, to.at.z, (self->items[i].along_m - from_m) / (path_length_m(self) - from_m));
 }
 
 /* Douglas and Peucker's method. Appends the points after `first`, up to `last`. */
@@ -177,6 +178,19 @@ void path_simplify(path *self, double tolerance_m)
     *self = simple;
 }
 
+void path_divide(path *self, double step_m)
+{
+    path divided = {0};
+    path_add(&divided, self->items[0].at);
+    for (size_t i = 1; i < self->count; i++) {
+        int pieces = (int)ceil((self->items[i].along_m - self->items[i - 1].along_m) / step_m);
+        for (int piece = 1; piece <= pieces; piece++)
+            path_add(&divided, xyz_mix(self->items[i - 1].at, self->items[i].at, (double)piece / pieces));
+    }
+    ARRAY_FREE(self);
+    *self = divided;
+}
+
 static xy direction_of(const path *self, size_t segment)
 {
     return xy_unit(xy_sub(xy_of(self->items[segment + 1].at), xy_of(self->items[segment].at)));
@@ -187,7 +201,8 @@ static double sharpness_at(const path *self, size_t index)
 {
     if (index == 0 || index + 1 == self->count)
         return 0;
-    return tan(fmin(fabs(turn_between_rad(direction_of(self, index - 1), direction_of(self, index))), MOST_ARC_RAD) / 2);
+    return tan(fmin(fabs(turn_between_rad(direction_of(self, index - 1), direction_of(self, index))), MOST_ARC_RAD) /
+               2);
 }
 
 /* Two corners share the straight between them so that both get one radius. */
@@ -206,12 +221,14 @@ static void add_rounded_corner(path *rounded, const path *self, size_t index, do
         path_add(rounded, self->items[index].at);
         return;
     }
-    double room_m = fmin(room_towards_m(self, index, index - 1, sharpness), room_towards_m(self, index, index + 1, sharpness));
+    double room_m =
+        fmin(room_towards_m(self, index, index - 1, sharpness), room_towards_m(self, index, index + 1, sharpness));
     double tangent_m = fmin(room_m, fmax(radius_m * sharpness, CORNER_CUT_M / tan(turn_rad / 4)));
     xy corner = xy_of(self->items[index].at);
     xy before = direction_of(self, index - 1);
     xy after = direction_of(self, index);
-    cubic arc = cubic_between(xy_add_scaled(corner, before, -tangent_m), before, xy_add_scaled(corner, after, tangent_m), after);
+    cubic arc = cubic_between(xy_add_scaled(corner, before, -tangent_m), before,
+                              xy_add_scaled(corner, after, tangent_m), after);
     /* The arc's own ends lie on the straights, so points at the middles of its steps are enough. */
     int steps = (int)ceil(turn_rad / CORNER_STEP_RAD);
     for (int i = 0; i < steps; i++)

@@ -30,6 +30,9 @@ void path_add_curve(path *self, line_pose from, line_pose to);
 /* Drops the points that stray from a straight by less than `tolerance_m`, in height or in plan. */
 void path_simplify(path *self, double tolerance_m);
 
+/* Adds points until none is more than `step_m` from the next. */
+void path_divide(path *self, double step_m);
+
 /* Rounds each corner, to at least `radius_m` where there is room. */
 void path_round_corners(path *self, double radius_m);
 

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define LEAST_LANE_M 2.5
+#define LEAST_ROAD_M 3.1
+#define WALL_GAP_M 0.15
 #define MOST_LANE_M 4.5
 #define LONE_LANE_M 3.8F /* a one-way road's only lane */
 #define RING_LANE_M 4.6F
@@ -14,19 +15,23 @@
 #define HARD_SHOULDER_M 2.8F
 #define HARD_STRIP_M 0.7F
 #define PAVEMENT_M 2.2F
+#define LEAST_PAVEMENT_M 1.0
+#define LEAST_PARKING_STREET_M 40.0
 
 enum {
     MOST_LAYER = 8
 };
 
 static const repair_kind odd_value = {"odd_road_value", "roads with a tag that makes no sense: custom used"};
-static const repair_kind lanes_disagree = {"lanes_disagree", "roads whose lanes and turn:lanes disagree: turn:lanes used"};
+static const repair_kind lanes_disagree = {"lanes_disagree",
+                                           "roads whose lanes and turn:lanes disagree: turn:lanes used"};
 static const repair_kind layer_missing = {"layer_missing", "bridges and tunnels with no layer: put above or below"};
 static const repair_kind changing_direction = {"changing_direction", "roads whose direction changes: open both ways"};
 
 typedef struct way_reader {
     const osm_map *map;
     const osm_way *way;
+    surroundings around;
     const customs *place;
     repairs *report;
     int direction;
@@ -135,7 +140,8 @@ static void share_out_lanes(const way_reader *self, const road_profile *profile,
     int total = read_count(self, tag(self, "lanes"));
     if (self->direction != 0) {
         int half = self->direction < 0;
-        bool is_main = profile->class <= ROAD_PRIMARY && !(profile->flags & (ROAD_SLIP | ROAD_ROUNDABOUT));
+        bool is_main = profile->class <= ROAD_PRIMARY && !(profile->flags & (ROAD_SLIP | ROAD_ROUNDABOUT)) &&
+                       self->around.clearance_m > MOST_LANE_M;
         counts[half] = counts[half] > 0 ? counts[half] : total > 0 ? total : is_main ? 2 : 1;
         counts[!half] = 0;
         return;
@@ -202,7 +208,7 @@ static bool has_pavement(const way_reader *self, const road_profile *profile, in
     double limit_m_s = 0;
     bool is_fast = limit_parse(tag(self, "maxspeed"), self->place, &limit_m_s) && limit_m_s > 66 / KMH_PER_M_S;
     bool is_island_side = profile->flags & ROAD_ROUNDABOUT && !half_has_lanes(self, half);
-    bool is_open_road = profile->class == ROAD_MOTORWAY || (profile->class == ROAD_TRUNK && limit_m_s == 0);
+    bool is_open_road = profile->class == ROAD_MOTORWAY || self->around.is_open_country;
     return !is_fast && !is_island_side && !is_open_road && profile->class != ROAD_SERVICE &&
            !(profile->flags & ROAD_TUNNEL) && profile->surface != ROAD_GRAVEL;
 }
@@ -213,11 +219,12 @@ static void read_sides(const way_reader *self, road_profile *profile)
         road_half *side = &profile->halves[half];
         if (osm_value_in(tag_by_side(self, "cycleway", half), "lane|opposite_lane"))
             side->cycle_m = CYCLE_LANE_M;
-        if (osm_value_in(tag_by_side(self, "parking:lane", half), "parallel|marked") ||
-            osm_value_in(tag_by_side(self, "parking", half), "lane"))
+        if (osm_value_in(tag_by_side(self, "parking:lane", half), "parallel|marked|diagonal|perpendicular") ||
+            osm_value_in(tag_by_side(self, "parking", half), "lane|yes|half_on_kerb"))
             side->parking_m = PARKING_M;
         if (profile->class == ROAD_MOTORWAY) {
-            bool is_full = side->lane_count > 0 && !(profile->flags & (ROAD_SLIP | ROAD_TUNNEL)) && !tag_in(self, "shoulder", "no");
+            bool is_full = side->lane_count > 0 && !(profile->flags & (ROAD_SLIP | ROAD_TUNNEL)) &&
+                           !tag_in(self, "shoulder", "no");
             side->shoulder_m = is_full ? HARD_SHOULDER_M : HARD_STRIP_M;
         }
         side->pavement_m = has_pavement(self, profile, half) ? PAVEMENT_M : 0;
@@ -228,13 +235,42 @@ static float read_lane_width_m(const way_reader *self, road_profile *profile)
 {
     static const float customary_m[ROAD_CLASS_COUNT] = {3.6F, 3.4F, 3.25F, 3.2F, 3.1F, 2.9F, 2.9F, 2.6F, 2.5F};
     int lane_count = profile->halves[0].lane_count + profile->halves[1].lane_count;
-    float width_m = profile->flags & ROAD_ROUNDABOUT ? RING_LANE_M : lane_count == 1 ? LONE_LANE_M : customary_m[profile->class];
-    double whole_m = 0;
-    if (!osm_parse_length(tag(self, "width"), &whole_m) || whole_m <= 0 || profile->flags & ROAD_ROUNDABOUT)
+    float width_m = profile->flags & ROAD_ROUNDABOUT ? RING_LANE_M
+                    : lane_count == 1                ? LONE_LANE_M
+                                                     : customary_m[profile->class];
+    if (profile->flags & ROAD_ROUNDABOUT)
         return width_m;
+    double whole_m = 0;
+    bool is_stated = osm_parse_length(tag(self, "width"), &whole_m) && whole_m > 0;
+    if (!is_stated)
+        whole_m = 2 * (self->around.clearance_m - (profile->class == ROAD_SERVICE ? WALL_GAP_M : LEAST_PAVEMENT_M));
     profile->lane_width_m = 0;
-    double least_m = lane_count == 1 ? customary_m[ROAD_TERTIARY] : LEAST_LANE_M;
-    return (float)clamp((whole_m - 2 * road_half_width_m(profile)) / lane_count, least_m, MOST_LANE_M);
+    double least_m = lane_count == 1 || profile->class == ROAD_SERVICE ? LEAST_ROAD_M / lane_count : LEAST_LANE_M;
+    return (float)clamp((whole_m - 2 * road_half_width_m(profile)) / lane_count, fmin(least_m, width_m),
+                        is_stated ? MOST_LANE_M : width_m);
+}
+
+static bool says_anything_of_parking(const way_reader *self)
+{
+    for (uint32_t i = 0; i < self->way->tags.count; i++)
+        if (g_str_has_prefix(self->map->tags.items[self->way->tags.first + i].key, "parking:"))
+            return true;
+    return false;
+}
+
+/* People park along a residential street that has room. Going by the compass keeps them on one side from way to way. */
+static void guess_parking(const way_reader *self, road_profile *profile)
+{
+    if (profile->class != ROAD_RESIDENTIAL || tag(self, "width") || says_anything_of_parking(self) ||
+        profile->flags & (ROAD_ROUNDABOUT | ROAD_BRIDGE | ROAD_TUNNEL | ROAD_COVERED) ||
+        self->around.clearance_m < road_half_width_m(profile) + PARKING_M / 2 + LEAST_PAVEMENT_M)
+        return;
+    const xy compass = {0.92, 0.39}; /* off the axes that street grids favour */
+    xy along = xy_sub(osm_way_node(self->map, self->way, self->way->nodes.count - 1)->at,
+                      osm_way_node(self->map, self->way, 0)->at);
+    road_half *side = &profile->halves[self->direction != 0 ? self->direction < 0 : xy_dot(along, compass) < 0];
+    if (side->cycle_m == 0 && side->lane_count == 1 && xy_length(along) >= LEAST_PARKING_STREET_M)
+        side->parking_m = PARKING_M;
 }
 
 static void read_level(const way_reader *self, road_profile *profile)
@@ -293,12 +329,14 @@ static uint32_t read_flags(const way_reader *self, const road_profile *profile)
            (self->direction != 0 && tag_in(self, "junction", "roundabout|circular") ? ROAD_ROUNDABOUT : 0) |
            (g_str_has_suffix(tag(self, "highway"), "_link") ? ROAD_SLIP : 0) | (is_unmarked ? ROAD_UNMARKED : 0) |
            (is_closed_to_cars(self) ? ROAD_PRIVATE : 0) | (is_lit ? ROAD_LIT : 0) |
-           (tag_in(self, "hazard", "school_zone|children") || tag_in(self, "school_zone", "yes") ? ROAD_SCHOOL_ZONE : 0);
+           (tag_in(self, "hazard", "school_zone|children") || tag_in(self, "school_zone", "yes") ? ROAD_SCHOOL_ZONE
+                                                                                                 : 0);
 }
 
-road_profile road_profile_of(const osm_map *map, const osm_way *way, const customs *place, repairs *report)
+road_profile road_profile_of(const osm_map *map, const osm_way *way, surroundings around, const customs *place,
+                             repairs *report)
 {
-    way_reader self = {map, way, place, report, way_direction(map, way->tags)};
+    way_reader self = {map, way, around, place, report, way_direction(map, way->tags)};
     road_profile profile = {.surface = read_surface(&self), .name = tag(&self, "name"), .reference = tag(&self, "ref")};
     osm_road_class(map, way->tags, &profile.class);
     if (self.direction == 0 && tag(&self, "oneway") && !tag_in(&self, "oneway", "no|false|0"))
@@ -308,6 +346,7 @@ road_profile road_profile_of(const osm_map *map, const osm_way *way, const custo
     read_lanes(&self, &profile);
     read_sides(&self, &profile);
     profile.lane_width_m = read_lane_width_m(&self, &profile);
+    guess_parking(&self, &profile);
     if (!tag(&self, "lit") && profile.halves[0].pavement_m + profile.halves[1].pavement_m > 0)
         profile.flags |= ROAD_LIT;
     if (!limits_read(&profile, map, way->tags, place))

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "rules/customs.h"
+#include "rules/surroundings.h"
+
+/* Two cars cannot pass in narrower lanes. Only an alley has them, and is then a single track. */
+#define LEAST_LANE_M 2.5
 
 enum {
     MOST_LANES = 8 /* each way */
@@ -31,7 +35,8 @@ typedef struct road_profile {
 int way_direction(const osm_map *map, osm_span tags);
 
 /* The way must be a road. The profile is along its nodes, so a one-way road may have lanes only in its second half. */
-road_profile road_profile_of(const osm_map *map, const osm_way *way, const customs *place, repairs *report);
+road_profile road_profile_of(const osm_map *map, const osm_way *way, surroundings around, const customs *place,
+                             repairs *report);
 
 void road_profile_reverse(road_profile *self);
 

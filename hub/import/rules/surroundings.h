@@ -1,0 +1,12 @@
+/* What stands around each road, for guessing what its tags leave out. */
+#pragma once
+
+#include "osm/map.h"
+
+typedef struct surroundings {
+    float clearance_m; /* from the way's line to the nearest wall beside it; INFINITY when none is near */
+    bool is_open_country;
+} surroundings;
+
+/* One for each of the map's ways, for the caller to g_free. Only those of roads mean anything. */
+surroundings *surroundings_of_ways(const osm_map *map);
