@@ -1,17 +1,20 @@
 /* A fixed-time plan for a junction's signals. Groups share a phase only where each conflict between them is a turn
- * across oncoming traffic, which then has to give way. People on foot never share theirs with traffic. */
+ * across oncoming traffic or out of a driveway, which then has to give way. People on foot never share theirs with
+ * traffic. */
 #include "lanes/plan.h"
 
-#define LEAST_GREEN_S 8.0
-#define GREEN_PER_LANE_S 7.0
-#define WALK_S 7.0
+#define LEAST_GREEN_S 6.0
+#define SPARE_GREEN_S 16.0 /* that a cycle must have, to share out by demand */
+#define WALK_S 5.0
 #define WALKING_M_S 1.2
-#define CLEARING_M_S 8.0
+#define CLEARING_M_S 10.0
 #define LEAST_ALL_RED_S 1.5
 #define REACTION_S 1.0
 #define BRAKING_M_S2 3.0
 #define LEAST_CYCLE_S 60.0
 #define CYCLE_STEP_S 30.0 /* so that neighbours often share a cycle, and stay in step */
+#define USUAL_CYCLE_S 90.0
+#define NEIGHBOUR_M 25.0
 #define WAVE_M_S 12.0
 
 enum {
@@ -31,6 +34,7 @@ typedef struct phase {
 
 typedef struct timetable {
     junction_plan *plan;
+    bool allows_arrows;
     group groups[MOST_GROUPS];
     uint32_t group_count;
     phase phases[MOST_GROUPS + 1];
@@ -60,7 +64,8 @@ static bool deserves_arrow(const junction_plan *plan, const movement *turn)
         oncoming_lanes += move->turn == TURN_STRAIGHT && arms_are_opposite(plan, move->from_arm, turn->from_arm);
         has_other_lanes |= move->from_arm == turn->from_arm && !crosses_oncoming(plan, move);
     }
-    return has_other_lanes && oncoming_lanes >= BUSY_ONCOMING_LANES && lane_only_turns_across(plan, turn->from_arm, turn->from_lane);
+    return has_other_lanes && oncoming_lanes >= BUSY_ONCOMING_LANES &&
+           lane_only_turns_across(plan, turn->from_arm, turn->from_lane);
 }
 
 static double arm_demand(const plan_arm *arm)
@@ -92,7 +97,7 @@ static void form_groups(timetable *self)
         if (plan->arms[order[i]].entries.count > 0)
             plan->arms[order[i]].signal_group = add_group(self, (group){.arm = order[i]});
     for (movement *move = plan->movements.items; move < plan->movements.items + plan->movements.count; move++) {
-        bool has_arrow = deserves_arrow(plan, move);
+        bool has_arrow = self->allows_arrows && deserves_arrow(plan, move);
         if (has_arrow && arrows[move->from_arm] == CITY_NONE)
             arrows[move->from_arm] = add_group(self, (group){.arm = move->from_arm, .is_arrow = true});
         move->signal_group = has_arrow ? arrows[move->from_arm] : plan->arms[move->from_arm].signal_group;
@@ -117,9 +122,11 @@ static bool traffic_fits(const timetable *self, uint32_t index, int phase_index)
         if (own->signal_group != index || !is_placed_in(self, other, index, phase_index))
             continue;
         const movement *yielder = &plan->movements.items[pair->movements[pair->yielder]];
-        bool is_oncoming = arms_are_opposite(plan, own->from_arm, other->from_arm) &&
-                           (crosses_oncoming(plan, yielder) || yielder->to_arm != (yielder == own ? other : own)->to_arm);
-        if (self->groups[yielder->signal_group].is_arrow || !(is_oncoming || plan->arm_count == 2))
+        bool is_oncoming =
+            arms_are_opposite(plan, own->from_arm, other->from_arm) &&
+            (crosses_oncoming(plan, yielder) || yielder->to_arm != (yielder == own ? other : own)->to_arm);
+        bool is_from_driveway = plan->arms[yielder->from_arm].road->class == ROAD_SERVICE && phase_index > 0;
+        if (self->groups[yielder->signal_group].is_arrow || !(is_oncoming || is_from_driveway || plan->arm_count == 2))
             return false;
     }
     return true;
@@ -162,26 +169,44 @@ static void size_phases(timetable *self)
         phase *own = &self->phases[owner->phase];
         const plan_arm *arm = &plan->arms[move->from_arm];
         double limit_m_s = entry_lane(plan, move->from_arm, move->from_lane)->limit_m_s;
-        double to_clear_m = arm->stop_back_m + line_length_m(movement_line(plan, move)) + plan->arms[move->to_arm].stop_back_m;
+        double to_clear_m =
+            arm->stop_back_m + line_length_m(movement_line(plan, move)) + plan->arms[move->to_arm].stop_back_m;
         own->demand = fmax(own->demand, owner->is_arrow ? 1 : arm_demand(arm));
         own->amber_s = fmax(own->amber_s, clamp(ceil(2 * (REACTION_S + limit_m_s / (2 * BRAKING_M_S2))) / 2, 3, 6));
         own->all_red_s = fmax(own->all_red_s, ceil(2 * to_clear_m / CLEARING_M_S) / 2);
     }
     for (const group *own = self->groups; own < self->groups + self->group_count; own++)
         if (own->is_for_pedestrians)
-            self->phases[own->phase].green_s = fmax(self->phases[own->phase].green_s, WALK_S + crossing_time_s(&plan->arms[own->arm]));
+            self->phases[own->phase].green_s =
+                fmax(self->phases[own->phase].green_s, WALK_S + crossing_time_s(&plan->arms[own->arm]));
+}
+
+static double least_cycle_s(const timetable *self)
+{
+    double total_s = 0;
+    for (const phase *own = self->phases; own < self->phases + self->phase_count; own++)
+        total_s += own->green_s + own->amber_s + own->all_red_s;
+    return total_s;
+}
+
+static bool has_signalled_neighbour(const junction_plan *plan)
+{
+    for (const plan_arm *arm = plan->arms; arm < plan->arms + plan->arm_count; arm++)
+        if (arm->road->length_m < NEIGHBOUR_M &&
+            junction_has_signals(junction_of(plan->draft->graph, far_end(arm->end))))
+            return true;
+    return false;
 }
 
 /* Rounds the cycle up, and shares what is spare by demand. Returns its length. */
 static double fill_cycle(timetable *self)
 {
-    double least_s = 0;
+    double least_s = least_cycle_s(self);
     double demand = 0;
-    for (const phase *own = self->phases; own < self->phases + self->phase_count; own++) {
-        least_s += own->green_s + own->amber_s + own->all_red_s;
+    for (const phase *own = self->phases; own < self->phases + self->phase_count; own++)
         demand += own->demand;
-    }
-    double cycle_s = fmax(LEAST_CYCLE_S, CYCLE_STEP_S * ceil((least_s + GREEN_PER_LANE_S * sqrt(demand)) / CYCLE_STEP_S));
+    bool is_simple = least_s + SPARE_GREEN_S <= LEAST_CYCLE_S && !has_signalled_neighbour(self->plan);
+    double cycle_s = is_simple ? LEAST_CYCLE_S : fmax(USUAL_CYCLE_S, CYCLE_STEP_S * ceil(least_s / CYCLE_STEP_S));
     for (phase *own = self->phases; own < self->phases + self->phase_count; own++)
         own->green_s += (cycle_s - least_s) * own->demand / demand;
     return cycle_s;
@@ -197,18 +222,20 @@ static void write_groups(timetable *self, double cycle_s)
             from_s += before->green_s + before->amber_s + before->all_red_s;
         const phase *times = &self->phases[own->phase];
         double amber_s = own->is_for_pedestrians ? crossing_time_s(&plan->arms[own->arm]) : times->amber_s;
-        ARRAY_PUSH(&plan->signal_groups, (city_signal_group){.is_for_pedestrians = own->is_for_pedestrians,
-                                                             .cycle_s = (float)cycle_s,
-                                                             .green_from_s = (float)fmod(from_s, cycle_s),
-                                                             .green_s = (float)(times->green_s + times->amber_s - amber_s),
-                                                             .amber_s = (float)amber_s});
+        ARRAY_PUSH(&plan->signal_groups,
+                   (city_signal_group){.is_for_pedestrians = own->is_for_pedestrians,
+                                       .cycle_s = (float)cycle_s,
+                                       .green_from_s = (float)fmod(from_s, cycle_s),
+                                       .green_s = (float)(times->green_s + times->amber_s - amber_s),
+                                       .amber_s = (float)amber_s});
     }
 }
 
 static void mark_turns_that_give_way(const timetable *self)
 {
     junction_plan *plan = self->plan;
-    for (const plan_conflict *pair = plan->conflicts.items; pair < plan->conflicts.items + plan->conflicts.count; pair++) {
+    for (const plan_conflict *pair = plan->conflicts.items; pair < plan->conflicts.items + plan->conflicts.count;
+         pair++) {
         movement *yielder = &plan->movements.items[pair->movements[pair->yielder]];
         const movement *other = &plan->movements.items[pair->movements[!pair->yielder]];
         if (self->groups[yielder->signal_group].phase == self->groups[other->signal_group].phase)
@@ -216,12 +243,21 @@ static void mark_turns_that_give_way(const timetable *self)
     }
 }
 
+static void draw_up(timetable *self)
+{
+    form_groups(self);
+    assign_phases(self);
+    size_phases(self);
+}
+
 void plan_signals(junction_plan *self)
 {
-    timetable table = {.plan = self};
-    form_groups(&table);
-    assign_phases(&table);
-    size_phases(&table);
+    timetable table = {.plan = self, .allows_arrows = true};
+    draw_up(&table);
+    if (least_cycle_s(&table) + 2 * SPARE_GREEN_S > USUAL_CYCLE_S) {
+        table = (timetable){.plan = self};
+        draw_up(&table);
+    }
     write_groups(&table, fill_cycle(&table));
     mark_turns_that_give_way(&table);
 }

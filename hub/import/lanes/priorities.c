@@ -56,10 +56,12 @@ static double claim_to_be_main(const junction_plan *self, const movement *move)
 {
     const plan_arm *from = &self->arms[move->from_arm];
     const plan_arm *to = &self->arms[move->to_arm];
-    double signs = (mapped_sign(self, move->from_arm) != CONTROL_PRIORITY) + (mapped_sign(self, move->to_arm) != CONTROL_PRIORITY);
+    double signs =
+        (mapped_sign(self, move->from_arm) != CONTROL_PRIORITY) + (mapped_sign(self, move->to_arm) != CONTROL_PRIORITY);
     double straightness = -xy_dot(from->mouth.forward, to->mouth.forward);
     return -1000 * signs + 10.0 * (arm_importance(from) + arm_importance(to)) - (move->turn == TURN_BACK ? 500 : 0) +
-           (from->road->name != 0 && from->road->name == to->road->name ? 1 : 0) + 0.3 * from->entries.count + 3 * straightness;
+           (from->road->name != 0 && from->road->name == to->road->name ? 1 : 0) + 0.3 * from->entries.count +
+           3 * straightness;
 }
 
 static const movement *find_main_movement(const junction_plan *self)
@@ -77,13 +79,15 @@ static bool is_on_main_road(const junction_plan *self, const movement *main, int
     const plan_arm *own = &self->arms[arm];
     const plan_arm *to = &self->arms[main->to_arm];
     return arm == main->from_arm || arm == main->to_arm ||
-           (to->entries.count == 0 && arm_importance(own) >= arm_importance(to) && xy_dot(own->mouth.forward, to->mouth.forward) > PARALLEL_COSINE);
+           (to->entries.count == 0 && arm_importance(own) >= arm_importance(to) &&
+            xy_dot(own->mouth.forward, to->mouth.forward) > PARALLEL_COSINE);
 }
 
 static lane_control guess_sign(const junction_plan *self, const plan_arm *arm)
 {
     bool stops_by_custom = self->draft->graph->place->local.equal_roads == EQUAL_STEM_STOPS &&
-                           arm->road->class != ROAD_SERVICE && !(arm->road->flags & ROAD_SLIP) && arm->road->class != ROAD_MOTORWAY;
+                           arm->road->class != ROAD_SERVICE && !(arm->road->flags & ROAD_SLIP) &&
+                           arm->road->class != ROAD_MOTORWAY;
     return self->source->marks & MARK_STOP || stops_by_custom ? CONTROL_STOP : CONTROL_GIVE_WAY;
 }
 
@@ -154,6 +158,9 @@ static bool gives_way_to(const junction_plan *self, const movement *own, const m
     const plan_arm *other_arm = &self->arms[other->from_arm];
     if ((own_arm->control == CONTROL_PRIORITY) != (other_arm->control == CONTROL_PRIORITY))
         return other_arm->control == CONTROL_PRIORITY;
+    if (self->kind == JUNCTION_SIGNALS &&
+        (own_arm->road->class == ROAD_SERVICE) != (other_arm->road->class == ROAD_SERVICE))
+        return own_arm->road->class == ROAD_SERVICE;
     int turn_gap = turn_order(self, own) - turn_order(self, other);
     if (own_arm == other_arm)
         return turn_gap != 0 ? turn_gap > 0 : sideways_m(self, own) > sideways_m(self, other);
@@ -171,11 +178,13 @@ static bool gives_way_to(const junction_plan *self, const movement *own, const m
 static void review_guessed_signs(junction_plan *self)
 {
     bool is_needed[MOST_ARMS] = {0};
-    for (const plan_conflict *pair = self->conflicts.items; pair < self->conflicts.items + self->conflicts.count; pair++) {
+    for (const plan_conflict *pair = self->conflicts.items; pair < self->conflicts.items + self->conflicts.count;
+         pair++) {
         const movement *yielder = &self->movements.items[pair->movements[pair->yielder]];
         const movement *other = &self->movements.items[pair->movements[!pair->yielder]];
-        is_needed[yielder->from_arm] |= yielder->from_arm != other->from_arm &&
-                                        (yielder->to_arm == other->to_arm || self->arm_count > 3 || crosses_oncoming(self, yielder));
+        is_needed[yielder->from_arm] |=
+            yielder->from_arm != other->from_arm &&
+            (yielder->to_arm == other->to_arm || self->arm_count > 3 || crosses_oncoming(self, yielder));
     }
     for (int i = 0; i < self->arm_count; i++) {
         if (self->arms[i].control == mapped_sign(self, i))
@@ -191,7 +200,8 @@ void plan_priorities(junction_plan *self)
 {
     choose_kind(self);
     for (plan_conflict *pair = self->conflicts.items; pair < self->conflicts.items + self->conflicts.count; pair++)
-        pair->yielder = !gives_way_to(self, &self->movements.items[pair->movements[0]], &self->movements.items[pair->movements[1]]);
+        pair->yielder =
+            !gives_way_to(self, &self->movements.items[pair->movements[0]], &self->movements.items[pair->movements[1]]);
     if (self->kind == JUNCTION_PRIORITY)
         review_guessed_signs(self);
     self->is_guessed |= self->kind == JUNCTION_EQUAL;

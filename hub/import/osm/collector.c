@@ -113,7 +113,8 @@ static bool wants_relation(const collector *self, const osm_object *relation)
     bool is_of_use = false;
     for (size_t i = 0; i < relation->tags.count; i++) {
         osm_pair tag = relation->tags.items[i];
-        is_of_use |= strcmp(tag.key, "type") == 0 && osm_value_in(tag.value, "multipolygon|restriction|restriction:motorcar");
+        is_of_use |=
+            strcmp(tag.key, "type") == 0 && osm_value_in(tag.value, "multipolygon|restriction|restriction:motorcar");
     }
     for (size_t i = 0; is_of_use && self->pass == PASS_THE_REST && i < relation->members.count; i++) {
         osm_identity member = relation->members.items[i].object;
@@ -125,7 +126,8 @@ static bool wants_relation(const collector *self, const osm_object *relation)
 
 static void keep_node(collector *self, const osm_object *node)
 {
-    if (fabs((double)node->latitude_e7) > 90 * E7_PER_DEGREE || fabs((double)node->longitude_e7) > 180 * E7_PER_DEGREE) {
+    if (fabs((double)node->latitude_e7) > 90 * E7_PER_DEGREE ||
+        fabs((double)node->longitude_e7) > 180 * E7_PER_DEGREE) {
         repairs_note(self->report, &node_off_globe, OSM_NODE, node->identity.id);
         return;
     }
@@ -197,6 +199,11 @@ static int compare_ids_stably(const void *a, const void *b, __attribute__((unuse
     return compare_ids(a, b);
 }
 
+static bool has_tags(const void *span)
+{
+    return ((const osm_span *)span)->count > 0;
+}
+
 /* Of an object that is there twice, the later one counts, unless it is bare: Overpass repeats objects without tags. */
 static size_t sort_and_keep_one(void *array, size_t count, size_t size, size_t tags_offset)
 {
@@ -207,11 +214,10 @@ static size_t sort_and_keep_one(void *array, size_t count, size_t size, size_t t
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const char *item = items + i * size;
-        osm_span tags;
-        memcpy(&tags, item + tags_offset, sizeof tags);
+
         bool is_repeat = kept > 0 && compare_ids(items + (kept - 1) * size, item) == 0;
         kept += !is_repeat;
-        if (!is_repeat || tags.count > 0)
+        if (!is_repeat || has_tags(item + tags_offset) || !has_tags(items + (kept - 1) * size + tags_offset))
             memmove(items + (kept - 1) * size, item, size);
     }
     return kept;
