@@ -4,6 +4,10 @@
 
 #include "scene/scene.h"
 
+enum {
+    SOUND_RECORDING_HZ = 48000
+};
+
 typedef struct sound sound;
 
 /* What is heard of the own car but not seen. */
@@ -18,6 +22,13 @@ typedef struct sound_cues {
 
 /* Never fails: with no sound device it says so once, and then stays silent. */
 sound *sound_open(void);
+
+/* Mixes into memory, when sound_record asks for it, and not to a device. */
+sound *sound_open_recording(void);
+
+/* The next frames of a recording, each a left and a right sample at SOUND_RECORDING_HZ. */
+void sound_record(sound *self, float (*frames)[2], size_t frame_count);
+
 void sound_close(sound *self); /* takes NULL */
 
 /* Once a frame. Does not wait for the device. */

@@ -1,1 +1,1 @@
-causeway_folder(USES base city draw scene view PACKAGES librsvg-2.0 cglm)
+causeway_folder(USES base city draw scene view shapes artwork)

@@ -33,7 +33,7 @@ fixture_set *fixture_set_create(const scenery_contents *contents, xy sector_orig
 void fixture_set_free(fixture_set *self);
 
 /* For a car's body model, on the side that the city calls for. */
-seat_layout models_seat(const models *self, body_model model);
+seat_layout models_seat(const models *self, body_model body);
 
 /* `shown` must last until the frame's last view is drawn. */
 void models_update(models *self, const scene *shown);

@@ -1,0 +1,1 @@
+causeway_folder(USES base city draw shapes PACKAGES librsvg-2.0)

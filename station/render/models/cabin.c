@@ -1,0 +1,172 @@
+#include "models/cabin.h"
+
+#include "models/glows.h"
+#include "shapes/parts.h"
+
+/* Places are as in cockpit.csv, but in metres: from eye height on the centre line, with the driver on the left. */
+#define DRIVER_Y_M 0.36
+#define PANEL_HALF_WIDTH_M 0.15
+#define WHEEL_TILT_RAD 0.35
+#define MIRROR_DEPTH_M 0.05
+
+static const xyz PANEL = {0.675, DRIVER_Y_M, -0.178};
+static const xyz WHEEL_HUB = {0.48, DRIVER_Y_M, -0.355};
+static const xyz GLASS_FOOT = {1.09, 0, -0.21}, GLASS_TOP = {0.5, 0, 0.19};
+
+static const double ALWAYS[MODEL_LEVELS] = {INFINITY};
+
+bool cabin_open(cabin *self, error *err)
+{
+    return cabin_set_side(self, false, err) && model_load_parts(&self->steering_wheel, "steering-wheel", ALWAYS, err) &&
+           model_load_parts(&self->wiper, "wiper", ALWAYS, err) &&
+           model_load_parts(&self->mirror, "mirror", ALWAYS, err) && instruments_open(&self->panel, err);
+}
+
+bool cabin_set_side(cabin *self, bool has_driver_on_right, error *err)
+{
+    double hand = has_driver_on_right ? -1 : 1;
+    if (hand == self->hand)
+        return true;
+    mesh drawn = {0}, reflected = {0};
+    bool is_built = parts_build("cockpit", 0, &drawn, err);
+    if (is_built) {
+        mesh_add_reflection(&reflected, &drawn, false);
+        model_free(&self->shell);
+        model_add_level(&self->shell, has_driver_on_right ? &reflected : &drawn, INFINITY);
+        self->hand = hand;
+    }
+    mesh_free(&drawn);
+    mesh_free(&reflected);
+    return is_built;
+}
+
+void cabin_close(cabin *self)
+{
+    model_free(&self->shell);
+    model_free(&self->steering_wheel);
+    model_free(&self->wiper);
+    model_free(&self->mirror);
+    instruments_close(&self->panel);
+}
+
+/* The cabin's origin, from the centre of gravity. */
+static xyz origin_in(body_model body)
+{
+    xyz from_ground = body == BODY_VAN ? (xyz){0.42, 0, 1.56} : (xyz){body == BODY_SALOON ? -0.28 : -0.4, 0, 1.18};
+    return xyz_sub(from_ground, (xyz){0, 0, body_shape_of(body)->centre_height_m});
+}
+
+static xyz handed(const cabin *self, xyz place)
+{
+    return (xyz){place.x, place.y * self->hand, place.z};
+}
+
+seat_layout cabin_seat(const cabin *self, body_model body)
+{
+    xyz origin = origin_in(body);
+    double outboard_m = fmax(body_shape_of(body)->width_m / 2, 0.83) + 0.13;
+    seat_layout seat = {.eye = xyz_add(origin, handed(self, (xyz){0, DRIVER_Y_M, 0}))};
+    for (mirror_place place = 0; place < MIRROR_COUNT; place++) {
+        double side = place == MIRROR_LEFT ? 1 : -1;
+        double size = side == self->hand ? 1 : 1.35; /* the far one is enlarged, since a screen has few pixels */
+        bool is_inside = place == MIRROR_REAR;
+        seat.mirrors[place].centre =
+            xyz_add(origin, is_inside ? handed(self, (xyz){0.6, 0.12, 0.135}) : (xyz){0.6, side * outboard_m, -0.155});
+        seat.mirrors[place].width_m = is_inside ? 0.2 : 0.18 * size;
+        seat.mirrors[place].height_m = is_inside ? 0.058 : 0.105 * size;
+    }
+    return seat;
+}
+
+static pose pose_within(const pose *outer, pose inner)
+{
+    return (pose){pose_point(outer, inner.at), pose_direction(outer, inner.forward), pose_direction(outer, inner.left),
+                  pose_direction(outer, inner.up)};
+}
+
+static pose cabin_pose(const scene_car *car)
+{
+    const motion_state *state = &car->thing.state;
+    pose body = pose_make(state->position, state->heading_rad, state->pitch_rad, state->roll_rad);
+    body.at = pose_point(&body, origin_in(car->thing.model));
+    return body;
+}
+
+static void gather(model *part, const view *seen_by, const scene_car *car, pose in_cabin, double radius_m)
+{
+    pose whole = cabin_pose(car), place = pose_within(&whole, in_cabin);
+    instance copy = instance_at(seen_by, &place);
+    colour_to_floats(car->thing.colour, copy.tint);
+    if (view_sees(seen_by, place.at, radius_m))
+        model_gather(part, seen_by, 0, &copy);
+}
+
+static xyz along_glass(const cabin *self, xy way)
+{
+    return xyz_add(handed(self, (xyz){0, -way.x, 0}), xyz_scale(xyz_unit(xyz_sub(GLASS_TOP, GLASS_FOOT)), way.y));
+}
+
+static void gather_wipers(cabin *self, const scene_car *car, const view *seen_by)
+{
+    xy arm = xy_from_heading(wipers_angle_rad(&self->blades));
+    xyz forward = along_glass(self, arm), left = along_glass(self, xy_left(arm));
+    for (size_t wiper = 0; wiper < WIPER_COUNT; wiper++)
+        gather(
+            &self->wiper, seen_by, car,
+            (pose){xyz_add(GLASS_FOOT, along_glass(self, wiper_pivot(wiper))), forward, left, xyz_cross(forward, left)},
+            1);
+}
+
+/* The housing is a unit across, behind a glass that faces the eye. A stem, from the same model, ties it to the car. */
+static void gather_mirrors(cabin *self, const scene_car *car, const view *seen_by)
+{
+    seat_layout seat = cabin_seat(self, car->thing.model);
+    for (mirror_place place = 0; place < MIRROR_COUNT; place++) {
+        xyz at = xyz_sub(seat.mirrors[place].centre, origin_in(car->thing.model));
+        xyz away = xyz_unit(xyz_sub(seat.mirrors[place].centre, seat.eye));
+        xyz left = xyz_unit(xyz_cross((xyz){0, 0, 1}, away)), up = xyz_cross(away, left);
+        double width_m = seat.mirrors[place].width_m, height_m = seat.mirrors[place].height_m;
+        gather(&self->mirror, seen_by, car,
+               (pose){xyz_add(at, xyz_scale(away, 0.002)), xyz_scale(away, MIRROR_DEPTH_M),
+                      xyz_scale(left, width_m * 0.96), xyz_scale(up, height_m)},
+               width_m);
+
+        xyz behind = xyz_add(at, xyz_scale(away, MIRROR_DEPTH_M));
+        xyz root = place == MIRROR_REAR ? (xyz){0.5, at.y, 0.23} : (xyz){0.74, copysign(0.8, at.y), -0.25};
+        xyz stem = xyz_sub(root, behind), aside = xyz_unit(xyz_cross(stem, away));
+        double thickness_m = height_m * 0.3;
+        gather(&self->mirror, seen_by, car,
+               (pose){behind, stem, xyz_scale(aside, thickness_m),
+                      xyz_scale(xyz_unit(xyz_cross(stem, aside)), thickness_m)},
+               width_m * 2);
+    }
+}
+
+void cabin_draw(cabin *self, const scene_car *car, const view *seen_by, view_shader *plain_shader)
+{
+    gather(&self->steering_wheel, seen_by, car,
+           pose_make(handed(self, WHEEL_HUB), 0, -WHEEL_TILT_RAD, -radians(car->steer_deg)), 0.2);
+    gather_mirrors(self, car, seen_by);
+    gather(&self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2);
+    gather_wipers(self, car, seen_by);
+    model *const parts[] = {&self->steering_wheel, &self->mirror, &self->shell, &self->wiper};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        model_draw(parts[i], seen_by, plain_shader);
+
+    pose whole = cabin_pose(car);
+    pose panel = pose_within(
+        &whole, (pose){handed(self, PANEL), {1, 0, 0}, {0, PANEL_HALF_WIDTH_M, 0}, {0, 0, PANEL_HALF_WIDTH_M}});
+    instruments_draw(&self->panel, car, seen_by, &panel);
+}
+
+void cabin_add_drops(const cabin *self, const scene_car *car, double rain, const view *seen_by, sprites *glows)
+{
+    pose whole = cabin_pose(car);
+    for (size_t i = 0; (double)i < clamp(rain, 0, 1) * MOST_DROPS; i++) {
+        drop fallen = wipers_drop(&self->blades, i);
+        xyz place = pose_point(&whole, xyz_add(GLASS_FOOT, along_glass(self, fallen.at)));
+        xyz ray = xyz_sub(place, seen_by->eye);
+        if (fallen.strength > 0 && view_sees(seen_by, place, fallen.radius_m))
+            glows_add_drop(glows, seen_by, xyz_unit(ray), fallen.radius_m / xyz_length(ray), fallen.strength);
+    }
+}

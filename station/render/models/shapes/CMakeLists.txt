@@ -1,0 +1,1 @@
+causeway_folder(USES base motion LIBRARIES meshoptimizer PACKAGES glib-2.0)
