@@ -21,6 +21,7 @@
 enum {
     KEY_CITY = CLI_FIRST_KEY,
     KEY_SCENARIO,
+    KEY_TRAFFIC,
     KEY_SEED,
     KEY_HOUR,
     KEY_RAIN,
@@ -35,14 +36,15 @@ enum {
 typedef struct request {
     server_options server;
     const char *city, *scenario, *ready_path;
-    uint64_t seed;
+    int64_t traffic;
     double duration_s;
 } request;
 
 static const struct argp_option options[] = {
     {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
     {"scenario", KEY_SCENARIO, "NAME", 0, CAUSAL_DEMO_NAME ", which is set on pad (default: a free drive)", 0},
-    {"seed", KEY_SEED, "N", 0, "For whatever the hub moves by chance (default: 0)", 0},
+    {"traffic", KEY_TRAFFIC, "N", 0, "Only 0, since a hub runs no traffic yet", 0},
+    {"seed", KEY_SEED, "N", 0, "Has no effect yet, since a hub leaves nothing to chance", 0},
     {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},
     {"rain", KEY_RAIN, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
     {"fog", KEY_FOG, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
@@ -65,8 +67,11 @@ static error_t parse(int key, char *text, struct argp_state *state)
     case KEY_SCENARIO:
         self->scenario = text;
         return 0;
+    case KEY_TRAFFIC:
+        self->traffic = cli_integer(state, "--traffic", text, 0, INT32_MAX);
+        return 0;
     case KEY_SEED:
-        self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
+        cli_integer(state, "--seed", text, 0, INT64_MAX);
         return 0;
     case KEY_HOUR:
         self->server.conditions.hour = cli_number(state, "--hour", text, 0, HOURS_PER_DAY);
@@ -115,6 +120,13 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
+static bool check_lesson(const request *self, error *err)
+{
+    if (self->scenario != NULL && strcmp(self->scenario, CAUSAL_DEMO_NAME) != 0)
+        return error_set(err, "there is no scenario \"%s\"; the only one is " CAUSAL_DEMO_NAME, self->scenario);
+    return self->traffic == 0 || error_set(err, "this version runs no traffic; leave --traffic out");
+}
+
 static bool write_ready_file(const request *self, uint16_t port, error *err)
 {
     g_autofree char *text = g_strdup_printf("{\"port\": %u}\n", port);
@@ -160,11 +172,7 @@ int command_serve(int argc, char **argv)
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;
-    if (wanted.scenario != NULL && strcmp(wanted.scenario, CAUSAL_DEMO_NAME) != 0) {
-        error_set(&err, "there is no scenario \"%s\"; the only one is " CAUSAL_DEMO_NAME, wanted.scenario);
-        return fail(&wanted, &err);
-    }
-    g_autofree char *city_path = city_resolve(wanted.city, &err);
+    g_autofree char *city_path = check_lesson(&wanted, &err) ? city_resolve(wanted.city, &err) : NULL;
     wanted.server.city_path = city_path;
     server *hub = city_path != NULL ? server_open(&wanted.server, &err) : NULL;
     if (hub == NULL)

@@ -34,9 +34,9 @@ static inline xyz chassis_to_world(const chassis *self, xyz local)
                    xyz_add(xyz_scale(self->left, local.y), xyz_scale(self->up, local.z)));
 }
 
-static inline xyz chassis_to_local(const chassis *self, xyz world)
+static inline xyz chassis_to_local(const chassis *self, xyz vector)
 {
-    return (xyz){xyz_dot(self->forward, world), xyz_dot(self->left, world), xyz_dot(self->up, world)};
+    return (xyz){xyz_dot(self->forward, vector), xyz_dot(self->left, vector), xyz_dot(self->up, vector)};
 }
 
 static inline xyz chassis_velocity_at(const chassis *self, xyz arm)

@@ -12,7 +12,7 @@
 
 enum {
     REDIAL_MS = 250,
-    NEVER_REDIAL_MS = 1 << 30,
+    NEVER_REDIAL_MS = 1 << 29, /* six days; NNG doubles it in 32 bits, and would spin if that overflowed */
     DOWN_QUEUE_MESSAGES = 2048,
     UP_QUEUE_MESSAGES = 64,
     REQUEST_PATIENCE_MS = 100,

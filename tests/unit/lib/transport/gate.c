@@ -9,8 +9,11 @@
 #include "transport/channel.h"
 #include "transport/line.h"
 
+#include <arpa/inet.h>
 #include <math.h>
+#include <poll.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PATIENCE_S 20.0
 #define GLANCE_S 0.005
@@ -143,6 +146,28 @@ TEST(a_line_that_hangs_up_is_noticed)
     assert_int_equal(event.slot, 3);
 }
 
+TEST(a_retired_line_stops_dialling)
+{
+    enum {
+        LINES = 8,
+        MOST_DIALS = 200 /* half of NNG's waits come out as none, so each line dials a few times more */
+    };
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_in bound = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    assert_true(bind(listener, (struct sockaddr *)&bound, sizeof bound) == 0 && listen(listener, SOMAXCONN) == 0);
+    getsockname(listener, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
+    for (int line = 0; line < LINES; line++) {
+        error err;
+        hub_line_retire(hub_line_open(&(hub_address){LOOPBACK_HOST, ntohs(bound.sin_port)}, &err));
+    }
+
+    int dials = 0;
+    for (; dials <= MOST_DIALS && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 500) > 0; dials++)
+        close(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
+    assert_in_range(dials, 0, MOST_DIALS);
+    close(listener);
+}
+
 TEST(a_port_in_use_is_named)
 {
     uint16_t port = gate_port(open_gate());
@@ -159,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order),
         cmocka_unit_test(a_slot_opens_only_to_its_own_key_and_closes_on_eviction),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
+        cmocka_unit_test(a_retired_line_stops_dialling),
         cmocka_unit_test(a_port_in_use_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

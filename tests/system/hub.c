@@ -1,0 +1,259 @@
+/* A real hub process, with real stations and with the station's link in this process. */
+
+#include "base/clock.h"
+#include "import/resolve.h"
+#include "link/link.h"
+#include "support/hubs.h"
+#include "support/ledger.h"
+#include "support/places.h"
+#include "support/proxy.h"
+#include "support/testing.h"
+
+#include <glib.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define PATIENCE_S 60.0
+#define GLANCE_S 0.01
+
+/* Reads the guest's news until the condition holds, and fails the test if it has not within the limit. */
+#define AWAIT(waiter, condition, limit_s)                                                                              \
+    for (double end_s = clock_now_s() + (limit_s); read_news(waiter), !(condition); clock_sleep(GLANCE_S))             \
+    assert_that(clock_now_s() < end_s, "%s did not come about in %g s", #condition, limit_s)
+
+typedef struct guest {
+    hub_link *link;
+    ledger known;
+} guest;
+
+static void read_news(guest *self)
+{
+    for (news item; link_next_news(self->link, LINK_READER_FRAME, &item);)
+        ledger_take(&self->known, &item);
+}
+
+static guest join(const char *address)
+{
+    error err;
+    guest self = {.link = link_open(&(link_options){.hub = address}, &err)};
+    assert_that(self.link != NULL, "%s", err.message);
+    read_news(&self);
+    return self;
+}
+
+static void leave(guest *self)
+{
+    link_close(self->link);
+    ledger_clear(&self->known);
+}
+
+static void park_at(guest *self, double x)
+{
+    entity_record record = {.state = {.t = clock_line_t(&self->known.clock, clock_now_s()), .position = {x, 0, 0}}};
+    link_publish(self->link, &record);
+}
+
+static bool sees_at(const guest *self, const guest *other, double x)
+{
+    const ledger_entry *entry = ledger_find(&self->known, other->known.own.id);
+    return entry != NULL && entry->update_count > 0 && fabs(entry->record.state.position.x - x) < 0.01;
+}
+
+static uint64_t reconnects_of(const guest *self)
+{
+    link_stats stats;
+    link_read_stats(self->link, &stats);
+    return stats.reconnects;
+}
+
+static void assert_ends_cleanly(running_hub *hub)
+{
+    outcome ended = process_stop(&hub->process, SIGTERM);
+    assert_that(ended.status == 0, "the hub ended with %d: %s", ended.status, ended.err);
+}
+
+static GBytes *contents_of(const char *path)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_that(g_file_get_contents(path, &bytes, &size, NULL), "cannot read %s", path);
+    return g_bytes_new_take(bytes, size);
+}
+
+TEST(the_ready_file_is_private_and_the_hub_ends_after_its_duration)
+{
+    const char *path = scratch_path("ready.json");
+    outcome ended = assert_runs(COMMAND("causeway-hub", "serve", "--city", "pad", "--listen", "localhost", "--port",
+                                        "0", "--ready-file", path, "--duration", "0.1"));
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+    json_auto_t *ready = json_load_file(path, 0, NULL);
+    assert_non_null(strstr(ended.err, text_of("--hub 127.0.0.1:%.0f", json_number_at(ready, "port"))));
+}
+
+TEST(what_cannot_be_served_or_joined_is_refused_in_one_line)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad"));
+    assert_refuses(COMMAND("causeway-hub", "serve", "--city", "pad", "--port", text_of("%u", hub.port)), 1,
+                   text_of("port %u is in use", hub.port));
+    assert_ends_cleanly(&hub);
+    assert_refuses(COMMAND("causeway-station", "--headless", "--hub", hub.address), 1,
+                   text_of("no hub answers at %s", hub.address));
+
+    assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "0.0.0.0"), 2, "127.0.0.1 only");
+    assert_refuses(COMMAND("causeway-hub", "serve", "--scenario", "absent"), 1, "no scenario \"absent\"");
+    assert_refuses(COMMAND("causeway-station", "--headless", "--scenario", "absent"), 1, "no scenario \"absent\"");
+    assert_refuses(
+        COMMAND("causeway-hub", "serve", "--city", "pad", "--port", "0", "--ready-file", scratch_path("no/such")), 1,
+        "no/such");
+
+    error err;
+    assert_null(link_open(&(link_options){.hub = hub.address, .name = "two\nlines"}, &err));
+    assert_non_null(strstr(err.message, "control characters"));
+    assert_null(link_open(&(link_options){.hub = hub.address, .name = text_of("%064d", 0)}, &err));
+    assert_non_null(strstr(err.message, "the most is 63"));
+}
+
+/* Joins and leaves, and returns how many bytes that took from the hub. */
+static double bytes_to_join(const running_hub *hub, GBytes *city, const char **path)
+{
+    proxy *meter = proxy_start(&(proxy_options){.target_port = hub->port});
+    guest joiner = join(proxy_address(meter));
+    double bytes = (double)proxy_reply_bytes(meter);
+    *path = text_of("%s", link_city_path(joiner.link));
+    g_autoptr(GBytes) fetched = contents_of(*path);
+    assert_true(g_bytes_equal(fetched, city));
+    leave(&joiner);
+    proxy_stop(meter);
+    return bytes;
+}
+
+TEST(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damaged)
+{
+    const double chatter = 10000;
+    error err;
+    g_autofree char *city_path = city_resolve("harbour", &err);
+    assert_that(city_path != NULL, "%s", err.message);
+    g_autoptr(GBytes) city = contents_of(city_path);
+    double size = (double)g_bytes_get_size(city);
+    running_hub hub = hub_start(COMMAND("--city", city_path));
+
+    const char *path = NULL;
+    assert_between(bytes_to_join(&hub, city, &path), size, size + chatter);
+    assert_between(bytes_to_join(&hub, city, &path), 0, chatter);
+
+    const char *part_path = text_of("%s.part", path);
+    assert_true(rename(path, part_path) == 0 && truncate(part_path, (off_t)(size / 2)) == 0);
+    assert_between(bytes_to_join(&hub, city, &path), size / 2, size / 2 + chatter);
+
+    assert_true(truncate(path, 1) == 0 && truncate(path, (off_t)size) == 0);
+    assert_true(g_file_set_contents(part_path, "not its beginning", -1, NULL));
+    assert_between(bytes_to_join(&hub, city, &path), size, 2 * size + chatter);
+    assert_ends_cleanly(&hub);
+}
+
+TEST(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad", "--hour", "21.5", "--rain", "0.25"));
+    process killed = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Kim"));
+    process frozen = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Fay"));
+    guest watcher = join(hub.address);
+    assert_true(watcher.known.conditions.hour == 21.5 && watcher.known.conditions.rain == 0.25);
+    AWAIT(&watcher, watcher.known.entries.count == 2, PATIENCE_S);
+
+    process_stop(&killed, SIGKILL);
+    AWAIT(&watcher, watcher.known.entries.count == 1, 5.0);
+    entity_identity left = watcher.known.entries.items[0].identity;
+    assert_string_equal(left.name, "Fay");
+
+    kill(frozen.id, SIGSTOP);
+    AWAIT(&watcher, watcher.known.entries.count == 0, 5.0);
+    kill(frozen.id, SIGCONT);
+    AWAIT(&watcher, ledger_find(&watcher.known, left.id) != NULL, PATIENCE_S);
+
+    assert_int_equal(process_stop(&frozen, SIGINT).status, 0);
+    leave(&watcher);
+    assert_ends_cleanly(&hub);
+}
+
+TEST(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad"));
+    proxy *cable = proxy_start(&(proxy_options){.target_port = hub.port, .delay_s = 0.01});
+    guest direct = join(hub.address);
+    guest remote = join(proxy_address(cable));
+    park_at(&direct, 1);
+    park_at(&remote, 2);
+    AWAIT(&remote, sees_at(&remote, &direct, 1), PATIENCE_S);
+
+    proxy_cut(cable);
+    park_at(&remote, 3);
+    AWAIT(&remote, reconnects_of(&remote) == 1, PATIENCE_S);
+    AWAIT(&direct, sees_at(&direct, &remote, 3), PATIENCE_S);
+
+    proxy_hold_replies(cable, true);
+    AWAIT(&remote, remote.known.state == LINK_LOST, PATIENCE_S);
+    park_at(&direct, 4);
+    proxy_hold_replies(cable, false);
+    AWAIT(&remote, sees_at(&remote, &direct, 4), PATIENCE_S);
+    assert_int_equal(remote.known.own.id, link_identity(remote.link)->id);
+
+    leave(&remote);
+    leave(&direct);
+    proxy_stop(cable);
+    assert_ends_cleanly(&hub);
+}
+
+TEST(stations_return_to_a_hub_that_was_killed_and_started_again)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad"));
+    guest leaver = join(hub.address);
+    guest one = join(hub.address);
+    guest other = join(hub.address);
+    leave(&leaver); /* so that the other two come back to other slots */
+    process_stop(&hub.process, SIGKILL);
+    AWAIT(&one, one.known.state == LINK_LOST, PATIENCE_S);
+
+    hub = hub_start(COMMAND("--city", "pad", "--port", text_of("%u", hub.port)));
+    AWAIT(&one, one.known.fresh_starts == 2, PATIENCE_S);
+    AWAIT(&other, other.known.fresh_starts == 2, PATIENCE_S);
+    park_at(&other, 7);
+    AWAIT(&one, sees_at(&one, &other, 7), PATIENCE_S);
+    leave(&one);
+    leave(&other);
+    assert_ends_cleanly(&hub);
+}
+
+TEST(a_private_hub_ends_when_its_station_is_killed)
+{
+    /* The orphan then becomes a child of this process. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    const char *path = scratch_path("alone.csv");
+    process station = process_start(COMMAND("causeway-station", "--headless", "--city", "pad", "--telemetry", path));
+    assert_true(wait_for_file(path, PATIENCE_S));
+    process_stop(&station, SIGKILL);
+
+    int status = -1;
+    for (double end_s = clock_now_s() + PATIENCE_S; waitpid(-1, &status, WNOHANG) == 0; clock_sleep(GLANCE_S))
+        assert_that(clock_now_s() < end_s, "the private hub outlived its station");
+    assert_int_equal(status, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ready_file_is_private_and_the_hub_ends_after_its_duration),
+        cmocka_unit_test(what_cannot_be_served_or_joined_is_refused_in_one_line),
+        cmocka_unit_test(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damaged),
+        cmocka_unit_test(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns),
+        cmocka_unit_test(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself),
+        cmocka_unit_test(stations_return_to_a_hub_that_was_killed_and_started_again),
+        cmocka_unit_test(a_private_hub_ends_when_its_station_is_killed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
