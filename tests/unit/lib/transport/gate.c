@@ -139,10 +139,9 @@ TEST(a_line_that_hangs_up_is_noticed)
     assert_true(packets_pass(hub, 3, station, PATIENCE_S));
     hub_line_retire(station);
 
-    gate_event event = {.kind = GATE_PACKET};
-    for (double end_s = clock_now_s() + PATIENCE_S; event.kind != GATE_HANG_UP && clock_now_s() < end_s;)
-        gate_wait(hub, end_s, &event);
-    assert_int_equal(event.kind, GATE_HANG_UP);
+    gate_event event;
+    for (double end_s = clock_now_s() + PATIENCE_S; !gate_wait(hub, end_s, &event) || event.kind != GATE_HANG_UP;)
+        assert_that(clock_now_s() < end_s, "no hang-up was noticed");
     assert_int_equal(event.slot, 3);
 }
 
