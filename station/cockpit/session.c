@@ -110,6 +110,7 @@ bool session_take_reply(session *self, const desk_reply *reply, double now_s)
 {
     if (self->stage != STAGE_ASKING)
         return false;
+    self->heard_s = now_s;
     if (reply->topic == DESK_REFUSAL)
         set_state(self, reply->refusal == REFUSAL_FULL ? LINK_LOST : LINK_REFUSED, now_s);
     if (reply->topic != DESK_JOIN || reply->welcome.join_number != self->request.join_number)
@@ -117,14 +118,22 @@ bool session_take_reply(session *self, const desk_reply *reply, double now_s)
 
     self->welcome = reply->welcome;
     self->stage = STAGE_WELCOMED;
-    self->welcomed_s = self->heard_s = now_s;
+    self->welcomed_s = now_s;
     self->pinged_s = -INFINITY;
     conversation_start(&self->conversation, self->request.join_number, (packet_outlet){self, send_and_count});
     return true;
 }
 
+static void redial(session *self, double now_s)
+{
+    self->heard_s = now_s;
+    if (self->outlet.redial != NULL)
+        self->outlet.redial(self->outlet.context);
+}
+
 static void lose_hub(session *self, double now_s)
 {
+    redial(self, now_s);
     self->stage = STAGE_ASKING;
     self->request.join_number++;
     self->asked_s = -INFINITY;
@@ -243,6 +252,8 @@ void session_hear(session *self, const uint8_t *bytes, size_t size, double now_s
 
 static double ask_if_due(session *self, double now_s)
 {
+    if (self->state == LINK_LOST && now_s - self->heard_s > FIRST_PACKET_LIMIT_S)
+        redial(self, now_s);
     if (now_s >= self->asked_s + JOIN_INTERVAL_S) {
         self->asked_s = now_s;
         self->request.hub_run = self->clock.is_ready ? self->welcome.hub_run : 0;

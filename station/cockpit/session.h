@@ -19,6 +19,7 @@ typedef struct session_outlet {
     void (*send)(void *context, const uint8_t *bytes, size_t size);
     void (*tell)(void *context, const news *item);
     void (*timed)(void *context, double round_trip_s); /* may be NULL */
+    void (*redial)(void *context); /* the connections may be dead without having closed; may be NULL */
 } session_outlet;
 
 typedef struct session_options {

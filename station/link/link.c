@@ -63,8 +63,7 @@ static void send_packet(void *context, const uint8_t *bytes, size_t size)
 static void tell_readers(void *context, const news *item)
 {
     hub_link *self = context;
-    if (item->kind == NEWS_LINK_STATE && item->link_state == LINK_LOST)
-        hub_line_redial(self->desk.line);
+
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         news_queue_push(self->readers[reader], item);
 }
@@ -73,6 +72,12 @@ static void note_round_trip(void *context, double round_trip_s)
 {
     hub_link *self = context;
     histogram_add(&self->round_trips_ms, round_trip_s * MS_PER_S);
+}
+
+static void redial(void *context)
+{
+    const hub_link *self = context;
+    hub_line_redial(self->desk.line);
 }
 
 static void take_event(hub_link *self, const line_event *event)
@@ -181,7 +186,7 @@ static bool get_city(hub_link *self, city_digest *digest, error *err)
 static bool join(hub_link *self, const link_options *options, city_digest city, error *err)
 {
     self->session = session_create(&(session_options){
-        .outlet = {self, ask_to_join, send_packet, tell_readers, note_round_trip},
+        .outlet = {self, ask_to_join, send_packet, tell_readers, note_round_trip, redial},
         .city = city,
         .name = options->name,
         .model = options->model,

@@ -164,7 +164,7 @@ pupil *classroom_add(classroom *self, const pupil_options *options)
     added->pupil.up = channel_create(options->quality, random_bits(&self->random));
     added->pupil.down = channel_create(options->quality, random_bits(&self->random));
     added->pupil.session = session_create(&(session_options){
-        .outlet = {added, station_asks, station_sends, station_learns, NULL},
+        .outlet = {added, station_asks, station_sends, station_learns, NULL, NULL},
         .name = options->name,
         .is_spectator = options->is_spectator,
     });
