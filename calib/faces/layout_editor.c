@@ -79,12 +79,13 @@ static void draw_rows(const editor *self)
     sheet paper = sheet_fit(self->canvas);
     sheet_fill(&paper, board, corner, COLOUR_PANEL);
     xy at = {board.x + padding, board.y + padding};
-    for (size_t row = 0; row < ROW_COUNT; row++, at.y += row_height) {
+    for (size_t row = 0; row < ROW_COUNT; row++) {
         text_style style = {row_size, row == self->row ? COLOUR_ACTIVE : COLOUR_INK, .is_bold = row == self->row};
         g_autofree char *value = value_in_row(self, row);
         sheet_text(&paper, at, style, row == 0 ? TR("Screens") : TR(measures[row - 1].label));
         style.align = TEXT_RIGHT;
         sheet_text(&paper, (xy){board.x + board.width - padding, at.y}, style, value);
+        at.y += row_height;
     }
     sheet_text(
         &paper, at, (text_style){help_size, COLOUR_QUIET, .wrap_px = board.width - 2 * padding},

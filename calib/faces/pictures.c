@@ -125,8 +125,10 @@ void pictures_draw(const sheet *paper, const page *shown)
     static const rig_control pedals[] = {CONTROL_CLUTCH, CONTROL_BRAKE, CONTROL_THROTTLE, CONTROL_HANDBRAKE};
     draw_wheel(paper, shown);
     canvas_box slot = first_pedal;
-    for (size_t i = 0; i < COUNT_OF(pedals); i++, slot.x += pedal_pitch)
+    for (size_t i = 0; i < COUNT_OF(pedals); i++) {
         draw_pedal(paper, shown, pedals[i], slot);
+        slot.x += pedal_pitch;
+    }
 
     int place = 0;
     for (rig_control control = CONTROL_GEAR_1; control < CONTROL_COUNT; control++)

@@ -1,5 +1,6 @@
 #include "panel/panel.h"
 
+#include "base/clock.h"
 #include "base/translate.h"
 #include "devices/device.h"
 #include "devices/watch.h"
@@ -9,6 +10,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define RETRY_S 1.0
+
 struct panel {
     wheel_table *table;
     device_watch watch;
@@ -17,6 +20,7 @@ struct panel {
     GString *remedies;
     motor *motor;
     int pushed_device;
+    double retry_s; /* nothing announces that another program has let go of a device */
 };
 
 static bool is_open(const panel *self, const device_facts *facts)
@@ -52,6 +56,7 @@ static void admit(panel *self, const device_facts *facts)
     self->devices[place] = device_open(facts, &err);
     if (self->devices[place] == NULL) {
         g_string_append_printf(self->remedies, "%s\n", err.message);
+        self->retry_s = clock_now_s() + RETRY_S;
         return;
     }
     self->seen.count = MAX(self->seen.count, place + 1);
@@ -87,6 +92,7 @@ static void look(panel *self)
     wheel_table_survey(self->table, found);
     poll_devices(self); /* a new device may have the event number of one that has just gone */
     g_string_truncate(self->remedies, 0);
+    self->retry_s = 0;
     for (size_t i = 0; i < found->count; i++) {
         const device_facts *facts = &found->devices[i];
         g_autofree char *remedy = wheel_remedy(self->table, facts);
@@ -125,7 +131,7 @@ void panel_close(panel *self)
 
 const seen_devices *panel_read(panel *self)
 {
-    if (device_watch_wait(&self->watch, 0))
+    if (device_watch_wait(&self->watch, 0) || (self->retry_s != 0 && clock_now_s() >= self->retry_s))
         look(self);
     poll_devices(self);
     return &self->seen;

@@ -58,7 +58,9 @@ static void post_notice(void *listener, bool is_warning, const char *text)
         g_free(g_async_queue_try_pop(self->notices));
     rig_notice *notice = g_new0(rig_notice, 1);
     notice->is_warning = is_warning;
-    g_strlcpy(notice->text, text, sizeof notice->text);
+    g_autofree char *fitting = g_strndup(text, sizeof notice->text - sizeof "\uFFFD");
+    g_autofree char *whole = g_utf8_make_valid(fitting, -1);
+    g_strlcpy(notice->text, whole, sizeof notice->text);
     g_async_queue_push(self->notices, notice);
 }
 

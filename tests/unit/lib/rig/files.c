@@ -134,6 +134,8 @@ TEST(each_fault_is_named_with_its_line)
     assert_refused(edited("count = 3", "count = 3\ncount = 1"), "given twice");
     assert_refused(edited("count = 3", "count 3"), "expected [section]");
     assert_refused(edited("1234:00ab", "1234"), "like 046d:c24f");
+    assert_refused(edited("Wheel #1", text_of("%0300d", 0)), "line 4: the line is too long");
+    assert_refused(text_of("%s;%070000d", first_version, 0), "under 64 KiB");
 }
 
 static profile profile_of(const char *lines)
