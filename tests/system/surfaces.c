@@ -156,6 +156,23 @@ TEST(so_do_those_of_generated_towns)
     }
 }
 
+/* Ridges and valleys with slopes of up to one in five, over the whole of Monaco. */
+TEST(so_do_those_of_a_real_city_on_hills)
+{
+    const char *map = reference_path_or_skip("maps/monaco.osm.pbf");
+    const int side = 200;
+    g_autoptr(GString) grid = g_string_new(NULL);
+    g_string_printf(grid, "ncols %d\nnrows %d\nxllcorner 7.38\nyllcorner 43.70\ncellsize 0.0004\n", side, side);
+    for (int row = 0; row < side; row++)
+        for (int column = 0; column < side; column++)
+            g_string_append_printf(grid, "%.1f%c", 60 + 25 * sin(column / 7.0) + 25 * cos(row / 6.0),
+                                   column + 1 < side ? ' ' : '\n');
+    const char *path = scratch_path("hills.city");
+    assert_runs(
+        COMMAND("causeway-hub", "import", map, "--elevation", scratch_file("hills.asc", grid->str), "-o", path));
+    assert_city_is_sound(path);
+}
+
 #define ON_MAP(name)                                                                                                   \
     {                                                                                                                  \
         name, lanes_have_road_under_them_and_no_wall_in_them, NULL, NULL, name                                         \
@@ -167,6 +184,7 @@ int main(int argc, char **argv)
         ON_MAP("harbour"),
         ON_MAP("pad"),
         cmocka_unit_test(so_do_those_of_generated_towns),
+        cmocka_unit_test(so_do_those_of_a_real_city_on_hills),
         ON_MAP("maps/austin.osm.pbf"),
         ON_MAP("maps/chiang-mai.osm.pbf"),
         ON_MAP("maps/dublin.osm.pbf"),

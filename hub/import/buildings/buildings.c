@@ -11,6 +11,9 @@
 #define FAR_SMALLEST_M2 28.0 /* a smaller one of one storey is left out of the coarsest level */
 #define BOX_LIKE_SHARE 0.8   /* of its frame that a building fills, to be drawn as a box from afar */
 #define BOX_LIKE_HALF_M 12.0
+#define POST_HALF_M 0.15
+#define POST_SPREAD 0.8 /* of a canopy's frame */
+#define POST_ROOM_M 0.5
 #define TERRACE_ROOF_M 2.4
 #define LEAST_REMNANT_SHARE 0.3 /* of a building that is cut back; less is not worth building */
 #define LEAST_OCCLUDER_M2 25.0  /* seen from the side */
@@ -225,6 +228,33 @@ static ring outline_at_level(builder *self, const building *house, int level)
     return ring_of(&self->thinned);
 }
 
+static bool is_clear_for_post(builder *self, const building *house, xy foot)
+{
+    site_gather(self->site, box_around(foot, POST_ROOM_M));
+    for (size_t i = 0; i < self->site->nearby.count; i++) {
+        piece_foot road = piece_nearest(self->site->nearby.items[i].piece, foot);
+        if (road.gap_m < POST_ROOM_M && road.at.z > house->floor_z_m - 2 * LEAST_HEADROOM_M)
+            return false;
+    }
+    return ring_winding(ring_number(self, house, 0), foot) != 0;
+}
+
+static void add_posts(builder *self, const building *house)
+{
+    frame posts = house->frame;
+    posts.half_length_m *= POST_SPREAD;
+    posts.half_width_m *= POST_SPREAD;
+    for (int corner = 0; corner < 4; corner++) {
+        frame post = {frame_corner(posts, corner), posts.along, POST_HALF_M, POST_HALF_M};
+        for (int side = 0; side < 4 && (side > 0 || is_clear_for_post(self, house, post.middle)); side++) {
+            upright face = upright_between(frame_corner(post, side), frame_corner(post, side + 1),
+                                           house->floor_z_m - FOUNDATION_M, house->bottom_z_m);
+            model_add_upright(&self->site->levels[0], (finish){MATERIAL_CONCRETE, house->design.walls.tint, 0}, face);
+            site_add_solid(self->site, face);
+        }
+    }
+}
+
 static void build_at_level(builder *self, const building *house, int level)
 {
     storeys whole = {house, level, house->bottom_z_m, house->eaves_z_m};
@@ -311,6 +341,8 @@ void build_buildings(site *self, repairs *report)
         join_terrace(&work, house);
         for (int level = 0; level < SCENERY_LEVELS - is_left_out_from_afar(house); level++)
             build_at_level(&work, house, level);
+        if (house->design.is_canopy)
+            add_posts(&work, house);
         if (house->area->rings.count == 1)
             add_occluder(&work, house);
     }

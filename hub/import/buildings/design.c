@@ -234,6 +234,7 @@ building_design design_building(const osm_map *map, const osm_area *area, buildi
         facade = MATERIAL_FACADE_FLATS;
     if (osm_value_in(kind, "roof|canopy|carport")) {
         facade = MATERIAL_WALL;
+        design.is_canopy = true;
         design.base_m = CANOPY_CLEARANCE_M;
         design.eaves_m = CANOPY_CLEARANCE_M + CANOPY_DEPTH_M;
         design.roof = ROOF_FLAT;

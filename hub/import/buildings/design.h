@@ -27,7 +27,7 @@ typedef struct building_design {
     double base_m; /* above 0 for a canopy, or for a part that stands on another */
     double eaves_m, roof_rise_m;
     roof_shape roof;
-    bool is_ridge_across, is_height_guessed, is_roof_guessed;
+    bool is_ridge_across, is_height_guessed, is_roof_guessed, is_canopy;
     finish walls, roofing;
 } building_design;
 

@@ -3,6 +3,7 @@
 #include "osm/tags.h"
 
 #define SMALLEST_M2 1.0
+#define LONGEST_M 3000.0
 #define PARTS_SUFFICE_SHARE 0.7 /* of a building's area */
 #define INTRUSION_M 0.15        /* into a carriageway; less is let be */
 #define LEAST_ROOM_M 1.2        /* from the middle of any road */
@@ -14,7 +15,7 @@
 #define SHOP_STREET_BUILT_SHARE 0.3
 #define HIGHEST_PLINTH_M 1.0
 
-static const repair_kind no_area = {"empty_building", "buildings with no area: left out"};
+static const repair_kind odd_outline = {"odd_building_outline", "buildings with no area, or over 3 km long: left out"};
 static const repair_kind on_road = {"building_on_road", "buildings that stand on a road: opened for it"};
 
 static ring outer_ring(const site *self, const feature *thing)
@@ -171,8 +172,8 @@ static void add_building(site *self, const feature *thing, building_list *buildi
     const osm_area *area = &self->all->map->areas.items[thing->object];
     ring outline = outer_ring(self, thing);
     building house = {.area = area, .box = thing->box, .frame = frame_round(outline), .area_m2 = ring_area_m2(outline)};
-    if (house.area_m2 < SMALLEST_M2) {
-        repairs_note(report, &no_area, area->source.type, area->source.id);
+    if (house.area_m2 < SMALLEST_M2 || xy_distance(thing->box.low, thing->box.high) > LONGEST_M) {
+        repairs_note(report, &odd_outline, area->source.type, area->source.id);
         return;
     }
     building_setting setting = {building_style_of(self->town), hash_bytes(0, &self->box, sizeof self->box),

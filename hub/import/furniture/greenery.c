@@ -5,7 +5,8 @@
 #include "osm/tags.h"
 #include "surfaces/cover.h"
 
-#define SCATTER_STEP_M 16.0 /* at most one tree in a square of this side */
+#define SCATTER_STEP_M 16.0      /* at most one tree in a square of this side */
+#define LONGEST_STRETCH_M 1000.0 /* of a row or a wall between two nodes; a longer one has a misplaced node */
 #define ROW_SPACING_M 10.0
 #define MAPPED_ROOM_M 0.8    /* from a carriageway */
 #define SCATTERED_ROOM_M 3.5 /* likewise */
@@ -44,7 +45,7 @@ static void plant(site *self, xy place, double room_m, bool is_conifer, random_s
     add_fixture(self,
                 (scenery_fixture){.kind = is_conifer ? FIXTURE_CONIFER : FIXTURE_TREE,
                                   .height_m = (float)rint(height_m),
-                                  .heading_rad = (float)random_below(random, 6)},
+                                  .heading_rad = (float)floor(random_between(random, 0, 2 * M_PI))},
                 xyz_at(place, z_m));
 }
 
@@ -59,7 +60,9 @@ static void plant_row(site *self, const osm_way *way, random_source *random)
     for (uint32_t i = 1; i < way->nodes.count; i++) {
         xy from = osm_way_node(self->all->map, way, i - 1)->at;
         xy to = osm_way_node(self->all->map, way, i)->at;
-        int count = boxes_meet(box_between(from, to), self->box) ? (int)ceil(xy_distance(from, to) / ROW_SPACING_M) : 0;
+        int count = boxes_meet(box_between(from, to), self->box) && xy_distance(from, to) < LONGEST_STRETCH_M
+                        ? (int)ceil(xy_distance(from, to) / ROW_SPACING_M)
+                        : 0;
         for (int tree = 0; tree < count; tree++)
             plant_mapped(self, xy_mix(from, to, (double)tree / count), way->tags, random);
     }
@@ -72,9 +75,9 @@ static void scatter_trees(site *self, random_source *random)
         for (int step = 0; step < steps; step++) {
             /* To and fro, since the mosaic finds a point by walking from the one before. */
             int column = row % 2 == 0 ? step : steps - 1 - step;
-            xy square = {column + random_between(random, 0, 1), row + random_between(random, 0, 1)};
-            xy place = xy_add_scaled(self->box.low,
-                                     (xy){floor(square.x * SCATTER_STEP_M), floor(square.y * SCATTER_STEP_M)}, 1);
+            xy place = xy_add_scaled(self->box.low, (xy){column, row}, SCATTER_STEP_M);
+            place.x += random_below(random, (uint32_t)SCATTER_STEP_M);
+            place.y += random_below(random, (uint32_t)SCATTER_STEP_M);
             double z_m;
             if (random_chance(random, tree_chances[cover_in(mosaic_colour_at(&self->sheet, place, &z_m))]) &&
                 has_room_for_crown(self, place))
@@ -88,7 +91,7 @@ static void build_boundary(site *self, const osm_way *way, bool is_hedge)
     for (uint32_t i = 1; i < way->nodes.count; i++) {
         xy from = osm_way_node(self->all->map, way, i - 1)->at;
         xy to = osm_way_node(self->all->map, way, i)->at;
-        if (!site_owns(self, box_between(from, to)))
+        if (!site_owns(self, box_between(from, to)) || xy_distance(from, to) > LONGEST_STRETCH_M)
             continue;
         double from_m = site_height(self, GROUND_SHEET, from);
         double to_m = site_height(self, GROUND_SHEET, to);

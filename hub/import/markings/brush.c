@@ -78,11 +78,13 @@ static void paint_stretch(const brush *self, line_style style, double left_m, do
     add_rung_on_parallel(self, style, segment, (xy){to_m, left_m}, false);
 }
 
-/* An edge line yields to any road that overlaps it, and another line only to a greater road. */
-static bool is_on_other_road(const brush *self, xy place)
+/* An edge line yields to any road that overlaps it, and other paint only to a greater road. */
+static bool is_on_other_road(const brush *self, xy place, bool is_line)
 {
+    if (self->own == NULL || self->site->nearby.count == 0)
+        return false;
     const city_road *own = self->own->road;
-    bool is_edge = fabs(place.y) > own->half_width_m - EDGE_BAND_M;
+    bool is_edge = is_line && fabs(place.y) > own->half_width_m - EDGE_BAND_M;
     xyz point = point_at(self, place);
     for (size_t i = 0; i < self->site->nearby.count; i++) {
         const piece *other = self->site->nearby.items[i].piece;
@@ -108,7 +110,7 @@ static void paint_mark(const brush *self, line_style style, double left_m, doubl
     int steps = may_overlap ? (int)ceil((to_m - from_m) / OVERLAP_STEP_M) : 1;
     double step_m = (to_m - from_m) / steps;
     for (int step = 0, first_clear = 0; step <= steps; step++) {
-        if (step < steps && !(may_overlap && is_on_other_road(self, (xy){from_m + (step + 0.5) * step_m, left_m})))
+        if (step < steps && !is_on_other_road(self, (xy){from_m + (step + 0.5) * step_m, left_m}, true))
             continue;
         if (step > first_clear)
             paint_stretch(self, style, left_m, from_m + first_clear * step_m, from_m + step * step_m);
@@ -168,13 +170,13 @@ void brush_across(const brush *self, line_style style, double along_m, double le
 
 void brush_stripe(const brush *self, xy from, xy to, double width_m)
 {
-    if (reaches(self, mix(from.x, to.x, 0.5)))
+    if (reaches(self, mix(from.x, to.x, 0.5)) && !is_on_other_road(self, xy_mix(from, to, 0.5), false))
         paint_straight(self, paint_of(self, false), point_at(self, from), point_at(self, to), width_m);
 }
 
 void brush_shape(const brush *self, xy place, int direction, const xy *corners, uint32_t count)
 {
-    if (!reaches(self, place.x))
+    if (!reaches(self, place.x) || is_on_other_road(self, place, false))
         return;
     xy forward = xy_scale(line_pose_at(self->line, place.x).forward, direction);
     xy middle = xy_of(point_at(self, place));

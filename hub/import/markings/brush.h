@@ -11,7 +11,7 @@ typedef struct brush {
     double from_m, to_m; /* a line is painted only within these, and a shape only if its place is */
     int level_count;     /* of detail, from the finest */
     bool is_indoors;
-    const piece *own; /* if given, lines stop where they run into the carriageway of one of the site's `nearby` */
+    const piece *own; /* if given, paint stops where it runs into the carriageway of one of the site's `nearby` */
 } brush;
 
 /* Follows the line. The marks of a broken one are stretched so that a whole number fit. */

@@ -14,7 +14,8 @@
 #define LONGEST_MARKED_MOVEMENT_M 80.0
 
 enum {
-    ARROWS_PER_LANE = 2
+    ARROWS_PER_LANE = 2,
+    MOST_CORNER_POINTS = 64
 };
 
 typedef struct road_painter {
@@ -35,6 +36,11 @@ static bool is_traffic(const city_strip *strip)
 static bool is_marked(const city_road *road)
 {
     return !(road->flags & ROAD_UNMARKED) && road->surface != ROAD_GRAVEL && road->surface != ROAD_COBBLES;
+}
+
+static int levels_for(const city_road *road)
+{
+    return road->class <= ROAD_TERTIARY ? 2 : 1;
 }
 
 static bool has_zigzags(const road_painter *self, const city_crossing *crossing)
@@ -91,10 +97,20 @@ static line_style centre_style(const city *town, const marking_code *code, const
     return traffic_strip_count(town, road) > 2 ? code->centre_of_wide_road : code->centre;
 }
 
-static line_style edge_style(const road_painter *self, bool is_left)
+static line_style edge_style(const city *town, const marking_code *code, const city_road *road, bool is_left)
 {
-    bool is_offside = (self->road->flags & ROAD_ONE_WAY) && is_left == (self->town->side == DRIVE_ON_RIGHT);
-    return is_offside ? self->code->offside_edge : self->code->kerbside_edge;
+    bool is_offside = (road->flags & ROAD_ONE_WAY) && is_left == (town->side == DRIVE_ON_RIGHT);
+    return is_offside ? code->offside_edge : code->kerbside_edge;
+}
+
+/* How far in from one side of a road its edge line lies, or NAN for none. */
+static double edge_inset_m(const city *town, const city_road *road, bool is_left)
+{
+    const city_strip *outer = &town->strips[road->strips.first + (is_left ? 0 : road->strips.count - 1)];
+    if (outer->kind == STRIP_SHOULDER)
+        return outer->left_m - outer->right_m;
+    bool has_kerb = verge_width_m(road, is_left, ON_GROUND) > 0;
+    return road->class <= ROAD_SECONDARY && is_traffic(outer) && !has_kerb ? EDGE_INSET_M : NAN;
 }
 
 static bool is_signalled(const city_arm *arm)
@@ -119,10 +135,11 @@ static void paint_between(const road_painter *self, const city_strip *left, cons
         return;
     }
     strip_kind kind = MAX(left->kind, right->kind);
-    const line_style styles[STRIP_KIND_COUNT] = {[STRIP_BUS] = left->kind == right->kind ? code->lane : code->bus,
-                                                 [STRIP_CYCLE] = code->cycle,
-                                                 [STRIP_PARKING] = code->parking,
-                                                 [STRIP_SHOULDER] = edge_style(self, left->kind == STRIP_SHOULDER)};
+    const line_style styles[STRIP_KIND_COUNT] = {
+        [STRIP_BUS] = left->kind == right->kind ? code->lane : code->bus,
+        [STRIP_CYCLE] = code->cycle,
+        [STRIP_PARKING] = code->parking,
+    };
     paint_divider(self, styles[kind], styles[kind], left->right_m, (bool[]){false, false});
 }
 
@@ -133,12 +150,12 @@ static void paint_lines(const road_painter *self)
     for (const city_strip *left = self->strips; left < last; left++)
         if (fabsf(left->right_m - left[1].left_m) < EDGE_INSET_M)
             paint_between(self, left, left + 1);
-    if (road->class > ROAD_SECONDARY)
-        return;
-    if (road->left_pavement_m == 0 && is_traffic(self->strips))
-        paint_line(self, edge_style(self, true), road->half_width_m - EDGE_INSET_M, 0, road->length_m);
-    if (road->right_pavement_m == 0 && is_traffic(last))
-        paint_line(self, edge_style(self, false), EDGE_INSET_M - road->half_width_m, 0, road->length_m);
+    for (int is_left = 0; is_left <= 1; is_left++) {
+        double offset_m = road->half_width_m - edge_inset_m(self->town, road, is_left);
+        if (!isnan(offset_m))
+            paint_line(self, edge_style(self->town, self->code, road, is_left), is_left ? offset_m : -offset_m, 0,
+                       road->length_m);
+    }
 }
 
 static void paint_crossings(const road_painter *self)
@@ -234,19 +251,17 @@ static void paint_road(site *self, const marking_code *code, const piece *part)
         .strips = &town->strips[road->strips.first],
         .crossings = crossings_of_road(town, road),
         .arms = {arm_of_road(town, road, false), arm_of_road(town, road, true)},
-        .tool = {self, city_line_of(town, road->line), part->line.points[0].along_m, line_length_m(part->line), 1,
-                 part->structure == IN_TUNNEL, part},
+        .tool = {self, city_line_of(town, road->line), part->line.points[0].along_m, line_length_m(part->line),
+                 levels_for(road), part->structure == IN_TUNNEL, part},
     };
     if (road->surface == ROAD_GRAVEL)
         return;
+    gather_other_streets(self, part);
     paint_crossings(&painter);
     paint_approach(&painter, 1);
     paint_approach(&painter, -1);
-    painter.tool.level_count += road->class <= ROAD_PRIMARY;
-    if (is_marked(road)) {
-        gather_other_streets(self, part);
+    if (is_marked(road))
         paint_lines(&painter);
-    }
 }
 
 /* How a road's lane is marked on the side away from the kerb. */
@@ -299,15 +314,54 @@ static void paint_through(site *self, const marking_code *code, const piece *par
     line_style style = kind == OFFSIDE_LANE ? code->lane : centre_style(town, code, &town->roads[from->road]);
     if (kind == OFFSIDE_CENTRE && style.gap_m == 0 && has_side_street(town, part->junction))
         return;
-    brush tool = {self, city_line_of(town, movement->line), 0,   movement->length_m,
-                  1,    part->structure == IN_TUNNEL,       NULL};
+    brush tool = {self,
+                  city_line_of(town, movement->line),
+                  0,
+                  movement->length_m,
+                  levels_for(&town->roads[from->road]),
+                  part->structure == IN_TUNNEL,
+                  NULL};
     double offset_m = mix(from->width_m, to->width_m, 0.5) / 2;
     brush_along(&tool, style, town->side == DRIVE_ON_RIGHT ? offset_m : -offset_m, 0, movement->length_m);
+}
+
+/* Joins the edge lines of two roads along the outline from one mouth to the next. */
+static void paint_corner(site *self, const marking_code *code, const piece *part, const city_arm *from,
+                         const city_arm *to)
+{
+    const city_road *roads[] = {&self->town->roads[from->road], &self->town->roads[to->road]};
+    double from_m = edge_inset_m(self->town, roads[0], !from->is_road_end);
+    double to_m = edge_inset_m(self->town, roads[1], to->is_road_end);
+    if (from->corner == CITY_NONE || to->corner == CITY_NONE || isnan(from_m + to_m) || !is_marked(roads[0]) ||
+        !is_marked(roads[1]))
+        return;
+    uint32_t count = (to->corner + part->line.count - from->corner - 1) % part->line.count + 1;
+    if (count < 2 || count > MOST_CORNER_POINTS)
+        return;
+    city_point points[MOST_CORNER_POINTS];
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = part->line.points[(from->corner + 1 + i) % part->line.count];
+    line_measure(points, count);
+    city_point inset[MOST_CORNER_POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+        double inset_m = mix(from_m, to_m, smoothstep(points[i].along_m / points[count - 1].along_m));
+        inset[i].at =
+            xyz_add(points[i].at, xyz_at(xy_scale(line_left_step((city_line){points, count}, i), inset_m), 0));
+    }
+    line_measure(inset, count);
+    /* The nose between two roads that part is too short to have a line round it. */
+    if (inset[count - 1].along_m < from_m + to_m)
+        return;
+    brush tool = {self, {inset, count}, 0, INFINITY, levels_for(roads[0]), part->structure == IN_TUNNEL, NULL};
+    brush_along(&tool, edge_style(self->town, code, roads[0], !from->is_road_end), 0, 0, inset[count - 1].along_m);
 }
 
 static void paint_junction(site *self, const marking_code *code, const piece *part)
 {
     const city_junction *junction = part->junction;
+    const city_arm *arms = &self->town->arms[junction->arms.first];
+    for (uint32_t i = 0; i < junction->arms.count && junction->arms.count > 1; i++)
+        paint_corner(self, code, part, &arms[i], &arms[(i + 1) % junction->arms.count]);
     if (junction->kind == JUNCTION_MINI_ROUNDABOUT)
         paint_disc(self, junction->centre, MINI_ROUNDABOUT_RADIUS_M);
     if (junction->kind != JUNCTION_JOIN && junction->kind != JUNCTION_PRIORITY && junction->kind != JUNCTION_ROUNDABOUT)

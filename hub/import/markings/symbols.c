@@ -81,7 +81,7 @@ void paint_crossing(const brush *tool, const marking_code *code, const city_cros
     double to_m = from_m + crossing->width_m;
     double edge_m = half_width_m - KERB_ROOM_M;
     if (crossing->kind == CROSSING_SIGNALLED && !code->has_striped_signal_crossings) {
-        static const line_style studs = {.width_m = 0.15, .mark_m = 0.25, .gap_m = 0.35};
+        static const line_style studs = {.width_m = 0.14, .mark_m = 0.14, .gap_m = 0.4};
         line_style style = tool->site->town->style == STYLE_BRITISH ? studs : (line_style){.width_m = THIN_LINE_M};
         brush_across(tool, style, greater(from_m, 0), edge_m, -edge_m);
         brush_across(tool, style, lesser(to_m, line_length_m(tool->line) - THIN_LINE_M), edge_m, -edge_m);

@@ -92,7 +92,10 @@ void model_add_mapped_upright(model *self, finish look, upright face, const xy u
 
 void model_add_upright(model *self, finish look, upright face)
 {
-    xy uv_m[] = {{0, 0}, {xy_distance(face.from, face.to), face.top_m[1] - face.bottom_m[0]}};
+    /* So that the joints of a long wall carry on from face to face. A kerb follows its road instead. */
+    bool is_coursed = look.material == MATERIAL_CONCRETE || look.material == MATERIAL_TUNNEL;
+    double foot_m = is_coursed ? 0 : face.bottom_m[0];
+    xy uv_m[] = {{0, face.bottom_m[0] - foot_m}, {xy_distance(face.from, face.to), face.top_m[1] - foot_m}};
     model_add_mapped_upright(self, look, face, uv_m);
 }
 

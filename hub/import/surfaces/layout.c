@@ -1,6 +1,7 @@
 #include "surfaces/layout.h"
 
 #include "surfaces/cover.h"
+#include "surfaces/scraps.h"
 #include "surfaces/sheets.h"
 
 #define HILL_STEP_M 12.0 /* between the points that carry the terrain */
@@ -21,7 +22,9 @@ static void push_draped(site *self, xy to)
         boxes_meet(box_between(ARRAY_LAST(&self->outline), to), self->box)) {
         xy from = ARRAY_LAST(&self->outline);
         int steps = (int)ceil(xy_distance(from, to) / HILL_STEP_M);
-        for (int step = 1; step < steps; step++)
+        int nearest = (int)(xy_nearest_share(from, to, box_middle(self->box)) * steps);
+        int reach = (int)(2 * SECTOR_SIZE_M / HILL_STEP_M);
+        for (int step = MAX(1, nearest - reach); step < MIN(steps, nearest + reach); step++)
             ARRAY_PUSH(&self->outline, xy_mix(from, to, (double)step / steps));
     }
     ARRAY_PUSH(&self->outline, to);
@@ -95,8 +98,7 @@ static verge_end verge_end_of(const city *town, const city_arm *arm, structure c
     city_line line = city_line_of(town, road->line);
     xy left = line_left_step(line, arm->is_road_end ? line.count - 1 : 0);
     bool is_left = is_first == (arm->is_road_end != 0);
-    return (verge_end){xy_scale(left, is_left ? 1 : -1),
-                       verge_width_m(is_left ? road->left_pavement_m : road->right_pavement_m, carried)};
+    return (verge_end){xy_scale(left, is_left ? 1 : -1), verge_width_m(road, is_left, carried)};
 }
 
 /* The outer edge of the verge from one mouth to the next. A pavement carries on up to a side road that has none. */
@@ -302,6 +304,7 @@ void lay_out_sheet(site *self, int sheet)
         paint_land(self);
     mosaic_resolve(&self->sheet, sheet == GROUND_SHEET ? ground_colour_of : deck_colour_of);
     mosaic_fill_cracks(&self->sheet, is_carriageway);
+    tidy_scraps(&self->sheet);
     for (int32_t i = 0; i < (int32_t)self->sheet.vertices.count; i++)
         self->sheet.vertices.items[i].z_m = (float)site_height(self, sheet, xy_of(mosaic_position(&self->sheet, i)));
 }

@@ -21,16 +21,20 @@ double tunnel_ceiling_m(const site *self, xyz floor)
 }
 
 /* Along the border, between two heights at each end, seen from its right. */
-static upright face_of(const border *edge, const double bottom_m[2], double bottom_shift_m, const double top_m[2], double top_shift_m)
+static upright face_of(const border *edge, const double bottom_m[2], double bottom_shift_m, const double top_m[2],
+                       double top_shift_m)
 {
-    return (upright){edge->from, edge->to, {bottom_m[0] + bottom_shift_m, bottom_m[1] + bottom_shift_m},
+    return (upright){edge->from,
+                     edge->to,
+                     {bottom_m[0] + bottom_shift_m, bottom_m[1] + bottom_shift_m},
                      {top_m[0] + top_shift_m, top_m[1] + top_shift_m}};
 }
 
 static void build_parapet(site *self, const border *edge)
 {
     if (edge->level < SCENERY_LEVELS - 1)
-        site_add_low_wall(self, edge->level, CONCRETE, face_of(edge, edge->left_z_m, -KERB_HEIGHT_M, edge->left_z_m, PARAPET_HEIGHT_M),
+        site_add_low_wall(self, edge->level, CONCRETE,
+                          face_of(edge, edge->left_z_m, -KERB_HEIGHT_M, edge->left_z_m, PARAPET_HEIGHT_M),
                           PARAPET_THICKNESS_M, edge->sheet);
 }
 
@@ -54,7 +58,8 @@ static void build_step(site *self, const border *edge)
     upright face = face_of(edge, edge->right_z_m, 0, edge->left_z_m, 0);
     cover above = cover_in(edge->left);
     if (!cover_is_sunken(cover_in(edge->right))) {
-        model_add_upright(&self->levels[edge->level], KERB_STONE, face);
+        model_add_upright(&self->levels[edge->level],
+                          structure_in(edge->left) == IN_TUNNEL ? TUNNEL_LINING : KERB_STONE, face);
     } else if (!cover_is_sunken(above)) {
         bool is_built = above == COVER_PAVED || cover_is_road(above);
         model_add_upright(&self->levels[edge->level], is_built ? QUAY_STONE : EARTH_BANK, face);
@@ -102,10 +107,12 @@ static void build_retaining_walls(site *self, const border *edge, bool is_open_s
     double above_m[] = {edge->left_z_m[0] - ground_m[0], edge->left_z_m[1] - ground_m[1]};
     if (greater(above_m[0], above_m[1]) > 0) {
         double foot_m[] = {lesser(ground_m[0], edge->left_z_m[0]), lesser(ground_m[1], edge->left_z_m[1])};
-        build_wall(self, edge, CONCRETE, face_of(edge, foot_m, 0, edge->left_z_m, is_open_side ? 0 : -DECK_DEPTH_M), false);
+        build_wall(self, edge, CONCRETE, face_of(edge, foot_m, 0, edge->left_z_m, is_open_side ? 0 : -DECK_DEPTH_M),
+                   false);
     }
     if (is_open_side && lesser(above_m[0], above_m[1]) < 0) {
-        double head_m[] = {greater(ground_m[0] + KERB_HEIGHT_M, edge->left_z_m[0]), greater(ground_m[1] + KERB_HEIGHT_M, edge->left_z_m[1])};
+        double head_m[] = {greater(ground_m[0] + KERB_HEIGHT_M, edge->left_z_m[0]),
+                           greater(ground_m[1] + KERB_HEIGHT_M, edge->left_z_m[1])};
         build_wall(self, edge, CONCRETE, face_of(edge, edge->left_z_m, 0, head_m, 0), true);
     }
     if (is_open_side && greater(above_m[0], above_m[1]) > GUARDED_DROP_M)
@@ -119,7 +126,8 @@ static void build_side_of_deck(site *self, const border *edge)
                               tunnel_ceiling_m(self, xyz_at(edge->to, edge->right_z_m[1]))};
         build_wall(self, edge, TUNNEL_LINING, face_of(edge, edge->left_z_m, 0, ceiling_m, 0), true);
     } else if (structure_in(edge->left) == ON_BRIDGE) {
-        model_add_upright(&self->levels[edge->level], CONCRETE, face_of(edge, edge->right_z_m, -DECK_DEPTH_M, edge->left_z_m, 0));
+        model_add_upright(&self->levels[edge->level], CONCRETE,
+                          face_of(edge, edge->right_z_m, -DECK_DEPTH_M, edge->left_z_m, 0));
         build_parapet(self, edge);
     } else {
         build_retaining_walls(self, edge, true);
@@ -163,9 +171,11 @@ static void build_pier(site *self, const piece *bridge)
         return;
     double bottom_m = site_height(self, GROUND_SHEET, middle) - FOOTING_M;
     xy along = xy_scale(pose.forward, PIER_HALF_DEPTH_M);
-    const xy corners[] = {xy_sub(along, across), xy_add(along, across), xy_sub(across, along), xy_scale(xy_add(along, across), -1)};
+    const xy corners[] = {xy_sub(along, across), xy_add(along, across), xy_sub(across, along),
+                          xy_scale(xy_add(along, across), -1)};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        upright face = upright_between(xy_add(middle, corners[i]), xy_add(middle, corners[(i + 1) % COUNT_OF(corners)]), bottom_m, top_m);
+        upright face = upright_between(xy_add(middle, corners[i]), xy_add(middle, corners[(i + 1) % COUNT_OF(corners)]),
+                                       bottom_m, top_m);
         for (int level = 0; level < SCENERY_LEVELS - 1; level++)
             model_add_upright(&self->levels[level], CONCRETE, face);
         site_add_solid(self, face);

@@ -21,9 +21,11 @@ typedef struct bearing {
     bool is_low;
 } bearing;
 
-double verge_width_m(double pavement_m, structure carried)
+double verge_width_m(const city_road *road, bool is_left, structure carried)
 {
-    return carried == ON_GROUND ? pavement_m : greater(pavement_m, LEAST_VERGE_M);
+    double pavement_m = road == NULL ? 0 : (is_left ? road->left_pavement_m : road->right_pavement_m);
+    bool is_bare = carried == ON_GROUND && (road == NULL || !(road->flags & ROAD_ROUNDABOUT));
+    return is_bare ? pavement_m : greater(pavement_m, LEAST_VERGE_M);
 }
 
 static bearing bearing_of(const terrain *land, uint32_t flags, const city_point *points, uint32_t count)
@@ -86,8 +88,8 @@ static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, 
 {
     added.line = (city_line){self->points.items + first, (uint32_t)(last - first + 1)};
     added.left_steps = self->left_steps.items + first;
-    added.left_verge_m = verge_width_m(added.left_verge_m, carried.structure);
-    added.right_verge_m = verge_width_m(added.right_verge_m, carried.structure);
+    added.left_verge_m = verge_width_m(added.road, true, carried.structure);
+    added.right_verge_m = verge_width_m(added.road, false, carried.structure);
     added.structure = carried.structure;
     added.is_low = carried.is_low;
     added.box = EMPTY_BOX;
@@ -100,10 +102,7 @@ static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, 
 
 static void cut_road(piece_set *self, const city_road *road, size_t first, size_t last, const terrain *land)
 {
-    piece whole = {.road = road,
-                   .half_width_m = road->half_width_m,
-                   .left_verge_m = road->left_pavement_m,
-                   .right_verge_m = road->right_pavement_m};
+    piece whole = {.road = road, .half_width_m = road->half_width_m};
     const city_point *points = self->points.items;
     bearing carried = bearing_of(land, road->flags, points + first, 2);
     for (size_t i = first + 1; i < last; i++) {
@@ -133,15 +132,15 @@ static bearing junction_bearing(const city *town, const city_junction *junction,
 static void add_junction(piece_set *self, const city *town, const city_junction *junction, const terrain *land)
 {
     piece added = {.junction = junction, .line = city_line_of(town, junction->outline), .box = EMPTY_BOX};
-    double pavement_m = 0;
+    bearing carried = junction_bearing(town, junction, land, added.line);
     for (uint32_t i = 0; i < junction->arms.count; i++) {
         const city_road *road = &town->roads[town->arms[junction->arms.first + i].road];
-        pavement_m = greater(pavement_m, greater(road->left_pavement_m, road->right_pavement_m));
+        added.left_verge_m = greater(added.left_verge_m, greater(verge_width_m(road, true, carried.structure),
+                                                                 verge_width_m(road, false, carried.structure)));
     }
-    bearing carried = junction_bearing(town, junction, land, added.line);
     added.structure = carried.structure;
     added.is_low = carried.is_low;
-    added.left_verge_m = added.right_verge_m = verge_width_m(pavement_m, carried.structure);
+    added.right_verge_m = added.left_verge_m;
     for (uint32_t i = 0; i < added.line.count; i++)
         added.box = box_with(added.box, xy_of(added.line.points[i].at));
     added.box = box_grown(added.box, added.left_verge_m * MITRE_ALLOWANCE);

@@ -62,5 +62,5 @@ xy piece_outline_point(const piece *self, uint32_t index, double outward_m);
 /* The carriageway, anticlockwise, and `margin_m` larger all round. */
 void piece_outline(const piece *self, double margin_m, point_list *outline);
 
-/* A pavement's width, or more where a parapet or a tunnel's wall needs the room. */
-double verge_width_m(double pavement_m, structure carried);
+/* A pavement's width, or more where a parapet, a tunnel's wall or a roundabout's kerb needs the room. */
+double verge_width_m(const city_road *road, bool is_left, structure carried);
