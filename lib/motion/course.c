@@ -12,11 +12,15 @@
 #define BEHIND_M 32 /* what is kept of the way already driven */
 #define LEAST_AHEAD_M 110.0
 #define POINTS_A_CALL 2
-#define CRAWL_M_S 1.6
+#define CRAWL_M_S 1.0
 #define STEERING_RATE_PER_M_S 0.14 /* of the curvature: what the hands can do in comfort */
 #define HUMP_M 4.0
 #define HEAVING_M_S2 2.5
+#define QUICK_STEERING_PER_M_S 0.17
+#define WINDING_M 3.0
+#define WINDING_BELOW_M_S 3.0 /* faster than this, the line is rounded over more than WINDING_M */
 #define LANE_CHANGE_M 70.0
+#define PULLING_OUT_M_S 1.6
 #define SWERVE_IN_M 7.0
 #define SWERVE_OUT_M 12.0
 #define MOST_ADVANCE_M 1.0
@@ -187,6 +191,14 @@ static double bend_speed(const course *self, double place_m, double limit_m_s)
     return limit_m_s;
 }
 
+/* Where one tight bend runs into another, the hands need time to go from lock to lock. */
+static double winding_speed(const course *self, double place_m)
+{
+    double change = curvature_over(self, place_m + 1, WINDING_M) - curvature_over(self, place_m - 1, WINDING_M);
+    double speed_m_s = 2 * QUICK_STEERING_PER_M_S / fmax(fabs(change), 1e-6);
+    return speed_m_s > WINDING_BELOW_M_S ? INFINITY : fmax(CRAWL_M_S, speed_m_s);
+}
+
 /* Over a crest or through a dip. */
 static double hump_speed(const course *self, double place_m)
 {
@@ -216,7 +228,8 @@ static void extend(course *self, double speed_m_s, int most_points)
         if (self->judged_count + MOST_ROUNDING_M + 1 >= self->point_count)
             continue;
         size_t number = self->judged_count++;
-        double limit_m_s = fmin(point_number(self, number)->speed_m_s, hump_speed(self, (double)number));
+        double limit_m_s = fmin(point_number(self, number)->speed_m_s,
+                                fmin(hump_speed(self, (double)number), winding_speed(self, (double)number)));
         slow_down_for(self, number, bend_speed(self, (double)number, limit_m_s));
     }
 }
@@ -258,7 +271,7 @@ void course_swerve(course *self, double from_m, double to_m, double shift_m, dou
             smoothstep(1 + (place_m - from_m) / SWERVE_IN_M) * smoothstep(1 + (to_m - place_m) / SWERVE_OUT_M);
         before = xy_of(point->at);
         point->at = xyz_at(xy_add_scaled(before, left, shift_m * share), point->at.z);
-        point->speed_m_s = fmin(point->speed_m_s, place_m < from_m ? CRAWL_M_S : speed_m_s);
+        point->speed_m_s = fmin(point->speed_m_s, place_m < from_m ? PULLING_OUT_M_S : speed_m_s);
     }
 }
 

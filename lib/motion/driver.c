@@ -128,6 +128,7 @@ void driver_follow(driver *self, const uint32_t *lanes, size_t count)
     self->route_index = 0;
     self->is_on_course = false;
     self->has_arrived = false;
+    self->wants_recovery = false;
 }
 
 bool driver_has_arrived(const driver *self)
@@ -177,7 +178,11 @@ static lane_match nearest_to_roam(const city *town, const vehicle *car)
 
 static void find_road(driver *self, const vehicle *car)
 {
-    lane_match match = self->way.route ? nearest_on_route(self, car) : nearest_to_roam(self->way.town, car);
+    lane_match match = self->way.route ? nearest_on_route(self, car) : (lane_match){0};
+    if (self->wants_recovery && match.foot.distance_m > NEAR_LANE_M)
+        self->way.route = NULL;
+    if (!self->way.route)
+        match = nearest_to_roam(self->way.town, car);
     self->limbs = (limbs){.steer_deg = car->input.steer_deg, .brake = car->input.brake};
     self->wish = (intent){.is_holding = true};
     self->lookout = (lookout){0};
@@ -462,7 +467,8 @@ static uint32_t buttons_to_press(const driver *self, const vehicle *car, const d
 controls driver_step(driver *self, const vehicle *car, const driver_view *view)
 {
     xy position = xy_of(car->body.position);
-    if (!self->is_on_course || xy_distance(position, self->last_position) > MOVED_M)
+    if (!self->is_on_course || controls_hold(&car->input, BUTTON_RECOVER) ||
+        xy_distance(position, self->last_position) > MOVED_M)
         find_road(self, car);
     self->last_position = position;
     if (self->is_on_course)

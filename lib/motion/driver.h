@@ -29,7 +29,7 @@ driver *driver_create(const struct city *town, const driver_options *options);
 void driver_destroy(driver *self);
 
 /* Drives along `lanes`, as city_find_route gives them, and stops at their end. They must last until the next call. A
- * count of 0 sets it roaming again. */
+ * count of 0 sets it roaming again, and so does a recovery that takes the car off the route. */
 void driver_follow(driver *self, const uint32_t *lanes, size_t count);
 bool driver_has_arrived(const driver *self);
 

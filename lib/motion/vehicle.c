@@ -88,7 +88,7 @@ void vehicle_place(vehicle *self, const ground *land, xyz place, double heading_
 {
     speed_m_s = finite_within(speed_m_s, -MOST_PLACED_M_S, MOST_PLACED_M_S);
     self->body = (chassis){0};
-    chassis_orient(&self->body, heading_rad, 0, 0);
+    chassis_orient(&self->body, isfinite(heading_rad) ? heading_rad : 0, 0, 0);
     /* Leaning moves the wheels a little, so it is done twice. */
     for (int pass = 0; pass < 2; pass++) {
         stand_wheels(self, land, place);

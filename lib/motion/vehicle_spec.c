@@ -48,9 +48,9 @@ static void read_body(settings *file, vehicle_spec *spec)
     settings_require(file, "vehicle", "body");
     spec->body = (body_model)settings_choice(file, "vehicle", "body", bodies, BODY_HATCHBACK);
     spec->mass_kg = number(file, "vehicle", "mass_kg", 600, 3500);
-    spec->roll_inertia_kg_m2 = number(file, "vehicle", "roll_inertia_kg_m2", 200, 5000);
-    spec->pitch_inertia_kg_m2 = number(file, "vehicle", "pitch_inertia_kg_m2", 600, 2e4);
-    spec->yaw_inertia_kg_m2 = number(file, "vehicle", "yaw_inertia_kg_m2", 600, 2e4);
+    spec->roll_inertia_kg_m2 = number(file, "vehicle", "roll_inertia_kg_m2", 0.15 * spec->mass_kg, 1.5 * spec->mass_kg);
+    spec->pitch_inertia_kg_m2 = number(file, "vehicle", "pitch_inertia_kg_m2", 0.6 * spec->mass_kg, 4 * spec->mass_kg);
+    spec->yaw_inertia_kg_m2 = number(file, "vehicle", "yaw_inertia_kg_m2", 0.6 * spec->mass_kg, 4 * spec->mass_kg);
     spec->drag_area_m2 = number(file, "vehicle", "drag_area_m2", 0, 5);
     spec->handbrake_nm = number(file, "vehicle", "handbrake_nm", 0, 1e4);
     spec->has_abs = is_fitted(file, "abs");

@@ -221,7 +221,8 @@ bool outing_drive_route(outing *self, uint64_t seed, double most_m, outing_log *
     city_place start = outing_place_on(self, from, LEAST_START_LANE_M / 2);
     outing_car *one = outing_add(self, (body_model)(seed % BUNDLED_CARS), start, seed + 1);
     driver_follow(one->pilot, route.items, count);
-    while (!driver_has_arrived(one->pilot) && one->log.duration_s < SPARE_S + length_m / SLOWEST_MEAN_M_S)
+    while (!driver_has_arrived(one->pilot) && one->log.recoveries == 0 &&
+           one->log.duration_s < SPARE_S + length_m / SLOWEST_MEAN_M_S)
         outing_run(self, 1);
     bool has_arrived = driver_has_arrived(one->pilot);
     *log = one->log;

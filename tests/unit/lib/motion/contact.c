@@ -153,6 +153,45 @@ TEST(car_in_neutral_gains_no_energy_from_steering_brakes_kerbs_or_walls)
     ground_free(yard);
 }
 
+static double extreme(random_source *random, double low, double high)
+{
+    return random_chance(random, 0.5) ? low : high;
+}
+
+/* The corners of the ranges that a vehicle file may use. */
+static void make_extreme(vehicle_spec *spec, random_source *random)
+{
+    spec->mass_kg = extreme(random, 600, 3500);
+    spec->roll_inertia_kg_m2 = spec->mass_kg * extreme(random, 0.15, 1.5);
+    spec->pitch_inertia_kg_m2 = spec->mass_kg * extreme(random, 0.6, 4);
+    spec->yaw_inertia_kg_m2 = spec->mass_kg * extreme(random, 0.6, 4);
+    spec->tyre.radius_m = extreme(random, 0.2, 0.5);
+    spec->tyre.inertia_kg_m2 = extreme(random, 0.5, 10);
+    spec->tyre.along.stiffness = spec->tyre.across.stiffness = extreme(random, 5, 40);
+    spec->tyre.along.relaxation_m = spec->tyre.across.relaxation_m = extreme(random, 0.15, 1);
+    spec->engine.inertia_kg_m2 = extreme(random, 0.08, 1);
+    spec->steering.compliance_rad_per_g = extreme(random, 0, 0.05);
+    for (int i = 0; i < AXLE_COUNT; i++) {
+        spec->axles[i].spring_n_m = extreme(random, 1e4, 2e5);
+        spec->axles[i].damper_n_s_m = extreme(random, 500, 1e4);
+        spec->axles[i].roll_bar_n_m = extreme(random, 0, 1e5);
+    }
+}
+
+TEST(any_car_that_a_file_can_describe_drives_and_comes_to_rest)
+{
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        random_source random = {seed};
+        vehicle car = proving_car((body_model)(seed % BUNDLED_CARS), GEARBOX_AUTOMATIC, 0);
+        vehicle_spec spec = car.spec;
+        make_extreme(&spec, &random);
+        vehicle_init(&car, &spec, NULL);
+        proving_run(&car, &(controls){.throttle = 1, .steer_deg = 30}, NULL, 0, 3);
+        proving_run(&car, &(controls){.brake = 1}, NULL, 0, 15);
+        assert_that(xyz_length(car.body.velocity) + xyz_length(car.body.spin_rad_s) < 0.2, "seed %d", (int)seed);
+    }
+}
+
 TEST(copy_of_a_car_drives_on_exactly_as_the_car_does)
 {
     ground *yard = make_yard();
@@ -291,6 +330,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_controls_give_no_nan_no_car_in_a_wall_and_no_more_than_the_engines_power),
         cmocka_unit_test(car_in_neutral_gains_no_energy_from_steering_brakes_kerbs_or_walls),
+        cmocka_unit_test(any_car_that_a_file_can_describe_drives_and_comes_to_rest),
         cmocka_unit_test(copy_of_a_car_drives_on_exactly_as_the_car_does),
         cmocka_unit_test(square_hit_on_a_wall_stops_the_car_jolts_the_wheel_and_counts_once),
         cmocka_unit_test(car_scrapes_along_a_wall_of_many_pieces_without_catching),

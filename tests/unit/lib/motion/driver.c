@@ -1,6 +1,7 @@
 /* The driver model on small maps, each with one thing to get right. */
 #include "city/lookup.h"
 #include "city/signals.h"
+#include "motion/contact.h"
 #include "support/outing.h"
 #include "support/places.h"
 #include "support/testing.h"
@@ -239,6 +240,62 @@ TEST(keeps_driving_on_a_map_that_is_one_short_street)
     }
 }
 
+TEST(hairpin_that_is_too_tight_is_taken_in_several_goes)
+{
+    const map_node nodes[] = {{-40, -5, NULL}, {40, 0, NULL}, {-40, 5, NULL}};
+    const map_way way = {{1, 2, 3}, SIDE_ROAD};
+    outing *trip = open_map("hairpin.osm", nodes, 3, &way, 1);
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        outing_clear(trip);
+        outing_car *one = add_at(trip, -15, 5, 0, seed);
+        outing_run(trip, 10);
+        while (one->car.body.position.x > 0 && one->log.duration_s < 90)
+            outing_run(trip, 0.5);
+        assert_between(one->log.duration_s, 10, 80);
+        assert_int_equal(one->log.recoveries, 0);
+        assert_between(one->log.reversals, 1, 4);
+    }
+    outing_close(trip);
+}
+
+TEST(stops_for_someone_who_walks_into_the_road)
+{
+    outing *trip = open_crossroads("plain.osm", NULL, NULL);
+    for (int run = 0; run < 8; run++) {
+        outing_clear(trip);
+        outing_car *one = add_at(trip, -380, -HALF_LANE_M, 0, 3);
+        outing_run(trip, 15);
+        xyz kerb = {one->car.body.position.x + 25 + 6 * run, -5, 0.95};
+        road_user walker = {1, BODY_PEDESTRIAN, {.position = kerb, .velocity = {0, 1.3, 0}, .heading_rad = M_PI / 2}};
+        for (int step = 0; step < 14000; step++) {
+            walker.state.position.y += walker.state.velocity.y * VEHICLE_STEP_S;
+            controls input = driver_step(one->pilot, &one->car, &(driver_view){.others = &walker, .other_count = 1});
+            vehicle_step(&one->car, &input, one->land, 0);
+            assert_false(vehicle_touch(&one->car, &walker, &(contact){0}));
+        }
+        assert_true(one->car.body.position.x > kerb.x);
+    }
+    outing_close(trip);
+}
+
+TEST(holds_its_lane_smoothly_at_130_in_the_dry_and_slows_in_the_rain)
+{
+    const map_node nodes[] = {{-2000, -40, NULL}, {0, 40, NULL}, {2000, -40, NULL}};
+    const map_way way = {{1, 2, 3}, TAG("highway", "motorway") TAG("maxspeed", "130") TAG("lanes", "2")};
+    outing *trip = open_map("motorway.osm", nodes, 3, &way, 1);
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        outing_clear(trip);
+        trip->wetness = seed == 3;
+        outing_car *one = add_at(trip, -1900, -36, 0, seed);
+        outing_run(trip, 50);
+        assert_between(speed_of(one) * KMH_PER_M_S, seed == 3 ? 100 : 115, seed == 3 ? 115 : 130);
+        outing_run(trip, 40);
+        assert_between(sqrt(one->log.offset_m2_s / one->log.duration_s), 0.03, 0.2);
+        assert_clean(one);
+    }
+    outing_close(trip);
+}
+
 TEST(starts_and_stops_on_a_steep_hill_without_rolling_back)
 {
     const map_node nodes[] = {
@@ -292,6 +349,9 @@ int main(void)
         cmocka_unit_test(gets_beyond_a_blocked_road_by_the_recovery_button),
         cmocka_unit_test(finds_the_road_from_the_verge_whichever_way_it_faces),
         cmocka_unit_test(keeps_driving_on_a_map_that_is_one_short_street),
+        cmocka_unit_test(hairpin_that_is_too_tight_is_taken_in_several_goes),
+        cmocka_unit_test(stops_for_someone_who_walks_into_the_road),
+        cmocka_unit_test(holds_its_lane_smoothly_at_130_in_the_dry_and_slows_in_the_rain),
         cmocka_unit_test(starts_and_stops_on_a_steep_hill_without_rolling_back),
         cmocka_unit_test(same_seed_gives_the_same_drive),
     };
