@@ -67,7 +67,7 @@ static bool open_city(server *self, const char *path, error *err)
     return true;
 }
 
-/* A station takes three descriptors, and the usual allowance is 1,024. */
+/* A station takes up to five descriptors, and the usual allowance is 1,024. */
 static void allow_many_descriptors(void)
 {
     struct rlimit limit;

@@ -3,6 +3,9 @@
  *     /desk         request and reply: joining, and the city
  *     /up?KEY       every station publishes, and the hub subscribes
  *     /s/SLOT?KEY   the hub publishes to one station, because a subscriber filters only after receiving
+ *
+ * A station may make each of the last two twice, as two strands. Every packet then travels on both, so one that TCP is
+ * still resending on one strand does not hold up the other.
  */
 #pragma once
 
@@ -12,6 +15,14 @@
 #define DESK_PATH "/desk"
 #define UP_PATH "/up"
 #define SLOT_PATH_FORMAT "/s/%03u"
+
+#define SPARE_STRAND_SUFFIX "&spare" /* after the key */
+
+typedef enum strand {
+    STRAND_MAIN,
+    STRAND_SPARE,
+    STRAND_COUNT,
+} strand;
 
 enum {
     DOOR_KEY_BYTES = 16,

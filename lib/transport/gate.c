@@ -24,11 +24,15 @@ typedef enum letter_tag {
     TAG_PIPE_GONE,
 } letter_tag;
 
+typedef struct slot_pipes {
+    nng_pipe up[STRAND_COUNT], down[STRAND_COUNT];
+} slot_pipes;
+
 typedef struct gate_slot {
     nng_socket socket; /* opened on first use */
     bool is_listening, is_admitted;
     door_key key;
-    nng_pipe up, down;
+    slot_pipes pipes;
 } gate_slot;
 
 struct gate {
@@ -41,29 +45,31 @@ struct gate {
     gate_slot slots[];
 };
 
-static bool read_key(nng_pipe pipe, door_key *key)
+static bool read_query(nng_pipe pipe, door_key *key, strand *which)
 {
     char *uri = NULL;
     if (nng_pipe_get_string(pipe, NNG_OPT_WS_REQUEST_URI, &uri) != 0)
         return false;
     const char *query = strchr(uri, '?');
+    const char *rest = "";
     size_t size = 0;
     bool is_read = query != NULL &&
-                   sodium_hex2bin(key->bytes, sizeof key->bytes, query + 1, strlen(query + 1), NULL, &size, NULL) == 0;
+                   sodium_hex2bin(key->bytes, sizeof key->bytes, query + 1, strlen(query + 1), NULL, &size, &rest) == 0;
+    *which = strcmp(rest, SPARE_STRAND_SUFFIX) == 0 ? STRAND_SPARE : STRAND_MAIN;
     nng_strfree(uri);
     return is_read && size == sizeof key->bytes;
 }
 
-/* Where the holder of `key` keeps its pipe to `socket`. NULL when it may have none. */
-static nng_pipe *place_for_pipe(gate *self, nng_socket socket, const door_key *key)
+/* Where the holder of `key` keeps its pipes to `socket`. NULL when it may have none. */
+static nng_pipe *place_for_pipes(gate *self, nng_socket socket, const door_key *key)
 {
     for (unsigned index = 0; index < self->slot_count; index++) {
         gate_slot *slot = &self->slots[index];
         if (!slot->is_admitted || sodium_memcmp(&slot->key, key, sizeof *key) != 0)
             continue;
         if (nng_socket_id(socket) == nng_socket_id(self->up))
-            return &slot->up;
-        return nng_socket_id(socket) == nng_socket_id(slot->socket) ? &slot->down : NULL;
+            return slot->pipes.up;
+        return nng_socket_id(socket) == nng_socket_id(slot->socket) ? slot->pipes.down : NULL;
     }
     return NULL;
 }
@@ -79,13 +85,14 @@ static void check_caller(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev even
     gate *self = context;
     door_key key;
     nng_pipe unwanted = pipe;
-    if (read_key(pipe, &key)) {
+    strand which = STRAND_MAIN;
+    if (read_query(pipe, &key, &which)) {
         nng_socket socket = nng_pipe_socket(pipe);
         pthread_mutex_lock(&self->lock);
-        nng_pipe *place = place_for_pipe(self, socket, &key);
+        nng_pipe *place = place_for_pipes(self, socket, &key);
         if (place != NULL) {
-            unwanted = *place;
-            *place = pipe;
+            unwanted = place[which];
+            place[which] = pipe;
         }
         pthread_mutex_unlock(&self->lock);
     }
@@ -187,11 +194,18 @@ uint16_t gate_port(const gate *self)
     return self->port;
 }
 
-static bool find_slot_of_pipe(gate *self, nng_pipe pipe, unsigned *slot)
+/* A packet may come on either strand, but only the main one's closing is a hang-up. */
+static bool concerns(const letter *item, const slot_pipes *pipes)
+{
+    nng_pipe other = item->tag == TAG_UP ? pipes->up[STRAND_SPARE] : pipes->down[STRAND_MAIN];
+    return item->pipe.id == pipes->up[STRAND_MAIN].id || item->pipe.id == other.id;
+}
+
+static bool find_slot(gate *self, const letter *item, unsigned *slot)
 {
     pthread_mutex_lock(&self->lock);
     unsigned index = 0;
-    while (index < self->slot_count && self->slots[index].up.id != pipe.id && self->slots[index].down.id != pipe.id)
+    while (index < self->slot_count && !concerns(item, &self->slots[index].pipes))
         index++;
     pthread_mutex_unlock(&self->lock);
     *slot = index;
@@ -212,7 +226,7 @@ bool gate_wait(gate *self, double until_s, gate_event *event)
         event->size = nng_msg_len(item->message);
     }
     if (event->kind != GATE_REQUEST)
-        return find_slot_of_pipe(self, item->pipe, &event->slot);
+        return find_slot(self, item, &event->slot);
     self->request = item;
     return true;
 }
@@ -263,13 +277,14 @@ void gate_evict(gate *self, unsigned slot)
 {
     gate_slot *evicted = &self->slots[slot];
     pthread_mutex_lock(&self->lock);
-    nng_pipe up = evicted->up;
-    nng_pipe down = evicted->down;
-    evicted->up = evicted->down = (nng_pipe)NNG_PIPE_INITIALIZER;
+    slot_pipes closed = evicted->pipes;
+    evicted->pipes = (slot_pipes){0};
     evicted->is_admitted = false;
     pthread_mutex_unlock(&self->lock);
-    close_pipe(up);
-    close_pipe(down);
+    for (strand which = 0; which < STRAND_COUNT; which++) {
+        close_pipe(closed.up[which]);
+        close_pipe(closed.down[which]);
+    }
 }
 
 void gate_send(gate *self, unsigned slot, const void *bytes, size_t size)

@@ -10,7 +10,7 @@ typedef struct gate gate;
 typedef enum gate_event_kind {
     GATE_REQUEST,
     GATE_PACKET,
-    GATE_HANG_UP, /* one of the slot's connections has closed */
+    GATE_HANG_UP, /* one of the slot's main connections has closed */
 } gate_event_kind;
 
 typedef struct gate_event {

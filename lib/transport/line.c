@@ -25,34 +25,49 @@ enum {
 #define HOST_HEADER "Host: " LOOPBACK_HOST "\r\n"
 
 typedef struct connection {
-    hub_line *owner;
-    nng_socket socket;
-    atomic_uint dialer_id; /* 0 before the first dial */
+    atomic_uint dialer_id; /* 0 when not dialling */
     atomic_uint pipe_id;   /* 0 while closed */
 } connection;
+
+typedef struct door {
+    hub_line *owner;
+    nng_socket socket;
+    connection strands[STRAND_COUNT];
+} door;
 
 struct hub_line {
     hub_address address;
     door_key key;
     inbox *inbox;
-    connection desk, up, down;
+    door desk, up, down;
     unsigned slot;
+    bool is_doubled;
+    line_traffic traffic;
 };
+
+/* False for a pipe from a dialler that has been put to sleep. */
+static bool adopt(door *self, nng_pipe pipe)
+{
+    for (strand which = 0; which < STRAND_COUNT; which++)
+        if (nng_pipe_dialer(pipe).id == self->strands[which].dialer_id) {
+            self->strands[which].pipe_id = pipe.id;
+            return true;
+        }
+    return false;
+}
 
 static void note_pipe(nng_pipe pipe, nng_pipe_ev event, void *context)
 {
-    connection *self = context;
-    unsigned id = pipe.id;
+    door *self = context;
     if (event == NNG_PIPE_EV_REM_POST)
-        atomic_compare_exchange_strong(&self->pipe_id, &id, 0);
-    else if (nng_pipe_dialer(pipe).id == atomic_load(&self->dialer_id))
-        atomic_store(&self->pipe_id, id);
-    else
+        for (strand which = 0; which < STRAND_COUNT; which++)
+            atomic_compare_exchange_strong(&self->strands[which].pipe_id, &(unsigned){pipe.id}, 0);
+    else if (!adopt(self, pipe))
         nng_pipe_close(pipe);
     inbox_post(self->owner->inbox, (letter){.tag = LINE_CHANGE});
 }
 
-static void watch(hub_line *self, connection *watched)
+static void watch(hub_line *self, door *watched)
 {
     watched->owner = self;
     nng_pipe_notify(watched->socket, NNG_PIPE_EV_ADD_POST, note_pipe, watched);
@@ -65,24 +80,28 @@ static void set_redial_ms(nng_dialer dialer, nng_duration interval_ms)
     nng_dialer_set_ms(dialer, NNG_OPT_RECONNMINT, interval_ms);
 }
 
-static void close_pipe(connection *self)
+static void close_pipes(door *self)
 {
-    nng_pipe pipe = {atomic_exchange(&self->pipe_id, 0)};
-    if (pipe.id != 0)
-        nng_pipe_close(pipe);
+    for (strand which = 0; which < STRAND_COUNT; which++) {
+        nng_pipe pipe = {atomic_exchange(&self->strands[which].pipe_id, 0)};
+        if (pipe.id != 0)
+            nng_pipe_close(pipe);
+    }
 }
 
 /* Closing a dialler in the middle of a dial can crash NNG 1.5, so it is put to sleep instead. */
-static void hang_up(connection *self)
+static void hang_up(door *self)
 {
-    nng_dialer dialer = {atomic_exchange(&self->dialer_id, 0)};
-    if (dialer.id != 0)
-        set_redial_ms(dialer, NEVER_REDIAL_MS);
-    close_pipe(self);
+    for (strand which = 0; which < STRAND_COUNT; which++) {
+        nng_dialer dialer = {atomic_exchange(&self->strands[which].dialer_id, 0)};
+        if (dialer.id != 0)
+            set_redial_ms(dialer, NEVER_REDIAL_MS);
+    }
+    close_pipes(self);
 }
 
 /* Returns NNG's error number. */
-static int dial(connection *self, const char *path)
+static int dial(door *self, strand which, const char *path)
 {
     /* NNG tries only the first address of a name, and `localhost` often begins with ::1. */
     const hub_address *address = &self->owner->address;
@@ -96,7 +115,7 @@ static int dial(connection *self, const char *path)
     nng_dialer_set_size(dialer, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_STATION);
     nng_dialer_set_string(dialer, NNG_OPT_WS_REQUEST_HEADERS, HOST_HEADER);
     set_redial_ms(dialer, REDIAL_MS);
-    atomic_store(&self->dialer_id, dialer.id);
+    self->strands[which].dialer_id = dialer.id;
     return nng_dialer_start(dialer, NNG_FLAG_NONBLOCK);
 }
 
@@ -133,7 +152,7 @@ hub_line *hub_line_open(const hub_address *address, error *err)
     if (result != 0)
         g_free(self);
     else
-        result = dial(&self->desk, DESK_PATH);
+        result = dial(&self->desk, STRAND_MAIN, DESK_PATH);
     if (result == 0)
         return self;
     error_set(err, "cannot dial %s:%u (%s); check --hub", address->host, address->port, nng_strerror(result));
@@ -152,48 +171,62 @@ const door_key *hub_line_key(const hub_line *self)
     return &self->key;
 }
 
-static void dial_with_key(connection *self, const char *path)
+static void dial_missing_strands(door *self, const char *path)
 {
-    const door_key *key = &self->owner->key;
+    const hub_line *line = self->owner;
     char key_text[DOOR_KEY_TEXT_CAPACITY];
-    sodium_bin2hex(key_text, sizeof key_text, key->bytes, sizeof key->bytes);
-    g_autofree char *keyed_path = g_strconcat(path, "?", key_text, NULL);
-    dial(self, keyed_path);
+    sodium_bin2hex(key_text, sizeof key_text, line->key.bytes, sizeof line->key.bytes);
+    for (strand which = 0; which <= (line->is_doubled ? STRAND_SPARE : STRAND_MAIN); which++) {
+        g_autofree char *keyed_path =
+            g_strconcat(path, "?", key_text, which == STRAND_SPARE ? SPARE_STRAND_SUFFIX : "", NULL);
+        if (self->strands[which].dialer_id == 0)
+            dial(self, which, keyed_path);
+    }
 }
 
 void hub_line_enter(hub_line *self, unsigned slot)
 {
-    if (atomic_load(&self->up.dialer_id) == 0)
-        dial_with_key(&self->up, UP_PATH);
-    if (atomic_load(&self->down.dialer_id) != 0 && slot == self->slot)
-        return;
-
-    hang_up(&self->down);
+    if (slot != self->slot)
+        hang_up(&self->down);
     self->slot = slot;
     g_autofree char *path = g_strdup_printf(SLOT_PATH_FORMAT, slot);
-    dial_with_key(&self->down, path);
+    dial_missing_strands(&self->up, UP_PATH);
+    dial_missing_strands(&self->down, path);
+}
+
+void hub_line_double(hub_line *self)
+{
+    if (self->is_doubled)
+        return;
+    self->is_doubled = true;
+    hub_line_enter(self, self->slot);
 }
 
 void hub_line_redial(hub_line *self)
 {
-    close_pipe(&self->up);
-    close_pipe(&self->down);
-    close_pipe(&self->desk);
+    close_pipes(&self->up);
+    close_pipes(&self->down);
+    close_pipes(&self->desk);
 }
 
-bool hub_line_reaches_desk(const hub_line *self)
+static bool is_open(const door *self, strand which)
 {
-    return atomic_load(&self->desk.pipe_id) != 0;
+    return self->strands[which].pipe_id != 0;
 }
 
 bool hub_line_carries_packets(const hub_line *self)
 {
-    return atomic_load(&self->up.pipe_id) != 0 && atomic_load(&self->down.pipe_id) != 0;
+    return is_open(&self->up, STRAND_MAIN) && is_open(&self->down, STRAND_MAIN);
+}
+
+line_traffic hub_line_traffic(const hub_line *self)
+{
+    return self->traffic;
 }
 
 void hub_line_request(hub_line *self, const void *bytes, size_t size)
 {
-    if (!hub_line_reaches_desk(self))
+    if (!is_open(&self->desk, STRAND_MAIN))
         return;
     nng_msg *request = message_of(bytes, size);
     nng_msg_header_append_u32(request, REQUEST_ID);
@@ -202,6 +235,8 @@ void hub_line_request(hub_line *self, const void *bytes, size_t size)
 
 void hub_line_send(hub_line *self, const void *bytes, size_t size)
 {
+    for (strand which = 0; which < STRAND_COUNT; which++)
+        self->traffic.bytes_sent += is_open(&self->up, which) ? size : 0;
     send_or_drop(self->up.socket, message_of(bytes, size));
 }
 
@@ -215,6 +250,8 @@ bool hub_line_wait(hub_line *self, double until_s, line_event *event)
         event->bytes = nng_msg_body(item->message);
         event->size = nng_msg_len(item->message);
     }
+    if (event->kind == LINE_PACKET)
+        self->traffic.bytes_received += event->size;
     return true;
 }
 

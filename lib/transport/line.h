@@ -1,4 +1,4 @@
-/* A station's end of the network: three connections to one HOST:PORT (see doors.h), each of which redials by itself.
+/* A station's end of the network: its connections to one HOST:PORT (see doors.h), each of which redials by itself.
  * For one thread, apart from hub_line_wake. A line's sockets last until the program ends (see inbox.h). */
 #pragma once
 
@@ -31,11 +31,20 @@ const door_key *hub_line_key(const hub_line *self);
 /* Dials the paths for packets, once the desk has given a slot. */
 void hub_line_enter(hub_line *self, unsigned slot);
 
+/* Adds the spare strands, for good. Packets then come twice. Only after hub_line_enter. */
+void hub_line_double(hub_line *self);
+
 /* Closes every connection and dials again, for one that has gone silent may never close by itself. */
 void hub_line_redial(hub_line *self);
 
-bool hub_line_reaches_desk(const hub_line *self);
 bool hub_line_carries_packets(const hub_line *self);
+
+/* In packets, on every strand. */
+typedef struct line_traffic {
+    uint64_t bytes_sent, bytes_received;
+} line_traffic;
+
+line_traffic hub_line_traffic(const hub_line *self);
 
 /* Each is dropped while its connection is closed. */
 void hub_line_request(hub_line *self, const void *bytes, size_t size);

@@ -99,13 +99,6 @@ void session_retell(const session *self, news_outlet outlet, double now_s)
     acquaintances_retell(self->known, to);
 }
 
-static void send_and_count(void *context, const uint8_t *bytes, size_t size)
-{
-    session *self = context;
-    self->counts.bytes_sent += size;
-    self->outlet.send(self->outlet.context, bytes, size);
-}
-
 bool session_take_reply(session *self, const desk_reply *reply, double now_s)
 {
     if (self->stage != STAGE_ASKING)
@@ -120,7 +113,8 @@ bool session_take_reply(session *self, const desk_reply *reply, double now_s)
     self->stage = STAGE_WELCOMED;
     self->welcomed_s = now_s;
     self->pinged_s = -INFINITY;
-    conversation_start(&self->conversation, self->request.join_number, (packet_outlet){self, send_and_count});
+    conversation_start(&self->conversation, self->request.join_number,
+                       (packet_outlet){self->outlet.context, self->outlet.send});
     return true;
 }
 
@@ -227,7 +221,6 @@ void session_hear(session *self, const uint8_t *bytes, size_t size, double now_s
     heard_packet packet;
     if (self->stage == STAGE_ASKING || !conversation_hear(&self->conversation, bytes, size, &packet))
         return;
-    self->counts.bytes_received += size;
     self->heard_s = now_s;
     bool is_first = self->stage == STAGE_WELCOMED;
     if (is_first)

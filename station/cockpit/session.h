@@ -31,7 +31,7 @@ typedef struct session_options {
 } session_options;
 
 typedef struct session_counts {
-    uint64_t updates_sent, bytes_sent, bytes_received, reconnects;
+    uint64_t updates_sent, reconnects;
 } session_counts;
 
 session *session_create(const session_options *options);

@@ -22,6 +22,10 @@
 #define JOIN_PATIENCE_S 20.0
 #define JOIN_PATIENCE_DELAYS 10
 
+/* A round trip this long means a wide-area link, or one that loses packets. TCP then takes long to repair a loss, and
+ * holds up everything behind it, so the line is doubled. */
+#define DOUBLING_ROUND_TRIP_S 0.04
+
 #define GOODBYE_PATIENCE_S 0.5
 #define MS_PER_S 1e3
 
@@ -42,6 +46,8 @@ struct hub_link {
     pthread_mutex_t lock; /* over the rest, which the link's thread holds except while it waits */
     session *session;
     channel *up, *down;
+    channel_quality quality;
+    line_traffic traffic;
     double now_s, wake_s;
     bool is_refused;
     desk_reply refusal;
@@ -72,6 +78,9 @@ static void note_round_trip(void *context, double round_trip_s)
 {
     hub_link *self = context;
     histogram_add(&self->round_trips_ms, round_trip_s * MS_PER_S);
+    double simulated_s = 2 * (self->quality.delay_s + self->quality.jitter_s);
+    if (round_trip_s - simulated_s > DOUBLING_ROUND_TRIP_S)
+        hub_line_double(self->desk.line);
 }
 
 static void redial(void *context)
@@ -123,6 +132,7 @@ static void turn(hub_link *self)
     size_t size = 0;
     for (const uint8_t *packet; (packet = channel_take(self->up, self->now_s, &size)) != NULL;)
         hub_line_send(self->desk.line, packet, size);
+    self->traffic = hub_line_traffic(self->desk.line);
     self->wake_s = fmin(session_due_s, fmin(channel_next_due_s(self->up), channel_next_due_s(self->down)));
     pthread_mutex_unlock(&self->lock);
 }
@@ -211,6 +221,7 @@ static hub_link *create(channel_quality quality)
     self->records = queue_create(sizeof(entity_record), RECORDS_WAITING);
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         self->readers[reader] = news_queue_create();
+    self->quality = quality;
     self->up = channel_create(quality, randombytes_random());
     self->down = channel_create(quality, randombytes_random());
     return self;
@@ -295,6 +306,7 @@ void link_ask_pause(hub_link *self, bool is_paused)
 void link_set_quality(hub_link *self, channel_quality quality)
 {
     pthread_mutex_lock(&self->lock);
+    self->quality = quality;
     channel_set_quality(self->up, quality);
     channel_set_quality(self->down, quality);
     pthread_mutex_unlock(&self->lock);
@@ -304,7 +316,7 @@ void link_read_stats(hub_link *self, link_stats *stats)
 {
     pthread_mutex_lock(&self->lock);
     session_counts counts = session_count(self->session);
-    *stats = (link_stats){counts.updates_sent, counts.bytes_sent, counts.bytes_received, counts.reconnects,
-                          self->round_trips_ms};
+    *stats = (link_stats){counts.updates_sent, self->traffic.bytes_sent, self->traffic.bytes_received,
+                          counts.reconnects, self->round_trips_ms};
     pthread_mutex_unlock(&self->lock);
 }

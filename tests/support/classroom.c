@@ -57,8 +57,10 @@ static void carry(classroom *self, channel *way, const uint8_t *bytes, size_t si
 static void hub_sends(void *context, unsigned slot, const uint8_t *bytes, size_t size)
 {
     classroom *self = context;
-    if (self->by_slot[slot] != NULL)
-        carry(self, self->by_slot[slot]->pupil.down, bytes, size);
+    if (self->by_slot[slot] == NULL)
+        return;
+    self->by_slot[slot]->pupil.bytes_sent_to_it += size;
+    carry(self, self->by_slot[slot]->pupil.down, bytes, size);
 }
 
 static void disconnect(classroom *self, unsigned slot)
@@ -122,7 +124,6 @@ static void station_asks(void *context, const join_request *request)
         self->is_connected = true;
     } else {
         self->pupil.last_refusal = reply.refusal;
-        self->pupil.refusal_count++;
     }
     session_take_reply(self->pupil.session, &reply, monotonic_of(self));
 }

@@ -38,7 +38,7 @@ typedef struct pupil {
     ledger known;
     channel *up, *down;
     refusal last_refusal;
-    size_t refusal_count;
+    size_t bytes_sent_to_it;
 
     /* Faults, which a test may switch at any time. */
     bool is_frozen;      /* it does nothing, while its packets wait */

@@ -208,9 +208,9 @@ static double bytes_to_one_of(int driver_count)
         add_at(room, 2000 * (index / 2 % 8) + 5 * (index % 2), 2000 * floor(index / 16.0));
     classroom_run(room, SETTLE_S);
     assert_int_equal(first->known.entries.count, driver_count - 1);
-    uint64_t before = session_count(first->session).bytes_received;
+    uint64_t before = first->bytes_sent_to_it;
     classroom_run(room, 5);
-    double bytes = (double)(session_count(first->session).bytes_received - before);
+    double bytes = (double)(first->bytes_sent_to_it - before);
     classroom_free(room);
     return bytes;
 }

@@ -131,6 +131,35 @@ TEST(a_slot_opens_only_to_its_own_key_and_closes_on_eviction)
     hub_line_retire(second);
 }
 
+/* How often one packet each way arrives, the lesser of the two. */
+static int copies_that_arrive(gate *hub, unsigned slot, hub_line *station, uint32_t mark)
+{
+    int up = 0;
+    int down = 0;
+    hub_line_send(station, &mark, sizeof mark);
+    gate_send(hub, slot, &mark, sizeof mark);
+    for (gate_event event; gate_wait(hub, clock_now_s() + 10 * GLANCE_S, &event);)
+        up += event.kind == GATE_PACKET && event.slot == slot && memcmp(event.bytes, &mark, sizeof mark) == 0;
+    for (line_event event; hub_line_wait(station, 0, &event);)
+        down += event.kind == LINE_PACKET && memcmp(event.bytes, &mark, sizeof mark) == 0;
+    return up < down ? up : down;
+}
+
+TEST(a_doubled_line_carries_each_packet_twice_both_ways_also_in_a_new_slot)
+{
+    gate *hub = open_gate();
+    hub_line *station = open_line(hub, "127.0.0.1");
+    uint32_t mark = 0;
+    for (unsigned slot = 1; slot <= 2; slot++) {
+        admit(hub, slot, station);
+        hub_line_double(station);
+        for (double end_s = clock_now_s() + PATIENCE_S; copies_that_arrive(hub, slot, station, ++mark) != 2;)
+            assert_that(clock_now_s() < end_s, "packets do not come twice in slot %u", slot);
+        gate_evict(hub, slot);
+    }
+    hub_line_retire(station);
+}
+
 TEST(a_line_that_hangs_up_is_noticed)
 {
     gate *hub = open_gate();
@@ -182,6 +211,7 @@ int main(void)
         cmocka_unit_test(addresses_are_read_as_people_type_them),
         cmocka_unit_test(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order),
         cmocka_unit_test(a_slot_opens_only_to_its_own_key_and_closes_on_eviction),
+        cmocka_unit_test(a_doubled_line_carries_each_packet_twice_both_ways_also_in_a_new_slot),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
         cmocka_unit_test(a_retired_line_stops_dialling),
         cmocka_unit_test(a_port_in_use_is_named),
