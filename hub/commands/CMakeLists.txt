@@ -3,6 +3,7 @@ causeway_folder(USES
     demo
     export
     generate
+    traffic
     import
     motion
     server

@@ -7,3 +7,4 @@ int command_reckon(int argc, char **argv);
 int command_import(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_export(int argc, char **argv);
+int command_simulate(int argc, char **argv);

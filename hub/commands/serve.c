@@ -8,6 +8,7 @@
 #include "demo/causal_demo.h"
 #include "import/resolve.h"
 #include "server/server.h"
+#include "traffic/traffic_source.h"
 #include "transport/address.h"
 
 #include <glib.h>
@@ -36,15 +37,17 @@ enum {
 typedef struct request {
     server_options server;
     const char *city, *scenario, *ready_path;
-    int64_t traffic;
+    size_t traffic;
+    uint64_t seed;
     double duration_s;
 } request;
 
 static const struct argp_option options[] = {
     {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
     {"scenario", KEY_SCENARIO, "NAME", 0, CAUSAL_DEMO_NAME ", which is set on pad (default: a free drive)", 0},
-    {"traffic", KEY_TRAFFIC, "N", 0, "Only 0, since a hub runs no traffic yet", 0},
-    {"seed", KEY_SEED, "N", 0, "Has no effect yet, since a hub leaves nothing to chance", 0},
+    {"traffic", KEY_TRAFFIC, "N", 0, "How many vehicles, cyclists and pedestrians keep near the drivers (default: 0)",
+     0},
+    {"seed", KEY_SEED, "N", 0, "For whatever the hub moves by chance (default: 0)", 0},
     {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},
     {"rain", KEY_RAIN, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
     {"fog", KEY_FOG, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
@@ -68,10 +71,10 @@ static error_t parse(int key, char *text, struct argp_state *state)
         self->scenario = text;
         return 0;
     case KEY_TRAFFIC:
-        self->traffic = cli_integer(state, "--traffic", text, 0, INT32_MAX);
+        self->traffic = (size_t)cli_integer(state, "--traffic", text, 0, MOST_TRAFFIC);
         return 0;
     case KEY_SEED:
-        cli_integer(state, "--seed", text, 0, INT64_MAX);
+        self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
         return 0;
     case KEY_HOUR:
         self->server.conditions.hour = cli_number(state, "--hour", text, 0, HOURS_PER_DAY);
@@ -162,6 +165,23 @@ static void run(const request *self, server *hub)
         server_run_for(hub, STOP_CHECK_S);
 }
 
+static bool serve(const request *self, const city *town, error *err)
+{
+    server *hub = server_open(&self->server, err);
+    if (hub == NULL)
+        return false;
+    if (self->scenario != NULL)
+        world_add_source(server_first_world(hub), causal_demo_create());
+    if (self->traffic > 0)
+        world_add_source(server_first_world(hub), traffic_source_create(town, self->traffic, self->seed));
+    stop_catch_signals();
+    bool is_announced = announce(self, server_port(hub), err);
+    if (is_announced)
+        run(self, hub);
+    server_close(hub);
+    return is_announced;
+}
+
 int command_serve(int argc, char **argv)
 {
     const struct argp parser = {.options = options,
@@ -174,16 +194,8 @@ int command_serve(int argc, char **argv)
     error err;
     g_autofree char *city_path = check_lesson(&wanted, &err) ? city_resolve(wanted.city, &err) : NULL;
     wanted.server.city_path = city_path;
-    server *hub = city_path != NULL ? server_open(&wanted.server, &err) : NULL;
-    if (hub == NULL)
-        return fail(&wanted, &err);
-
-    if (wanted.scenario != NULL)
-        world_add_source(server_first_world(hub), causal_demo_create());
-    stop_catch_signals();
-    bool is_announced = announce(&wanted, server_port(hub), &err);
-    if (is_announced)
-        run(&wanted, hub);
-    server_close(hub);
-    return is_announced ? EXIT_SUCCESS : fail(&wanted, &err);
+    city *town = city_path != NULL ? city_open(city_path, &err) : NULL;
+    bool is_served = town != NULL && serve(&wanted, town, &err);
+    city_close(town);
+    return is_served ? EXIT_SUCCESS : fail(&wanted, &err);
 }

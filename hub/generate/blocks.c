@@ -36,7 +36,7 @@ static double street_half_width_m(const town_plan *plan, int line, int ring)
 {
     if (line == 0 && ring <= CENTRE_LINES)
         return 10.5;
-    return plan_is_artery(plan, line) ? 8 : 6.2;
+    return plan_is_artery(plan, line) ? 8 : 7;
 }
 
 static plan_box land_of(const town_plan *plan, grid_place block, int ring)

@@ -82,7 +82,7 @@ static const char *layout_of(const town_plan *plan, const street *self)
     if (abs(self->line) == 1 && is_in_centre(self))
         return self->line > 0 ? "highway=residential|oneway=yes|lanes=1|width=5"
                               : "highway=residential|oneway=-1|lanes=1|width=5";
-    return "highway=residential|lanes=2";
+    return self->heading == EAST ? "highway=residential|lanes=2|parking:right=lane" : "highway=residential|lanes=2";
 }
 
 static void tag_street(const town_plan *plan, street *self)

@@ -15,6 +15,13 @@ typedef struct world_conditions {
 
 #define DEFAULT_CONDITIONS ((world_conditions){.hour = 11})
 
+/* Whether a careful driver would have the headlamps on. */
+static inline bool conditions_call_for_lamps(const world_conditions *self)
+{
+    const double dawn_hour = 6.5, dusk_hour = 17.5, poor_weather = 0.3;
+    return self->hour < dawn_hour || self->hour > dusk_hour || self->rain > poor_weather || self->fog > poor_weather;
+}
+
 /* From the hub's time `t` on, the world's time runs from `world_t`, or stands there. */
 typedef struct world_clock {
     double t, world_t;

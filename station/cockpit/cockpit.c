@@ -8,8 +8,6 @@
 #include <glib.h>
 
 #define ONE_COLLISION_WITHIN_S 3.0
-#define NOON 12.0
-#define DAYLIGHT_HOURS 11.0
 #define STOPPING_BRAKE 0.6
 
 enum {
@@ -96,7 +94,7 @@ static controls choose_controls(cockpit *self, const cockpit_input *input)
     if (self->autopilot != NULL) {
         driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t),
                             .wetness = self->world.conditions.rain,
-                            .is_dark = fabs(self->world.conditions.hour - NOON) > DAYLIGHT_HOURS / 2,
+                            .is_dark = conditions_call_for_lamps(&self->world.conditions),
                             .others = self->near,
                             .other_count = self->near_count};
         chosen = driver_step(self->autopilot, &self->car, &view);

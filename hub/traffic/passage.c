@@ -1,0 +1,375 @@
+#include "traffic/state.h"
+
+#include "city/route.h"
+#include "city/signals.h"
+
+#define PLAN_WITHIN_M 45.0 /* besides the distance at which a passage is asked for: time to indicate */
+#define ASK_WITHIN_M 9.0
+#define ASK_WITHIN_S 2.2
+#define YIELD_WITHIN_M 5.0
+#define YIELD_WITHIN_S 2.2
+#define AT_GATE_M 2.0
+#define LOOKING_S 1.0    /* a driver who gives way looks for this long before pulling out of a stop */
+#define SAFETY_GAP_S 1.0 /* between another's leaving a zone and our reaching it */
+#define PATIENCE_S 15.0  /* after this, a driver takes the next turn in a stream instead of the next gap */
+#define ANOTHER_WAY_AFTER_S 1.5
+#define SIGNAL_SPARE_S 4.0
+#define TOLERABLE_JAM 0.3
+#define LONG_QUEUE_M 150.0
+#define CLAIM_AFTER_S 8.0
+#define HOMING_BEYOND_M 320.0
+#define CREEPING_M_S 2.0
+#define GIVING_UP_BRAKING_M_S2 6.0
+#define PULLING_AWAY_M_S2 1.0
+
+enum {
+    JAM_HOPS = 9,
+    DRAWS = 6,
+    PLANS = 3
+};
+
+static uint32_t draw_successor(traffic *all, const traffic_vehicle *self, uint32_t lane)
+{
+    for (int draw = 0; draw < DRAWS; draw++) {
+        uint32_t next = city_random_successor(all->roads.town, lane, &all->random);
+        if ((all->roads.lanes[next].users & self->user) != 0)
+            return next;
+    }
+    city_span next = all->roads.town->lanes[lane].next;
+    uint32_t offset = random_below(&all->random, next.count);
+    while ((all->roads.lanes[next.first + offset].users & self->user) == 0)
+        offset = (offset + 1) % next.count;
+    return next.first + offset;
+}
+
+static xy end_of(const city *town, uint32_t lane)
+{
+    city_span line = town->lanes[lane].line;
+    return xy_of(town->points[line.first + line.count - 1].at);
+}
+
+/* How full a lane is, or the emptiest way on from it, from 0 to 1. */
+static double jam_on(const traffic *all, const traffic_vehicle *self, uint32_t lane, int hops)
+{
+    const city_lane *road = &all->roads.town->lanes[lane];
+    double onward = hops > 0 ? 1 : 0;
+    for (uint32_t next = road->next.first; hops > 0 && onward > 0 && next < road->next.first + road->next.count; next++)
+        if ((all->roads.lanes[next].users & self->user) != 0)
+            onward = fmin(onward, jam_on(all, self, next, hops - 1));
+    return fmax(onward, fmin(1, all->lanes[lane].booked_m / fmin(road->length_m + self->length_m, LONG_QUEUE_M)));
+}
+
+/* Drivers avoid a jam that they can see. Those who have strayed from the drivers tend back towards them. */
+static uint32_t choose_successor(traffic *all, const traffic_vehicle *self, uint32_t lane)
+{
+    const city *town = all->roads.town;
+    uint32_t first = draw_successor(all, self, lane);
+    if (town->lanes[lane].next.count == 1)
+        return first;
+    double jam = jam_on(all, self, first, JAM_HOPS);
+    if (jam > TOLERABLE_JAM) {
+        for (uint32_t other = town->lanes[lane].next.first;
+             other < town->lanes[lane].next.first + town->lanes[lane].next.count; other++) {
+            double other_jam =
+                (all->roads.lanes[other].users & self->user) != 0 ? jam_on(all, self, other, JAM_HOPS) : 1;
+            first = other_jam < jam ? other : first;
+            jam = fmin(jam, other_jam);
+        }
+        return first;
+    }
+    if (!all->is_gathered)
+        return first;
+    xy focus = population_focus(all, end_of(town, lane));
+    if (xy_distance(focus, end_of(town, lane)) < HOMING_BEYOND_M)
+        return first;
+    uint32_t second = draw_successor(all, self, lane);
+    return xy_distance(focus, end_of(town, town->lanes[second].next.first)) <
+                   xy_distance(focus, end_of(town, town->lanes[first].next.first))
+               ? second
+               : first;
+}
+
+static bool is_on_route(const traffic_vehicle *self, uint32_t lane)
+{
+    for (uint32_t count = self->front_leg; count < self->planned_end; count++)
+        if (leg_at(self, count)->lane == lane)
+            return true;
+    return false;
+}
+
+/* As far as the next berth that is long enough. False when the legs run out first, or the way comes back on itself. */
+static bool plan_once(traffic *all, traffic_vehicle *self)
+{
+    self->planned_end = self->granted_end;
+    while (self->planned_end - self->tail_leg < MOST_LEGS) {
+        const leg *last = leg_at(self, self->planned_end - 1);
+        uint32_t lane = choose_successor(all, self, last->lane);
+        if (is_on_route(self, lane))
+            break;
+        const lane_facts *facts = network_survey(&all->roads, lane);
+        bool is_berth = berth_fits(facts, self->length_m);
+        *leg_at(self, self->planned_end++) =
+            (leg){.start_m = last->start_m + lane_of(all, last)->length_m, .lane = lane, .is_berth = is_berth};
+        if (is_berth)
+            return true;
+    }
+    self->planned_end = self->granted_end;
+    return false;
+}
+
+static bool destination_has_room(traffic *all, const traffic_vehicle *self)
+{
+    uint32_t lane = leg_at(self, self->planned_end - 1)->lane;
+    const obstacle *first = obstacle_after(all, lane, 0, 0);
+    double needed_m = all->roads.lanes[lane].berth_from_m + self->length_m + STANDING_GAP_M;
+    /* A berth that is too short for a bus is still one for cars, which may be waiting in it. */
+    for (uint32_t count = self->granted_end; count + 1 < self->planned_end; count++)
+        if (all->lanes[leg_at(self, count)->lane].booked_m > 0)
+            return false;
+    bool is_shut = first != NULL && first->outsider_id != 0 && first->speed_m_s < CREEPING_M_S &&
+                   first->from_m < needed_m + all->lanes[lane].booked_m;
+    return berth_has_room(all, lane, self) && !is_shut;
+}
+
+/* What the movements of a planned passage ask of the driver. */
+typedef struct duties {
+    bool gives_way, must_stop, has_signal;
+    bool is_held_at_gate, is_held_further_on; /* by a signal */
+} duties;
+
+static double time_to_cover_s(double distance_m, double speed_m_s, double acceleration_m_s2)
+{
+    return (sqrt(square(speed_m_s) + 2 * acceleration_m_s2 * fmax(0, distance_m)) - speed_m_s) / acceleration_m_s2;
+}
+
+static bool signal_holds(const traffic *all, const traffic_vehicle *self, uint32_t count, bool is_first)
+{
+    const city *town = all->roads.town;
+    const leg *approach = leg_at(self, count - 1);
+    uint32_t group = lane_of(all, leg_at(self, count))->signal_group;
+    double arrival_s = time_to_cover_s(approach->start_m + lane_of(all, approach)->stop_m - self->odometer_m,
+                                       self->speed_m_s, PULLING_AWAY_M_S2);
+    signal_state now = city_signal_at(town, group, all->world_t);
+    if (is_first)
+        return now.aspect != SIGNAL_GREEN || arrival_s > now.remaining_s + town->signal_groups[group].amber_s;
+    /* Waiting at a later one would be waiting in others' way, so it is done only when nothing else is left. */
+    signal_state then = city_signal_at(town, group, all->world_t + arrival_s);
+    bool is_in_time =
+        then.aspect == SIGNAL_GREEN
+            ? then.remaining_s > SIGNAL_SPARE_S
+            : city_signal_at(town, group, all->world_t + arrival_s + SIGNAL_SPARE_S).aspect == SIGNAL_GREEN;
+    return !is_in_time && self->waited_s < PATIENCE_S;
+}
+
+static duties duties_of(const traffic *all, const traffic_vehicle *self)
+{
+    const city *town = all->roads.town;
+    duties found = {0};
+    bool is_joining_at_speed =
+        (town->roads[lane_of(all, leg_at(self, self->granted_end - 1))->road].flags & ROAD_SLIP) != 0;
+    for (uint32_t count = self->granted_end; count < self->planned_end; count++) {
+        const city_lane *lane = lane_of(all, leg_at(self, count));
+        if (!lane_is_movement(lane))
+            continue;
+        const leg *approach = leg_at(self, count - 1);
+        bool is_first =
+            !found.has_signal && approach->start_m + lane_of(all, approach)->stop_m - self->gate_m < SIGNAL_AT_GATE_M;
+        bool is_merging = lane->turn == TURN_STRAIGHT &&
+                          (is_joining_at_speed || town->junctions[lane->junction].kind == JUNCTION_JOIN);
+        found.must_stop = found.must_stop || lane->control == CONTROL_STOP;
+        found.gives_way = found.gives_way || (lane->control != CONTROL_SIGNAL &&
+                                              all->roads.lanes[leg_at(self, count)->lane].gives_way && !is_merging);
+        if (lane->signal_group == CITY_NONE)
+            continue;
+        bool holds = signal_holds(all, self, count, is_first);
+        found.has_signal = true;
+        *(is_first ? &found.is_held_at_gate : &found.is_held_further_on) |= holds;
+    }
+    return found;
+}
+
+static void plan(traffic *all, traffic_vehicle *self)
+{
+    for (int attempt = 0; attempt < PLANS; attempt++)
+        if (plan_once(all, self) && destination_has_room(all, self) && !duties_of(all, self).is_held_further_on)
+            return;
+}
+
+static bool is_next_in_line(const traffic *all, const traffic_vehicle *self)
+{
+    const leg *berth = leg_at(self, self->granted_end - 1);
+    if (berth->ahead != CITY_NONE) {
+        const traffic_vehicle *ahead = owner_of(all, berth->ahead);
+        const leg *theirs = leg_of(all, berth->ahead);
+        if (theirs == leg_at(ahead, ahead->granted_end - 1) || theirs == &ahead->legs[LEFT_BEHIND_LEG])
+            return false;
+    }
+    const obstacle *between = obstacle_after(all, berth->lane, self->odometer_m - berth->start_m, 0);
+    return between == NULL || between->speed_m_s >= CREEPING_M_S;
+}
+
+typedef struct bid {
+    traffic_vehicle *bidder;
+    bool wants_gap; /* will not wait inside the junction for anybody */
+    uint32_t blocker_count;
+} bid;
+
+static bool note_blocker(traffic *all, bid *offer, uint32_t id, const lane_zone *zone, double stop_m)
+{
+    traffic_vehicle *self = offer->bidder;
+    const traffic_vehicle *other = owner_of(all, id);
+    const leg *theirs = leg_of(all, id);
+    double clear_m = theirs->start_m + zone->other_to_m, rest_m = clear_m - (other->odometer_m - other->length_m);
+    const lane_facts *facts = &all->roads.lanes[zone->other];
+    bool is_past_gate = theirs->is_berth && zone->other_to_m > (facts->berth_from_m + facts->berth_to_m) / 2;
+    if (other == self || rest_m <= 0 || theirs == &other->legs[LEFT_BEHIND_LEG] ||
+        (is_past_gate && theirs == leg_at(other, other->granted_end - 1)))
+        return true;
+
+    if (offer->wants_gap && rest_m > other->speed_m_s * (time_to_cover_s(stop_m - self->odometer_m, self->speed_m_s,
+                                                                         self->temperament.acceleration_m_s2) -
+                                                         SAFETY_GAP_S))
+        return false;
+    if (other->stood_s > LOOKING_S && self->waited_s < PATIENCE_S)
+        return false;
+
+    /* A zone beyond a gate is part of the passage after it, and is given up with that. */
+    const leg *granted = is_past_gate ? leg_at(other, (uint32_t)(theirs - other->legs) + 1) : theirs;
+    blocker found = {leg_id(all, other, granted), granted->grant, clear_m, stop_m};
+    for (blocker *known = self->blockers + self->blocker_count; known < self->blockers + offer->blocker_count; known++)
+        if (owner_of(all, known->leg) == other && leg_of(all, known->leg)->start_m <= granted->start_m &&
+            known->stop_m <= stop_m && known->clear_m >= clear_m)
+            return true;
+    if (offer->blocker_count == MOST_BLOCKERS)
+        return false;
+    self->blockers[offer->blocker_count++] = found;
+    return true;
+}
+
+static bool find_blockers(traffic *all, bid *offer, bool gives_way)
+{
+    const traffic_vehicle *self = offer->bidder;
+    double end_m = gate_of_m(all, leg_at(self, self->planned_end - 1));
+    for (uint32_t count = self->granted_end - 1; count < self->planned_end; count++) {
+        const leg *own = leg_at(self, count);
+        city_span zones = all->roads.lanes[own->lane].zones;
+        for (const lane_zone *zone = all->roads.zones.items + zones.first;
+             zone < all->roads.zones.items + zones.first + zones.count; zone++) {
+            if (own->start_m + zone->to_m <= self->gate_m || own->start_m + zone->from_m >= end_m)
+                continue;
+            if (gives_way && all->lanes[zone->other].driver_due_t > all->world_t)
+                return false;
+            for (uint32_t id = all->lanes[zone->other].last; id != CITY_NONE; id = leg_of(all, id)->ahead)
+                if (!note_blocker(all, offer, id, zone, fmax(self->gate_m, own->start_m + zone->from_m)))
+                    return false;
+        }
+    }
+    return true;
+}
+
+/* Room goes to whoever has waited longest for it, once that is long. */
+static bool has_best_claim(traffic *all, const traffic_vehicle *self)
+{
+    lane_state *destination = &all->lanes[leg_at(self, self->planned_end - 1)->lane];
+    if (destination->wanted_until_t >= all->world_t && destination->longest_wait_s > (float)self->waited_s)
+        return false;
+    if (self->waited_s > CLAIM_AFTER_S) {
+        destination->longest_wait_s = (float)self->waited_s;
+        destination->wanted_until_t = all->world_t + 1.5 * all->step_s;
+    }
+    return true;
+}
+
+static void grant(traffic *all, traffic_vehicle *self, bool has_signal)
+{
+    /* Room before a signal is kept until the vehicle is through, since the light may yet turn it back. */
+    if (!has_signal)
+        berth_release(all, self, leg_at(self, self->granted_end - 1));
+    for (; self->granted_end < self->planned_end; self->granted_end++) {
+        leg *next = leg_at(self, self->granted_end);
+        queue_join(all, self, next, all->lanes[next->lane].last);
+    }
+    leg *berth = leg_at(self, self->granted_end - 1);
+    berth_book(all, self, berth);
+    self->gate_m = gate_of_m(all, berth);
+    self->waited_s = 0;
+    self->has_stopped_at_gate = false;
+}
+
+static bool is_ready_to_ask(traffic_vehicle *self, duties owed, double to_gate_m)
+{
+    self->has_stopped_at_gate = self->has_stopped_at_gate || (to_gate_m < AT_GATE_M && self->speed_m_s < STANDING_M_S);
+    if (owed.must_stop && !self->has_stopped_at_gate)
+        return false;
+    if (!owed.gives_way)
+        return true;
+    return to_gate_m < YIELD_WITHIN_M + YIELD_WITHIN_S * self->speed_m_s &&
+           (!self->has_stopped_at_gate || self->waited_s >= LOOKING_S);
+}
+
+void passage_seek(traffic *all, traffic_vehicle *self)
+{
+    double to_gate_m = self->gate_m - self->odometer_m;
+    double ask_m =
+        ASK_WITHIN_M + ASK_WITHIN_S * self->speed_m_s + stopping_distance_m(self->speed_m_s, COMFORTABLE_BRAKING_M_S2);
+    if (to_gate_m > ask_m + PLAN_WITHIN_M || is_changing_lane(self) || self->overtaking.is_on ||
+        self->overtaken_by != CITY_NONE)
+        return;
+    if (self->planned_end == self->granted_end)
+        plan(all, self);
+    if (to_gate_m > ask_m || self->planned_end == self->granted_end || !is_next_in_line(all, self))
+        return;
+
+    duties owed = duties_of(all, self);
+    if (owed.is_held_at_gate) {
+        /* At green, those with priority are then first to ask. Those who have waited long keep their claim. */
+        self->waited_s = self->waited_s < LOOKING_S * 2 ? 0 : self->waited_s;
+        return;
+    }
+    if (self->speed_m_s < CREEPING_M_S)
+        self->waited_s += all->step_s;
+    if (owed.is_held_further_on || !has_best_claim(all, self) || !destination_has_room(all, self)) {
+        if (self->waited_s > ANOTHER_WAY_AFTER_S && random_chance(&all->random, all->step_s / ANOTHER_WAY_AFTER_S))
+            plan(all, self);
+        return;
+    }
+    bid offer = {self, owed.gives_way && self->waited_s < PATIENCE_S, self->blocker_count};
+    if (is_ready_to_ask(self, owed, to_gate_m) && find_blockers(all, &offer, owed.gives_way)) {
+        self->blocker_count = offer.blocker_count;
+        grant(all, self, owed.has_signal);
+    }
+}
+
+static void withdraw_to(traffic *all, traffic_vehicle *self, uint32_t berth_count)
+{
+    if (berth_count + 1 == self->granted_end)
+        return;
+    self->planned_end = berth_count + 1;
+    while (!leg_at(self, self->planned_end++)->is_berth)
+        continue;
+    while (self->granted_end > berth_count + 1)
+        queue_leave(all, self, leg_at(self, --self->granted_end));
+    leg *berth = leg_at(self, berth_count);
+    berth_book(all, self, berth);
+    self->gate_m = gate_of_m(all, berth);
+    for (uint32_t index = self->blocker_count; index-- > 0;)
+        if (self->blockers[index].stop_m >= self->gate_m)
+            self->blockers[index] = self->blockers[--self->blocker_count];
+}
+
+void passage_give_up(traffic *all, traffic_vehicle *self, uint32_t count)
+{
+    const leg *berth = leg_at(self, count);
+    if (!berth->is_berth ||
+        gate_of_m(all, berth) - self->odometer_m < stopping_distance_m(self->speed_m_s, GIVING_UP_BRAKING_M_S2))
+        return;
+    withdraw_to(all, self, count);
+
+    /* Whoever was let through this gate behind it has lost the right as well. */
+    for (uint32_t id = berth->behind; id != CITY_NONE; id = leg_of(all, id)->behind) {
+        traffic_vehicle *follower = owner_of(all, id);
+        for (count = follower->front_leg; count < follower->granted_end; count++)
+            if (leg_at(follower, count) == leg_of(all, id) && leg_of(all, id)->is_berth)
+                withdraw_to(all, follower, count);
+    }
+}

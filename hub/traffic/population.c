@@ -1,0 +1,247 @@
+#include "traffic/state.h"
+
+#include "city/lookup.h"
+#include "traffic/paint.h"
+
+/* A station is sent nothing from further away than the first of these. */
+#define SIGHT_M 720.0
+#define STAGE_M 900.0
+#define WALKER_SIGHT_M 330.0 /* where a person is two pixels wide */
+#define WALKER_STAGE_M 420.0
+#define START_CLEAR_M 70.0
+#define PLACING_GAP_M 4.0
+#define VAN_SHARE 0.12
+#define BUS_SHARE 0.1 /* on the roads that have buses */
+#define CYCLIST_SHARE 0.06
+
+enum {
+    TRIES_AT_FIRST = 60,
+    TRIES_LATER = 8,
+    MOST_CHANGES_A_REVIEW = 64
+};
+
+xy population_focus(const traffic *all, xy place)
+{
+    xy nearest = xy_of(city_start_place(all->roads.town, 0).at);
+    for (size_t index = 0; index < all->watchers.count; index++)
+        if (index == 0 || xy_distance(all->watchers.items[index], place) < xy_distance(nearest, place))
+            nearest = all->watchers.items[index];
+    return nearest;
+}
+
+static double distance_from_focus_m(const traffic *all, xy place)
+{
+    return xy_distance(place, population_focus(all, place));
+}
+
+static bool is_unseen(const traffic *all, xy place, double sight_m)
+{
+    return all->watchers.count == 0 || distance_from_focus_m(all, place) > sight_m;
+}
+
+static temperament draw_temperament(random_source *random, body_model model)
+{
+    double boldness = random_between(random, 0, 1);
+    temperament drawn = {.speed_share = mix(0.88, 1.02, boldness),
+                         .top_speed_m_s = INFINITY,
+                         .acceleration_m_s2 = mix(1.5, 2.5, boldness),
+                         .time_gap_s = mix(1.8, 1.2, boldness),
+                         .politeness = random_between(random, 0, 0.5)};
+    if (model == BODY_BUS || model == BODY_CYCLIST) {
+        drawn.acceleration_m_s2 = mix(0.8, 1.2, boldness);
+        drawn.top_speed_m_s = model == BODY_BUS ? 22 : mix(4.2, 6.5, boldness);
+    }
+    return drawn;
+}
+
+static lane_user user_of(body_model model)
+{
+    if (model == BODY_BUS)
+        return USER_BUS;
+    return model == BODY_CYCLIST ? USER_CYCLIST : USER_CAR;
+}
+
+static bool fits_in_queue(const traffic *all, const traffic_vehicle *made, const traffic_placing *placing,
+                          uint32_t ahead, double gap_m)
+{
+    if (ahead != CITY_NONE &&
+        (front_on_lane_m(all, ahead) - owner_of(all, ahead)->length_m - placing->along_m < gap_m ||
+         owner_of(all, ahead)->overtaken_by != CITY_NONE))
+        return false;
+    uint32_t behind = queue_leg_behind(all, placing->lane, ahead);
+    if (behind == CITY_NONE)
+        return true;
+    const traffic_vehicle *follower = owner_of(all, behind);
+    return leg_of(all, behind) == leg_at(follower, follower->granted_end - 1) && !follower->overtaking.is_on &&
+           follower->overtaken_by == CITY_NONE &&
+           placing->along_m - made->length_m - front_on_lane_m(all, behind) >=
+               gap_m + follower->speed_m_s + stopping_distance_m(follower->speed_m_s, COMFORTABLE_BRAKING_M_S2);
+}
+
+static bool place_vehicle(traffic *all, traffic_vehicle *self, const traffic_placing *placing, double gap_m)
+{
+    traffic_vehicle made = {.model = placing->model,
+                            .user = user_of(placing->model),
+                            .length_m = body_shape_of(placing->model)->length_m,
+                            .odometer_m = placing->along_m,
+                            .speed_m_s = placing->speed_m_s,
+                            .overtaken_by = CITY_NONE,
+                            .granted_end = 1,
+                            .planned_end = 1};
+    if ((all->roads.lanes[placing->lane].users & made.user) == 0 || !berth_has_room(all, placing->lane, &made) ||
+        all->lanes[placing->lane].obstacles != CITY_NONE)
+        return false;
+    const lane_facts *facts = &all->roads.lanes[placing->lane];
+    uint32_t ahead = queue_leg_ahead_of(all, placing->lane, placing->along_m);
+    if (placing->along_m - made.length_m < facts->berth_from_m || placing->along_m > facts->berth_to_m ||
+        !fits_in_queue(all, &made, placing, ahead, gap_m))
+        return false;
+
+    made.serial = ++all->last_serial;
+    made.colour = paint_for(made.model, &all->random);
+    made.temperament = draw_temperament(&all->random, made.model);
+    made.next_thought_t = all->world_t + random_between(&all->random, 0, 1);
+    made.swerve.to_left_m =
+        made.model != BODY_CYCLIST ? 0 : CYCLIST_OFFSET_M * (all->roads.town->side == DRIVE_ON_LEFT ? 1 : -1);
+    made.legs[0] = (leg){.lane = placing->lane, .is_berth = true};
+    made.gate_m = facts->berth_to_m;
+    *self = made;
+    queue_join(all, self, &self->legs[0], ahead);
+    berth_book(all, self, &self->legs[0]);
+    return true;
+}
+
+long traffic_place(traffic *self, const traffic_placing *placing)
+{
+    ARRAY_PUSH(&self->vehicles, (traffic_vehicle){0});
+    traffic_vehicle *placed = &ARRAY_LAST(&self->vehicles);
+    if (!place_vehicle(self, placed, placing, STANDING_GAP_M)) {
+        self->vehicles.count--;
+        return -1;
+    }
+    if (placing->top_speed_m_s > 0)
+        placed->temperament.top_speed_m_s = placing->top_speed_m_s;
+    if (placing->time_gap_s > 0)
+        placed->temperament.time_gap_s = placing->time_gap_s;
+    self->wanted_vehicles = self->vehicles.count;
+    return (long)self->vehicles.count - 1;
+}
+
+static body_model draw_model(traffic *all, uint32_t lane)
+{
+    if ((all->roads.lanes[lane].users & USER_BUS) != 0 && random_chance(&all->random, BUS_SHARE))
+        return BODY_BUS;
+    if ((all->roads.lanes[lane].users & USER_CYCLIST) != 0 && random_chance(&all->random, CYCLIST_SHARE))
+        return BODY_CYCLIST;
+    if (random_chance(&all->random, VAN_SHARE))
+        return BODY_VAN;
+    return random_chance(&all->random, 0.5) ? BODY_HATCHBACK : BODY_SALOON;
+}
+
+/* A place on a road that traffic uses: near the watchers if it is gathered, and anywhere when `try` is late. */
+static const lane_piece *draw_piece(traffic *all, double stage_m, bool is_anywhere)
+{
+    const network *roads = &all->roads;
+    if (!all->is_gathered || is_anywhere)
+        return &roads->pieces.items[random_below(&all->random, (uint32_t)roads->pieces.count)];
+    xy focus = all->watchers.count > 0 ? all->watchers.items[random_below(&all->random, (uint32_t)all->watchers.count)]
+                                       : population_focus(all, (xy){0});
+    double radius_m = stage_m * random_between(&all->random, 0, 1);
+    xy place = xy_add_scaled(focus, xy_from_heading(random_between(&all->random, 0, 2 * M_PI)), radius_m);
+    lane_match match = city_nearest_lane(
+        roads->town,
+        &(lane_query){.at = xyz_at(place, 0), .reach_m = START_CLEAR_M, .required = LANE_CORE, .is_roads_only = true});
+    if (match.lane == CITY_NONE)
+        return NULL;
+    city_span pieces = roads->lanes[match.lane].pieces;
+    return &roads->pieces.items[pieces.first + random_below(&all->random, pieces.count)];
+}
+
+static bool is_fit_place(const traffic *all, const lane_piece *piece, double sight_m)
+{
+    return piece != NULL && piece->reach_m > 0 && !lane_is_movement(&all->roads.town->lanes[piece->lane]) &&
+           is_unseen(all, piece->from, sight_m);
+}
+
+static bool bring_vehicle(traffic *all, traffic_vehicle *self, int tries)
+{
+    for (int attempt = 0; attempt < tries; attempt++) {
+        const lane_piece *piece = draw_piece(all, STAGE_M, attempt >= tries / 2 && all->watchers.count == 0);
+        if (!is_fit_place(all, piece, SIGHT_M) ||
+            (all->is_gathered && distance_from_focus_m(all, piece->from) < START_CLEAR_M))
+            continue;
+        if (place_vehicle(all, self,
+                          &(traffic_placing){
+                              .model = draw_model(all, piece->lane), .lane = piece->lane, .along_m = piece->start_m},
+                          PLACING_GAP_M))
+            return true;
+    }
+    return false;
+}
+
+static bool bring_walker(traffic *all, walker *self, int tries)
+{
+    for (int attempt = 0; attempt < tries; attempt++) {
+        const lane_piece *piece = draw_piece(all, WALKER_STAGE_M, false);
+        walker made;
+        if (!is_fit_place(all, piece, 0) || !walker_place(all, &made, all->roads.town->lanes[piece->lane].road) ||
+            !is_unseen(all, xy_of(made.at), WALKER_SIGHT_M))
+            continue;
+        *self = made;
+        self->serial = ++all->last_serial;
+        self->colour = paint_for(BODY_PEDESTRIAN, &all->random);
+        return true;
+    }
+    return false;
+}
+
+static void send_away(traffic *all, traffic_vehicle *self)
+{
+    if (is_changing_lane(self) || self->overtaking.is_on || self->overtaken_by != CITY_NONE)
+        return;
+    while (self->granted_end > self->tail_leg)
+        queue_leave(all, self, leg_at(self, --self->granted_end));
+    self->serial = 0;
+}
+
+static bool should_leave(const traffic *all, xy place, bool is_surplus, double sight_m, double stage_m)
+{
+    bool has_strayed = all->is_gathered && all->watchers.count > 0 && distance_from_focus_m(all, place) > stage_m * 1.2;
+    return has_strayed || (is_surplus && is_unseen(all, place, sight_m));
+}
+
+static void review(traffic *all, int tries, size_t most_changes)
+{
+    while (all->vehicles.count < all->wanted_vehicles)
+        ARRAY_PUSH(&all->vehicles, (traffic_vehicle){0});
+    while (all->walkers.count < all->wanted_walkers)
+        ARRAY_PUSH(&all->walkers, (walker){0});
+
+    for (size_t index = 0, changes = 0; index < all->vehicles.count && changes < most_changes; index++) {
+        traffic_vehicle *self = &all->vehicles.items[index];
+        bool is_surplus = index >= all->wanted_vehicles;
+        if (self->serial != 0 && (is_surplus || all->is_gathered) &&
+            should_leave(all, xy_of(vehicle_as_user(all, self).state.position), is_surplus, SIGHT_M, STAGE_M))
+            send_away(all, self);
+        else if (self->serial == 0 && !is_surplus)
+            changes += 1 + bring_vehicle(all, self, tries);
+    }
+    for (size_t index = 0, changes = 0; index < all->walkers.count && changes < most_changes; index++) {
+        walker *self = &all->walkers.items[index];
+        bool is_surplus = index >= all->wanted_walkers;
+        if (self->serial != 0 && should_leave(all, xy_of(self->at), is_surplus, WALKER_SIGHT_M, WALKER_STAGE_M))
+            self->serial = 0;
+        else if (self->serial == 0 && !is_surplus)
+            changes += 1 + bring_walker(all, self, tries);
+    }
+}
+
+void population_fill(traffic *all)
+{
+    review(all, TRIES_AT_FIRST, SIZE_MAX);
+}
+
+void population_review(traffic *all)
+{
+    review(all, TRIES_LATER, MOST_CHANGES_A_REVIEW);
+}

@@ -1,0 +1,67 @@
+/* A city's own road users: cars, vans, buses, cyclists and pedestrians. No I/O, and the same seed with the same
+ * outsiders gives the same traffic. docs/traffic.md explains the method. */
+#pragma once
+
+#include "city/city.h"
+#include "motion/body.h"
+#include "motion/motion_state.h"
+
+enum {
+    MOST_TRAFFIC = 20000
+};
+
+#define LONGEST_TRAFFIC_STEP_S 0.5
+
+typedef struct traffic traffic;
+
+/* Something that traffic must reckon with but does not move: a person's car, a prop, a lesson's actor. */
+typedef struct traffic_outsider {
+    uint32_t id; /* not 0 */
+    body_model model;
+    motion_state state;
+    bool is_watching; /* nothing appears or vanishes within its sight, and the traffic gathers round it */
+} traffic_outsider;
+
+typedef struct traffic_options {
+    uint64_t seed;
+    size_t vehicles, pedestrians; /* as many of them as there is room for */
+    bool is_gathered;             /* begins round the drivers' start, instead of all over the city */
+} traffic_options;
+
+typedef struct traffic_user {
+    uint32_t serial; /* never 0, and never the same for two; a user that is put elsewhere gets a new one */
+    body_model model;
+    uint32_t colour;
+    motion_state state; /* its t is the world's */
+
+    /* Of a vehicle's front bumper; CITY_NONE for a pedestrian. */
+    uint32_t lane;
+    double along_m;
+} traffic_user;
+
+/* The city must outlive it. */
+traffic *traffic_create(const city *town, const traffic_options *options);
+void traffic_free(traffic *self);
+
+/* The numbers change over the next steps, out of every watcher's sight. */
+void traffic_set_numbers(traffic *self, size_t vehicles, size_t pedestrians);
+
+/* Advances by `step_s`, to `world_t`. */
+void traffic_step(traffic *self, double world_t, double step_s, const traffic_outsider *outsiders,
+                  size_t outsider_count);
+
+/* Vehicles come first, then pedestrians. A place that is empty for now has serial 0. */
+size_t traffic_user_count(const traffic *self);
+traffic_user traffic_user_at(const traffic *self, size_t index);
+
+/* A vehicle of a given temperament at a given place, for measuring. */
+typedef struct traffic_placing {
+    body_model model;
+    uint32_t lane;
+    double along_m, speed_m_s; /* of its front */
+    double top_speed_m_s;      /* default: by its temperament and the limit */
+    double time_gap_s;         /* default: by its temperament */
+} traffic_placing;
+
+/* Its index, or -1 where there is no room or it could not wait there. */
+long traffic_place(traffic *self, const traffic_placing *placing);

@@ -1,0 +1,131 @@
+#include "traffic/traffic_source.h"
+
+#include "traffic/parked.h"
+
+#include <glib.h>
+
+#define PEDESTRIAN_SHARE 0.3
+#define PARKED_WITHIN_M 380.0 /* of a driver; a car is then under two pixels high */
+#define PARKED_UNTIL_M 420.0
+#define YAW_SMOOTHING_S 0.08
+
+enum {
+    PARKED_REVIEW_STEPS = 25,
+    WAITING_SEATS = 2
+};
+
+typedef struct hosted_user {
+    uint32_t serial, id;
+    double heading_rad, yaw_rate_rad_s;
+} hosted_user;
+
+typedef struct traffic_source {
+    const city *town;
+    traffic *users;
+    parked_cars parked;
+    uint32_t *parked_ids; /* 0 for one that no driver is near */
+    uint64_t steps;
+    ARRAY(hosted_user) hosted;
+    ARRAY(traffic_outsider) outsiders;
+} traffic_source;
+
+static void gather_outsiders(traffic_source *self, const source_step *step)
+{
+    self->outsiders.count = 0;
+    for (size_t index = 0; index < step->driver_count; index++)
+        ARRAY_PUSH(&self->outsiders, (traffic_outsider){step->drivers[index].id, step->drivers[index].model,
+                                                        step->drivers[index].state, true});
+    /* Until somebody comes, the first places are kept free. */
+    for (uint32_t seat = 0; step->driver_count == 0 && seat < WAITING_SEATS; seat++) {
+        city_place start = city_start_place(self->town, seat);
+        ARRAY_PUSH(&self->outsiders,
+                   (traffic_outsider){
+                       UINT32_MAX - seat, BODY_VAN, {.position = start.at, .heading_rad = start.heading_rad}, false});
+    }
+}
+
+static void host_user(hosted_user *known, traffic_user user, world *host, const source_step *step)
+{
+    if (user.serial != known->serial) {
+        if (known->id != 0)
+            world_remove_entity(host, known->id);
+        *known = (hosted_user){user.serial, user.serial != 0 ? world_add_entity(host, user.model, user.colour) : 0,
+                               user.state.heading_rad, 0};
+    }
+    if (known->id == 0)
+        return;
+    motion_state *state = &user.state;
+    known->yaw_rate_rad_s =
+        mix(known->yaw_rate_rad_s, angle_wrap(state->heading_rad - known->heading_rad) / WORLD_STEP_S,
+            WORLD_STEP_S / YAW_SMOOTHING_S);
+    known->heading_rad = state->heading_rad;
+    state->t = step->t;
+    state->yaw_rate_rad_s = known->yaw_rate_rad_s;
+    state->acceleration = xy_add_scaled(state->acceleration, xy_left(xy_of(state->velocity)), known->yaw_rate_rad_s);
+    state->lamps |= conditions_call_for_lamps(&step->conditions) ? LAMP_HEAD : 0;
+    world_move_entity(host, known->id, state);
+}
+
+static bool is_near_a_driver(const traffic_source *self, xy place, double within_m)
+{
+    for (size_t index = 0; index < self->outsiders.count; index++)
+        if (xy_distance(xy_of(self->outsiders.items[index].state.position), place) < within_m)
+            return true;
+    return false;
+}
+
+/* A share of them at each step, since they have nothing to tell but that they are still there. */
+static void host_parked(traffic_source *self, world *host, double t)
+{
+    for (size_t index = self->steps++ % PARKED_REVIEW_STEPS; index < self->parked.count; index += PARKED_REVIEW_STEPS) {
+        parked_car car = self->parked.items[index];
+        uint32_t *id = &self->parked_ids[index];
+        bool is_wanted = is_near_a_driver(self, xy_of(car.state.position), *id != 0 ? PARKED_UNTIL_M : PARKED_WITHIN_M);
+        if (is_wanted && *id == 0)
+            *id = world_add_entity(host, car.model, car.colour);
+        car.state.t = t;
+        if (is_wanted)
+            world_move_entity(host, *id, &car.state);
+        else if (*id != 0)
+            world_remove_entity(host, *id);
+        *id = is_wanted ? *id : 0;
+    }
+}
+
+static void step_traffic(void *context, world *host, const source_step *step)
+{
+    traffic_source *self = context;
+    gather_outsiders(self, step);
+    traffic_step(self->users, step->world_t, WORLD_STEP_S, self->outsiders.items, self->outsiders.count);
+    size_t count = traffic_user_count(self->users);
+    while (self->hosted.count < count)
+        ARRAY_PUSH(&self->hosted, (hosted_user){0});
+    for (size_t index = 0; index < count; index++)
+        host_user(&self->hosted.items[index], traffic_user_at(self->users, index), host, step);
+    host_parked(self, host, step->t);
+}
+
+static void free_traffic(void *context)
+{
+    traffic_source *self = context;
+    traffic_free(self->users);
+    ARRAY_FREE(&self->parked);
+    g_free(self->parked_ids);
+    ARRAY_FREE(&self->hosted);
+    ARRAY_FREE(&self->outsiders);
+    g_free(self);
+}
+
+entity_source traffic_source_create(const city *town, size_t users, uint64_t seed)
+{
+    traffic_source *self = g_new0(traffic_source, 1);
+    size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)users);
+    self->town = town;
+    self->users = traffic_create(
+        town, &(traffic_options){
+                  .seed = seed, .vehicles = users - pedestrians, .pedestrians = pedestrians, .is_gathered = true});
+    if (users > 0)
+        self->parked = park_cars(town, seed);
+    self->parked_ids = g_new0(uint32_t, self->parked.count);
+    return (entity_source){self, step_traffic, free_traffic};
+}
