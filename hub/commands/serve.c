@@ -127,7 +127,7 @@ static bool check_lesson(const request *self, error *err)
 {
     if (self->scenario != NULL && strcmp(self->scenario, CAUSAL_DEMO_NAME) != 0)
         return error_set(err, "there is no scenario \"%s\"; the only one is " CAUSAL_DEMO_NAME, self->scenario);
-    return self->traffic == 0 || error_set(err, "this version runs no traffic; leave --traffic out");
+    return true;
 }
 
 static bool write_ready_file(const request *self, uint16_t port, error *err)
