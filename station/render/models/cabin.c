@@ -31,7 +31,7 @@ bool cabin_set_side(cabin *self, bool has_driver_on_right, error *err)
     bool is_built = parts_build("cockpit", 0, &drawn, err);
     if (is_built) {
         mesh_add_reflection(&reflected, &drawn, false);
-        model_free(&self->shell);
+        model_release(&self->shell);
         model_add_level(&self->shell, has_driver_on_right ? &reflected : &drawn, INFINITY);
         self->hand = hand;
     }
@@ -42,10 +42,10 @@ bool cabin_set_side(cabin *self, bool has_driver_on_right, error *err)
 
 void cabin_close(cabin *self)
 {
-    model_free(&self->shell);
-    model_free(&self->steering_wheel);
-    model_free(&self->wiper);
-    model_free(&self->mirror);
+    model_release(&self->shell);
+    model_release(&self->steering_wheel);
+    model_release(&self->wiper);
+    model_release(&self->mirror);
     instruments_close(&self->panel);
 }
 

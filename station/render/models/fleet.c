@@ -35,12 +35,12 @@ static bool build_vehicle(fleet *self, body_model body, bool has_kerb_on_left, e
         mesh shape = {0};
         if (!coachwork_build(body, level, has_kerb_on_left, &shape, err)) {
             mesh_free(&shape);
-            model_free(&built);
+            model_release(&built);
             return false;
         }
         model_add_level(&built, &shape, STEP_ERRORS_M[body][level]);
     }
-    model_free(&self->bodies[body]);
+    model_release(&self->bodies[body]);
     self->bodies[body] = built;
     return true;
 }
@@ -75,7 +75,7 @@ bool fleet_set_side(fleet *self, bool has_kerb_on_left, error *err)
 void fleet_close(fleet *self)
 {
     for (body_model body = 0; body < BODY_COUNT; body++) {
-        model_free(&self->bodies[body]);
+        model_release(&self->bodies[body]);
         glDeleteTextures(COUNT_OF(self->skins[body]), self->skins[body]);
     }
     view_shader_close(&self->coachwork_shader);

@@ -52,7 +52,7 @@ bool model_load_parts(model *self, const char *name, const double step_errors_m[
     return true;
 }
 
-void model_free(model *self)
+void model_release(model *self)
 {
     for (size_t i = 0; i < self->level_count; i++) {
         model_level *level = &self->levels[i];

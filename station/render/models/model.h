@@ -34,7 +34,7 @@ void model_add_level(model *self, mesh *shape, double step_error_m);
 
 /* From assets/models/NAME.csv, with one level for each error up to the first that is 0. */
 bool model_load_parts(model *self, const char *name, const double step_errors_m[MODEL_LEVELS], error *err);
-void model_free(model *self);
+void model_release(model *self);
 
 /* Solid, black and still. The pose's axes may have any length. */
 instance instance_at(const view *seen_by, const pose *place);

@@ -100,11 +100,11 @@ bool roadside_open(roadside *self, error *err)
 void roadside_close(roadside *self)
 {
     for (species kind = 0; kind < SPECIES_COUNT; kind++)
-        model_free(&self->trees[kind]);
+        model_release(&self->trees[kind]);
     for (furniture kind = 0; kind < FURNITURE_COUNT; kind++)
-        model_free(&self->furniture[kind]);
-    model_free(&self->sign_plate);
-    model_free(&self->name_plate);
+        model_release(&self->furniture[kind]);
+    model_release(&self->sign_plate);
+    model_release(&self->name_plate);
     glDeleteTextures(1, &self->foliage);
     sign_writer_close(&self->writer);
     faces_close(&self->sign_faces);
