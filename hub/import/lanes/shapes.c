@@ -49,11 +49,9 @@ static void trace_movement(junction_plan *self, movement *move)
         ARRAY_PUSH(&self->points, line->items[i]);
 }
 
-/* `side` is 1 for the left corner, looking out, where the kerb runs inwards; -1 for the right, where it runs out. */
-static line_pose mouth_corner(const plan_arm *arm, double side)
+static line_pose corner_of(const junction_plan *self, int arm, double side)
 {
-    xy at = xy_add_scaled(xy_of(arm->mouth.at), xy_left(arm->mouth.forward), side * arm->road->half_width_m);
-    return (line_pose){xyz_at(at, arm->mouth.at.z), xy_scale(arm->mouth.forward, -side)};
+    return mouth_corner(self->draft->graph, self->arms[arm % self->arm_count].end, side);
 }
 
 static void add_kerb(junction_plan *self, line_pose from, line_pose to)
@@ -99,7 +97,7 @@ static void wrap_mouths(junction_plan *self)
     int count = 2 * self->arm_count;
     int start = 0;
     for (int i = 0; i < count; i++) {
-        corners[i] = mouth_corner(&self->arms[i / 2], i % 2 ? 1 : -1).at;
+        corners[i] = corner_of(self, i / 2, i % 2 ? 1 : -1).at;
         self->arms[i / 2].corner = CITY_NONE;
         if (corners[i].x < corners[start].x || (corners[i].x == corners[start].x && corners[i].y < corners[start].y))
             start = i;
@@ -126,11 +124,11 @@ static void wrap_mouths(junction_plan *self)
 static void trace_outline(junction_plan *self)
 {
     path *ring = &self->outline;
-    path_add(ring, mouth_corner(&self->arms[0], -1).at);
+    path_add(ring, corner_of(self, 0, -1).at);
     for (int i = 0; i < self->arm_count; i++) {
         self->arms[i].corner = (uint32_t)ring->count - 1;
-        path_add(ring, mouth_corner(&self->arms[i], 1).at);
-        add_kerb(self, mouth_corner(&self->arms[i], 1), mouth_corner(&self->arms[(i + 1) % self->arm_count], -1));
+        path_add(ring, corner_of(self, i, 1).at);
+        add_kerb(self, corner_of(self, i, 1), corner_of(self, i + 1, -1));
     }
     ring->count--;
     if (!is_simple_and_anticlockwise(ring))

@@ -1,6 +1,7 @@
 #include "osm/map.h"
 
 #include "base/parallel.h"
+#include "city/box.h"
 #include "osm/areas.h"
 #include "osm/collector.h"
 #include "osm/tags.h"
@@ -169,13 +170,18 @@ static bool explain_no_roads(const collector *gathered, error *err)
     if (seen[OSM_NODE] + seen[OSM_WAY] + seen[OSM_RELATION] == 0)
         return error_set(err, "%s holds no map data; export the area again", path);
     if (seen[OSM_NODE] == 0 && seen[OSM_WAY] > 0)
-        return error_set(err, "%s has no roads, because its ways come without their nodes; in Overpass, end the "
-                              "query with (._;>;); out;", path);
+        return error_set(err,
+                         "%s has no roads, because its ways come without their nodes; in Overpass, end the "
+                         "query with (._;>;); out;",
+                         path);
     if (gathered->input->box)
-        return error_set(err, "%s has no roads inside --bbox; its order is west,south,east,north, longitude first", path);
+        return error_set(err, "%s has no roads inside --bbox; its order is west,south,east,north, longitude first",
+                         path);
     if (!has_tagged_way && seen[OSM_RELATION] > 0)
-        return error_set(err, "%s has no roads: it holds only relations, without their ways' tags; in Overpass, end "
-                              "the query with (._;>;); out;", path);
+        return error_set(err,
+                         "%s has no roads: it holds only relations, without their ways' tags; in Overpass, end "
+                         "the query with (._;>;); out;",
+                         path);
     return error_set(err, "%s has no roads that a car can drive on; export an area that has streets", path);
 }
 
@@ -184,27 +190,21 @@ static lat_lon place_of(const osm_node *node)
     return (lat_lon){node->latitude_e7 / E7_PER_DEGREE, node->longitude_e7 / E7_PER_DEGREE};
 }
 
-static void widen(xy *low, xy *high, xy point)
-{
-    *low = (xy){MIN(low->x, point.x), MIN(low->y, point.y)};
-    *high = (xy){MAX(high->x, point.x), MAX(high->y, point.y)};
-}
-
 /* Longitudes are taken from one road's, so a town on the 180th meridian stays in one piece. */
 static bool choose_origin(osm_map *map, const way_list *roads, const char *path, error *err)
 {
     const double km_per_degree = 111.2;
     lat_lon first = place_of(osm_way_node(map, roads->items[0], 0));
-    xy low = {0, first.latitude_deg};
-    xy high = low;
+    plan_box box = EMPTY_BOX; /* in degrees */
     for (size_t road = 0; road < roads->count; road++)
         for (uint32_t i = 0; i < roads->items[road]->nodes.count; i++) {
             lat_lon place = place_of(osm_way_node(map, roads->items[road], i));
-            widen(&low, &high, (xy){degrees(angle_wrap(radians(place.longitude_deg - first.longitude_deg))), place.latitude_deg});
+            box = box_with(
+                box, (xy){degrees(angle_wrap(radians(place.longitude_deg - first.longitude_deg))), place.latitude_deg});
         }
-    xy middle = xy_mix(low, high, 0.5);
+    xy middle = box_middle(box);
     map->origin = projection_at((lat_lon){middle.y, remainder(first.longitude_deg + middle.x, 360)});
-    double extent_km = km_per_degree * fmax(high.y - low.y, (high.x - low.x) * map->origin.cosine);
+    double extent_km = km_per_degree * fmax(box.high.y - box.low.y, (box.high.x - box.low.x) * map->origin.cosine);
     return extent_km <= MOST_EXTENT_KM ||
            error_set(err, "%s: its roads spread over %.0f km, and the most is %d; choose a part with --bbox W,S,E,N",
                      path, extent_km, MOST_EXTENT_KM);
@@ -219,13 +219,15 @@ static void project_batch(void *context, size_t batch, __attribute__((unused)) s
 
 static bool measure_roads(osm_map *map, const way_list *roads, const char *path, error *err)
 {
-    map->low = map->high = osm_way_node(map, roads->items[0], 0)->at;
+    plan_box box = EMPTY_BOX;
     for (size_t road = 0; road < roads->count; road++)
         for (uint32_t i = 0; i < roads->items[road]->nodes.count; i++) {
             xy at = osm_way_node(map, roads->items[road], i)->at;
-            widen(&map->low, &map->high, at);
+            box = box_with(box, at);
             map->road_length_m += i > 0 ? xy_distance(osm_way_node(map, roads->items[road], i - 1)->at, at) : 0;
         }
+    map->low = box.low;
+    map->high = box.high;
     return map->road_length_m / 1000 <= MOST_ROAD_KM ||
            error_set(err, "%s has %.0f km of road, and the most is %d; choose a part with --bbox W,S,E,N", path,
                      map->road_length_m / 1000, MOST_ROAD_KM);

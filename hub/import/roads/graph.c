@@ -278,6 +278,14 @@ line_pose end_pose(const road_graph *self, end_id end, double distance_m)
     return (line_pose){pose.at, xy_scale(pose.forward, end % 2 == 0 ? 1 : -1)};
 }
 
+line_pose mouth_corner(const road_graph *self, end_id arm, double side)
+{
+    line_pose mouth = end_pose(self, arm, 0);
+    xy at =
+        xy_add_scaled(xy_of(mouth.at), xy_left(mouth.forward), side * road_half_width_m(&edge_of(self, arm)->profile));
+    return (line_pose){xyz_at(at, mouth.at.z), xy_scale(mouth.forward, -side)};
+}
+
 road_graph road_graph_of(const osm_map *map, const customs *place, const terrain *land, repairs *report)
 {
     road_graph self = {.map = map, .place = place, .report = report};

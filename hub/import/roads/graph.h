@@ -138,3 +138,7 @@ static inline bool end_is_entry(const road_graph *self, end_id end)
 
 /* On the edge's line, this far from the end, facing away from it. */
 line_pose end_pose(const road_graph *self, end_id end, double distance_m);
+
+/* Of a road that is cut back. `side` is 1 for the left corner, looking out, where the kerb runs inwards; and -1 for the
+ * right, where it runs outwards. */
+line_pose mouth_corner(const road_graph *self, end_id arm, double side);

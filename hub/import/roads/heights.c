@@ -36,10 +36,11 @@ static const repair_kind low_headroom = {"low_headroom", "roads with too little 
 typedef struct surveyor {
     road_graph *graph;
     const terrain *land;
-    levels heights;        /* the junctions' nodes come first */
-    uint32_t *first_nodes; /* by edge */
-    segment_grid grid;     /* of links */
-    float *distances_m;    /* by node, along the roads from the last explored one; 0 when out of reach */
+    levels heights;         /* the junctions' nodes come first */
+    uint32_t *first_nodes;  /* by edge */
+    size_t road_link_count; /* those after them only tie heights together */
+    segment_grid grid;      /* of links */
+    float *distances_m;     /* by node, along the roads from the last explored one; 0 when out of reach */
     index_list explored;
     uint32_t *last_asker; /* by link, plus 1: a search gives some links twice */
 } surveyor;
@@ -103,7 +104,7 @@ static void lay_links(surveyor *self)
             lay_edge(self, i);
     }
     add_node(self, (xy){0});
-    levels_connect(&self->heights);
+    self->road_link_count = self->heights.links.count;
     for (uint32_t i = 0; i < self->heights.links.count; i++)
         segment_grid_add(&self->grid, i, place_of(self, &self->heights.links.items[i], 0),
                          place_of(self, &self->heights.links.items[i], 1));
@@ -181,6 +182,29 @@ static void limit_grades(surveyor *self)
     }
 }
 
+static uint32_t mouth_node(const surveyor *self, end_id arm)
+{
+    return arm % 2 == 0 ? self->first_nodes[arm / 2] : self->first_nodes[arm / 2 + 1] - 1;
+}
+
+/* A mouth is level from side to side, so two whose corners nearly touch must be nearly level with each other. */
+static void link_kerbs(surveyor *self)
+{
+    const road_graph *graph = self->graph;
+    for (const graph_junction *junction = graph->junctions.items;
+         junction < graph->junctions.items + graph->junctions.count; junction++)
+        for (size_t i = 0; junction->arms.count > 2 && i < junction->arms.count; i++) {
+            end_id arm = junction->arms.items[i];
+            end_id next = junction->arms.items[(i + 1) % junction->arms.count];
+            double kerb_m = xy_distance(xy_of(mouth_corner(graph, arm, 1).at), xy_of(mouth_corner(graph, next, -1).at));
+            add_link(self, mouth_node(self, arm), mouth_node(self, next), arm / 2);
+            level_link *link = &ARRAY_LAST(&self->heights.links);
+            link->most_rise_m = (float)(TIED_STEP_M + STEEPEST_JUNCTION * kerb_m);
+            link->utmost_rise_m = (float)(TIED_STEP_M + STEEPEST_RAMP * kerb_m);
+        }
+    levels_connect(&self->heights);
+}
+
 /* Fills `distances_m`, and returns how far it is to a junction of roads in the open. */
 static double explore_from(surveyor *self, uint32_t start, double reach_m)
 {
@@ -204,7 +228,8 @@ static double explore_from(surveyor *self, uint32_t start, double reach_m)
         const level_node *node = &self->heights.nodes.items[next.place];
         for (uint32_t i = node->first_link; i < node[1].first_link; i++) {
             const level_link *link = &self->heights.links.items[self->heights.touching[i]];
-            if (next.cost + link->length_m < reach_m && self->distances_m[link_other_node(link, next.place)] == 0)
+            if (self->heights.touching[i] < self->road_link_count && next.cost + link->length_m < reach_m &&
+                self->distances_m[link_other_node(link, next.place)] == 0)
                 frontier_add(&open, link_other_node(link, next.place), next.cost + link->length_m);
         }
     }
@@ -343,7 +368,7 @@ static void tie_to_neighbours(surveyor *self, uint32_t node)
     const level_node *own = &heights->nodes.items[node];
     if (node < self->graph->junctions.count)
         return;
-    level_link own_link = heights->links.items[heights->touching[own->first_link]];
+    level_link own_link = heights->links.items[heights->touching[own[1].first_link - 1]];
     grid_search search = segment_grid_search(&self->grid, own->at, own->at, WIDEST_PAIR_M / 2);
     for (uint32_t index; grid_search_next(&search, &index);) {
         level_link link = heights->links.items[index];
@@ -364,7 +389,7 @@ static void settle(surveyor *self)
 {
     levels *heights = &self->heights;
     size_t link_count = heights->links.count;
-    for (uint32_t i = 0; i < link_count; i++)
+    for (uint32_t i = 0; i < self->road_link_count; i++)
         if (profile_of(self, &heights->links.items[i])->layer != 0)
             separate_from_others(self, i);
     levels_settle(heights);
@@ -413,6 +438,7 @@ void graph_set_heights(road_graph *self, const terrain *land)
     if (!terrain_is_flat(land))
         span_the_ground(&survey);
     limit_grades(&survey);
+    link_kerbs(&survey);
     levels_rest(&survey.heights);
     sink_tunnels(&survey);
     lift_bridges_over_railways(&survey);

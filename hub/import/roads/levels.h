@@ -37,7 +37,7 @@ typedef struct levels {
     ARRAY(level_node) nodes; /* the last one only ends the runs of links */
     ARRAY(level_link) links;
     ARRAY(level_bond) bonds;
-    uint32_t *touching;    /* links, by node */
+    uint32_t *touching;    /* links, by node, from the latest to the earliest */
     ARRAY(uint32_t) moved; /* nodes that may be away from their rest */
 } levels;
 
