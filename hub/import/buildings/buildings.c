@@ -143,7 +143,7 @@ static void add_wall(builder *self, storeys part, xy from, xy to)
     double width_m = look.material == MATERIAL_WALL ? length_m : rint(length_m / FACADE_BAY_M) * FACADE_BAY_M;
     xy uv_m[] = {{0, (face.bottom_m[0] - house->floor_z_m) * stretch},
                  {width_m, (part.top_z_m - house->floor_z_m) * stretch}};
-    model_add_mapped_upright(&self->site->levels[part.level], look, face, uv_m);
+    mesher_add_mapped_upright(&self->site->levels[part.level], look, face, uv_m);
     if (part.level == 0 && (face.bottom_m[0] < house->floor_z_m + LEAST_HEADROOM_M))
         site_add_solid(self->site, face);
 }
@@ -155,7 +155,7 @@ static void add_slab(builder *self, int level, finish look, double z_m, bool is_
     for (size_t i = 0; i + 2 < self->shape.corners.count; i += 3) {
         xyz triangle[] = {xyz_at(corners[i], z_m), xyz_at(corners[i + 1 + is_soffit], z_m),
                           xyz_at(corners[i + 2 - is_soffit], z_m)};
-        model_add_face(&self->site->levels[level], look, triangle, 3);
+        mesher_add_face(&self->site->levels[level], look, triangle, 3);
     }
 }
 
@@ -249,7 +249,7 @@ static void add_posts(builder *self, const building *house)
         for (int side = 0; side < 4 && (side > 0 || is_clear_for_post(self, house, post.middle)); side++) {
             upright face = upright_between(frame_corner(post, side), frame_corner(post, side + 1),
                                            house->floor_z_m - FOUNDATION_M, house->bottom_z_m);
-            model_add_upright(&self->site->levels[0], (finish){MATERIAL_CONCRETE, house->design.walls.tint, 0}, face);
+            mesher_add_upright(&self->site->levels[0], (finish){MATERIAL_CONCRETE, house->design.walls.tint, 0}, face);
             site_add_solid(self->site, face);
         }
     }

@@ -3,7 +3,7 @@
 
 #include "city/city.h"
 #include "osm/repairs.h"
-#include "site/model.h"
+#include "site/mesher.h"
 #include "survey/ring.h"
 
 typedef enum roof_shape {

@@ -95,7 +95,7 @@ static bool cut_facet(facet *self, ring outline, xy middle, const plane *planes,
     return self->index_count > 0 || ring_area_m2(part) < ON_PLANE_M;
 }
 
-static void add_facet(model *built, const facet *part, plane surface, finish look, xyz middle)
+static void add_facet(mesher *built, const facet *part, plane surface, finish look, xyz middle)
 {
     xyz normal = xyz_unit((xyz){-surface.slope.x, -surface.slope.y, 1});
     bool is_flat = look.material == MATERIAL_FLAT_ROOF;
@@ -106,29 +106,29 @@ static void add_facet(model *built, const facet *part, plane surface, finish loo
         xyz at = xyz_add(middle, xyz_at(point, height_at(surface, point)));
         xy uv_m = is_flat ? xy_sub(xy_of(at), built->origin)
                           : (xy){xy_cross(point, uphill), xy_dot(point, uphill) / normal.z};
-        model_add_vertex(built, look, at, normal, uv_m);
+        mesher_add_vertex(built, look, at, normal, uv_m);
     }
     for (size_t i = 0; i < part->index_count; i += 3)
-        model_add_triangle(built, RUN_STANDING, first + part->indices[i], first + part->indices[i + 1],
-                           first + part->indices[i + 2]);
+        mesher_add_triangle(built, RUN_STANDING, first + part->indices[i], first + part->indices[i + 1],
+                            first + part->indices[i + 2]);
 }
 
-static void add_gables(model *built, const facet *part, plane surface, finish look, xyz middle)
+static void add_gables(mesher *built, const facet *part, plane surface, finish look, xyz middle)
 {
     look.material = MATERIAL_WALL;
     for (size_t i = 0; i < part->count; i++) {
         xy from = part->points[i];
         xy to = part->points[i + 1 < part->count ? i + 1 : 0];
         if (part->is_on_wall[i])
-            model_add_upright(built, look,
-                              (upright){xy_add(xy_of(middle), from),
-                                        xy_add(xy_of(middle), to),
-                                        {middle.z, middle.z},
-                                        {middle.z + height_at(surface, from), middle.z + height_at(surface, to)}});
+            mesher_add_upright(built, look,
+                               (upright){xy_add(xy_of(middle), from),
+                                         xy_add(xy_of(middle), to),
+                                         {middle.z, middle.z},
+                                         {middle.z + height_at(surface, from), middle.z + height_at(surface, to)}});
     }
 }
 
-bool build_roof(model *built, ring outline, frame box, const building_design *design, double eaves_z_m)
+bool build_roof(mesher *built, ring outline, frame box, const building_design *design, double eaves_z_m)
 {
     plane planes[MOST_PLANES];
     facet facets[MOST_PLANES];

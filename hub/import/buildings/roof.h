@@ -5,4 +5,4 @@
 #include "buildings/footprint.h"
 
 /* Also fills in the gables. Fails, having built nothing, if the ring is too tangled or too long for ear clipping. */
-bool build_roof(model *built, ring outline, frame box, const building_design *design, double eaves_z_m);
+bool build_roof(mesher *built, ring outline, frame box, const building_design *design, double eaves_z_m);

@@ -28,16 +28,16 @@ static xyz point_at(const brush *self, xy place)
 static void add_rung(const brush *self, finish look, xyz middle, xy left_step, double width_m, bool is_first)
 {
     for (int level = 0; level < self->level_count; level++) {
-        model *built = &self->site->levels[level];
+        mesher *built = &self->site->levels[level];
         uint32_t last = 0;
         for (int side = -1; side <= 1; side += 2) {
             double across_m = side * width_m / 2;
-            last = model_add_vertex(built, look, xyz_add(middle, xyz_at(xy_scale(left_step, across_m), LIFT_M)),
-                                    (xyz){0, 0, 1}, (xy){width_m / 2, across_m});
+            last = mesher_add_vertex(built, look, xyz_add(middle, xyz_at(xy_scale(left_step, across_m), LIFT_M)),
+                                     (xyz){0, 0, 1}, (xy){width_m / 2, across_m});
         }
         if (!is_first) {
-            model_add_triangle(built, RUN_PAINT, last - 3, last - 1, last - 2);
-            model_add_triangle(built, RUN_PAINT, last - 2, last - 1, last);
+            mesher_add_triangle(built, RUN_PAINT, last - 3, last - 1, last - 2);
+            mesher_add_triangle(built, RUN_PAINT, last - 2, last - 1, last);
         }
     }
 }
@@ -180,11 +180,11 @@ void brush_shape(const brush *self, xy place, int direction, const xy *corners, 
         return;
     xy forward = xy_scale(line_pose_at(self->line, place.x).forward, direction);
     xy middle = xy_of(point_at(self, place));
-    model *built = &self->site->levels[0];
+    mesher *built = &self->site->levels[0];
     for (uint32_t i = 0; i < count; i++) {
         double z_m = line_pose_at(self->line, place.x + direction * corners[i].x).at.z + LIFT_M;
-        model_add_vertex(built, paint_of(self, false), xyz_at(xy_add(middle, xy_to_world(corners[i], forward)), z_m),
-                         (xyz){0, 0, 1}, (xy){0, 0});
+        mesher_add_vertex(built, paint_of(self, false), xyz_at(xy_add(middle, xy_to_world(corners[i], forward)), z_m),
+                          (xyz){0, 0, 1}, (xy){0, 0});
     }
-    model_add_fan(built, RUN_PAINT, count);
+    mesher_add_fan(built, RUN_PAINT, count);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "city/city.h"
-#include "site/model.h"
+#include "site/mesher.h"
 
 #define WHITE_PAINT ((tint){232, 232, 226})
 #define YELLOW_PAINT ((tint){232, 186, 52})

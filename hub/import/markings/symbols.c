@@ -108,7 +108,7 @@ void paint_disc(site *place, xyz middle, double radius_m)
 {
     for (int i = 0; i < DISC_POINTS; i++) {
         xyz at = xyz_add(middle, xyz_at(xy_scale(xy_from_heading(2 * M_PI * i / DISC_POINTS), radius_m), DISC_LIFT_M));
-        model_add_vertex(&place->levels[0], (finish){MATERIAL_PAINT, WHITE_PAINT, 0}, at, (xyz){0, 0, 1}, (xy){0, 0});
+        mesher_add_vertex(&place->levels[0], (finish){MATERIAL_PAINT, WHITE_PAINT, 0}, at, (xyz){0, 0, 1}, (xy){0, 0});
     }
-    model_add_fan(&place->levels[0], RUN_PAINT, DISC_POINTS);
+    mesher_add_fan(&place->levels[0], RUN_PAINT, DISC_POINTS);
 }

@@ -40,7 +40,7 @@ static void put_sector(works *self, site *built, uint32_t number)
         .high = {(float)SECTOR_SIZE_M, (float)SECTOR_SIZE_M, -INFINITY},
     };
     for (int level = 0; level < SCENERY_LEVELS; level++) {
-        const scenery_mesh *mesh = model_end(&built->levels[level]);
+        const scenery_mesh *mesh = mesher_end(&built->levels[level]);
         for (size_t i = 0; i < mesh->vertices.count; i++)
             include_in_bounds(&sector, mesh->vertices.items[i].position, 0);
         sector.levels[level] = (scenery_level){(float)level_errors_m[level], (uint32_t)mesh->vertices.count,

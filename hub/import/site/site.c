@@ -27,7 +27,7 @@ void site_begin(site *self, const survey *all, const plot *land)
         ARRAY_PUSH(&self->features[thing->kind], thing);
     }
     for (int level = 0; level < SCENERY_LEVELS; level++)
-        model_begin(&self->levels[level], self->box.low);
+        mesher_begin(&self->levels[level], self->box.low);
     scenery_contents *contents = &self->contents;
     contents->fixtures.count = contents->occluders.count = contents->walls.count = contents->text.count = 0;
 }
@@ -38,7 +38,7 @@ void site_free(site *self)
     for (int kind = 0; kind < FEATURE_KIND_COUNT; kind++)
         ARRAY_FREE(&self->features[kind]);
     for (int level = 0; level < SCENERY_LEVELS; level++)
-        model_free(&self->levels[level]);
+        mesher_free(&self->levels[level]);
     scenery_contents_free(&self->contents);
     mosaic_free(&self->sheet);
     ARRAY_FREE(&self->outline);
@@ -176,7 +176,7 @@ void site_add_solid(site *self, upright face)
 
 void site_add_low_wall(site *self, int level, finish look, upright face, double thickness_m, int own_sheet)
 {
-    model *built = &self->levels[level];
+    mesher *built = &self->levels[level];
     xy across = xy_scale(upright_outward(face), level == 0 ? thickness_m : 0);
     site_clear_parts(self, face, own_sheet, own_sheet > GROUND_SHEET);
     for (size_t i = 0; i < self->parts.count; i++) {
@@ -184,18 +184,18 @@ void site_add_low_wall(site *self, int level, finish look, upright face, double 
         upright front = back;
         front.from = xy_add(back.from, across);
         front.to = xy_add(back.to, across);
-        model_add_upright(built, look, front);
-        model_add_upright(built, look, upright_reversed(back));
+        mesher_add_upright(built, look, front);
+        mesher_add_upright(built, look, upright_reversed(back));
         if (level > 0)
             continue;
         site_add_solid(self, front);
         site_add_solid(self, upright_reversed(back));
-        model_add_face(built, look,
-                       (xyz[]){xyz_at(front.from, back.top_m[0]), xyz_at(front.to, back.top_m[1]),
-                               xyz_at(back.to, back.top_m[1]), xyz_at(back.from, back.top_m[0])},
-                       4);
-        model_add_upright(built, look, upright_between(back.from, front.from, back.bottom_m[0], back.top_m[0]));
-        model_add_upright(built, look, upright_between(front.to, back.to, back.bottom_m[1], back.top_m[1]));
+        mesher_add_face(built, look,
+                        (xyz[]){xyz_at(front.from, back.top_m[0]), xyz_at(front.to, back.top_m[1]),
+                                xyz_at(back.to, back.top_m[1]), xyz_at(back.from, back.top_m[0])},
+                        4);
+        mesher_add_upright(built, look, upright_between(back.from, front.from, back.bottom_m[0], back.top_m[0]));
+        mesher_add_upright(built, look, upright_between(front.to, back.to, back.bottom_m[1], back.top_m[1]));
     }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mosaic/mosaic.h"
-#include "site/model.h"
+#include "site/mesher.h"
 #include "survey/survey.h"
 
 enum {
@@ -28,7 +28,7 @@ typedef struct site {
     placed_pieces pieces;
     ARRAY(const feature *) features[FEATURE_KIND_COUNT];
 
-    model levels[SCENERY_LEVELS];
+    mesher levels[SCENERY_LEVELS];
     scenery_contents contents;
 
     mosaic sheet;

@@ -44,7 +44,7 @@ static void build_wall(site *self, const border *edge, finish look, upright face
     site_clear_parts(self, face, edge->sheet, is_inner);
     for (size_t i = 0; i < self->parts.count; i++) {
         upright part = is_inner ? upright_reversed(self->parts.items[i]) : self->parts.items[i];
-        model_add_upright(&self->levels[edge->level], look, part);
+        mesher_add_upright(&self->levels[edge->level], look, part);
         /* The top is left out, so that the wall does not catch a car on the road that it holds up. */
         part.top_m[0] -= GUARDED_DROP_M / 2;
         part.top_m[1] -= GUARDED_DROP_M / 2;
@@ -58,11 +58,11 @@ static void build_step(site *self, const border *edge)
     upright face = face_of(edge, edge->right_z_m, 0, edge->left_z_m, 0);
     cover above = cover_in(edge->left);
     if (!cover_is_sunken(cover_in(edge->right))) {
-        model_add_upright(&self->levels[edge->level],
-                          structure_in(edge->left) == IN_TUNNEL ? TUNNEL_LINING : KERB_STONE, face);
+        mesher_add_upright(&self->levels[edge->level],
+                           structure_in(edge->left) == IN_TUNNEL ? TUNNEL_LINING : KERB_STONE, face);
     } else if (!cover_is_sunken(above)) {
         bool is_built = above == COVER_PAVED || cover_is_road(above);
-        model_add_upright(&self->levels[edge->level], is_built ? QUAY_STONE : EARTH_BANK, face);
+        mesher_add_upright(&self->levels[edge->level], is_built ? QUAY_STONE : EARTH_BANK, face);
     }
 }
 
@@ -82,9 +82,9 @@ static double sunken_road_z_m(site *self, xy point, double ground_m)
 /* The deck in the hole builds the walls up to the ground. The ground adds a parapet, and a lintel over a portal. */
 static void build_rim_of_hole(site *self, const border *edge)
 {
-    model *built = &self->levels[edge->level];
+    mesher *built = &self->levels[edge->level];
     if (cover_is_sunken(cover_in(edge->left))) {
-        model_add_upright(built, QUAY_STONE, upright_reversed(face_of(edge, edge->left_z_m, 0, edge->right_z_m, 0)));
+        mesher_add_upright(built, QUAY_STONE, upright_reversed(face_of(edge, edge->left_z_m, 0, edge->right_z_m, 0)));
         return;
     }
     upright lintel = face_of(edge, edge->left_z_m, 0, edge->left_z_m, 0);
@@ -98,7 +98,7 @@ static void build_rim_of_hole(site *self, const border *edge)
         return;
     lintel.bottom_m[0] = tunnel_ceiling_m(self, xyz_at(edge->from, below_m));
     lintel.bottom_m[1] = tunnel_ceiling_m(self, xyz_at(edge->to, below_m));
-    model_add_upright(built, CONCRETE, lintel);
+    mesher_add_upright(built, CONCRETE, lintel);
 }
 
 static void build_retaining_walls(site *self, const border *edge, bool is_open_side)
@@ -126,8 +126,8 @@ static void build_side_of_deck(site *self, const border *edge)
                               tunnel_ceiling_m(self, xyz_at(edge->to, edge->right_z_m[1]))};
         build_wall(self, edge, TUNNEL_LINING, face_of(edge, edge->left_z_m, 0, ceiling_m, 0), true);
     } else if (structure_in(edge->left) == ON_BRIDGE) {
-        model_add_upright(&self->levels[edge->level], CONCRETE,
-                          face_of(edge, edge->right_z_m, -DECK_DEPTH_M, edge->left_z_m, 0));
+        mesher_add_upright(&self->levels[edge->level], CONCRETE,
+                           face_of(edge, edge->right_z_m, -DECK_DEPTH_M, edge->left_z_m, 0));
         build_parapet(self, edge);
     } else {
         build_retaining_walls(self, edge, true);
@@ -177,7 +177,7 @@ static void build_pier(site *self, const piece *bridge)
         upright face = upright_between(xy_add(middle, corners[i]), xy_add(middle, corners[(i + 1) % COUNT_OF(corners)]),
                                        bottom_m, top_m);
         for (int level = 0; level < SCENERY_LEVELS - 1; level++)
-            model_add_upright(&self->levels[level], CONCRETE, face);
+            mesher_add_upright(&self->levels[level], CONCRETE, face);
         site_add_solid(self, face);
     }
 }

@@ -11,7 +11,7 @@
 /* What is known of a mosaic's vertex while one level is made. */
 typedef struct vertex_note {
     xyz normal;
-    uint32_t index; /* in the model, for `colour` */
+    uint32_t index; /* in the mesher, for `colour` */
     uint8_t colour;
     bool is_by_pavement;
 } vertex_note;
@@ -68,8 +68,8 @@ static uint32_t shared_vertex(sheet_pass *self, int32_t edge, uint8_t colour)
         look.variant = structure_in(colour) == IN_TUNNEL ? VARIANT_INDOORS : 0;
         xyz point = surface_point(self, edge, colour);
         note->colour = colour;
-        note->index = model_add_vertex(&self->site->levels[self->level], look, point, xyz_unit(note->normal),
-                                       xy_sub(xy_of(point), self->site->box.low));
+        note->index = mesher_add_vertex(&self->site->levels[self->level], look, point, xyz_unit(note->normal),
+                                        xy_sub(xy_of(point), self->site->box.low));
     }
     return note->index;
 }
@@ -82,7 +82,7 @@ static void add_underside(sheet_pass *self, int32_t edge, structure carried)
         corners[i] = surface_point(self, edge + 2 - i, COVER_NONE);
         corners[i].z = carried == IN_TUNNEL ? tunnel_ceiling_m(self->site, corners[i]) : corners[i].z - DECK_DEPTH_M;
     }
-    model_add_face(&self->site->levels[self->level], carried == IN_TUNNEL ? TUNNEL_LINING : CONCRETE, corners, 3);
+    mesher_add_face(&self->site->levels[self->level], carried == IN_TUNNEL ? TUNNEL_LINING : CONCRETE, corners, 3);
 }
 
 static void add_triangles(sheet_pass *self, uint8_t colour)
@@ -93,7 +93,7 @@ static void add_triangles(sheet_pass *self, uint8_t colour)
         uint32_t a = shared_vertex(self, edge, colour);
         uint32_t b = shared_vertex(self, edge + 1, colour);
         uint32_t c = shared_vertex(self, edge + 2, colour);
-        model_add_triangle(&self->site->levels[self->level], RUN_GROUND, a, b, c);
+        mesher_add_triangle(&self->site->levels[self->level], RUN_GROUND, a, b, c);
         if (structure_in(colour) == ON_BRIDGE || structure_in(colour) == IN_TUNNEL)
             add_underside(self, edge, structure_in(colour));
     }

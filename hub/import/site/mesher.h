@@ -13,18 +13,18 @@ typedef struct finish {
     uint8_t variant;
 } finish;
 
-typedef enum model_run {
+typedef enum mesher_run {
     RUN_STANDING,
     RUN_GROUND,
     RUN_PAINT,
     RUN_COUNT
-} model_run;
+} mesher_run;
 
-typedef struct model {
+typedef struct mesher {
     xy origin;
     scenery_mesh mesh; /* its indices stay in `runs` until the end */
     ARRAY(uint32_t) runs[RUN_COUNT];
-} model;
+} mesher;
 
 /* An upright four-sided face, seen from the right of the way from `from` to `to`. */
 typedef struct upright {
@@ -32,25 +32,25 @@ typedef struct upright {
     double bottom_m[2], top_m[2]; /* at `from` and at `to` */
 } upright;
 
-/* Empties the model, and keeps its memory. */
-void model_begin(model *self, xy origin);
-void model_free(model *self);
+/* Empties the mesher, and keeps its memory. */
+void mesher_begin(mesher *self, xy origin);
+void mesher_free(mesher *self);
 
-/* The finished mesh, which lasts until the next model_begin. */
-const scenery_mesh *model_end(model *self);
+/* The finished mesh, which lasts until the next mesher_begin. */
+const scenery_mesh *mesher_end(mesher *self);
 
-uint32_t model_add_vertex(model *self, finish look, xyz at, xyz normal, xy uv_m);
-void model_add_triangle(model *self, model_run run, uint32_t a, uint32_t b, uint32_t c);
+uint32_t mesher_add_vertex(mesher *self, finish look, xyz at, xyz normal, xy uv_m);
+void mesher_add_triangle(mesher *self, mesher_run run, uint32_t a, uint32_t b, uint32_t c);
 
 /* Joins the last `count` vertices, which go anticlockwise round a convex face. */
-void model_add_fan(model *self, model_run run, uint32_t count);
+void mesher_add_fan(mesher *self, mesher_run run, uint32_t count);
 
 /* `uv_m` is at the bottom of `from` and at the top of `to`. */
-void model_add_mapped_upright(model *self, finish look, upright face, const xy uv_m[2]);
-void model_add_upright(model *self, finish look, upright face);
+void mesher_add_mapped_upright(mesher *self, finish look, upright face, const xy uv_m[2]);
+void mesher_add_upright(mesher *self, finish look, upright face);
 
 /* A convex face, anticlockwise from outside, with its pattern laid on in plan. */
-void model_add_face(model *self, finish look, const xyz *corners, uint32_t count);
+void mesher_add_face(mesher *self, finish look, const xyz *corners, uint32_t count);
 
 static inline upright upright_between(xy from, xy to, double bottom_m, double top_m)
 {
