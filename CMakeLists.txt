@@ -32,7 +32,7 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/assets" "${PROJECT_BINARY_DIR}/share/causeway" SYMBOLIC)
 
 add_custom_target(programs)
-causeway_add_folders(lib hub station calib)
+causeway_add_folders(lib hub station calib po)
 
 if(BUILD_TESTING)
     enable_testing()

@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "base/stop.h"
 #include "base/translate.h"
+#include "sound/sound.h"
 #include "station/frames.h"
 #include "station/lobby.h"
 #include "station/remembered.h"
@@ -14,8 +15,10 @@
 /* Checked before the drive, so that nobody drives for an hour and then finds that the result cannot be kept. */
 static bool check_outputs(const station_options *options, error *err)
 {
-    const char *const inputs[] = {options->inputs_path, options->rig_path, options->profile, options->where.city, options->where.scenario, options->where.vehicle};
-    const char *const outputs[] = {options->screenshot_path, options->stats_path, options->telemetry_path, options->observed_path};
+    const char *const inputs[] = {options->inputs_path, options->rig_path,       options->profile,
+                                  options->where.city,  options->where.scenario, options->where.vehicle};
+    const char *const outputs[] = {options->screenshot_path, options->stats_path, options->telemetry_path,
+                                   options->observed_path};
     const size_t first_stream = 2;
     for (size_t written = 0; written < COUNT_OF(outputs); written++) {
         const char *path = outputs[written];
@@ -80,12 +83,14 @@ int main(int argc, char **argv)
 {
     station_options options = station_options_parse(argc, argv);
     translate_start();
+    sound_hush_libraries();
     stop_catch_signals();
 
     error err;
     station self = {.options = &options};
     remembered last = remembered_read();
-    bool is_well = check_outputs(&options, &err) && station_open(&self, &err) && (options.shows_menu ? drive_from_menu : drive_as_told)(&self, &last, &err);
+    bool is_well = check_outputs(&options, &err) && station_open(&self, &err) &&
+                   (options.shows_menu ? drive_from_menu : drive_as_told)(&self, &last, &err);
     station_close(&self);
     return is_well ? EXIT_SUCCESS : cli_fail(&err);
 }

@@ -33,8 +33,8 @@ void main()
     gl_Position = project(place);
 
     float sunlit = sunlit_share(place, normal);
-    float open_to_sky = clamp(0.6 + 0.55 * local.z, 0.0, 1.0);
-    light = vec4(min(daylight(normal, sunlit) + lamplight(place), 1.15) * open_to_sky, sunlit);
+    float open_to_sky = clamp(0.7 + 0.55 * local.z, 0.0, 1.1);
+    light = vec4(min(daylight(normal, sunlit) + lamplight(place), 1.0) * open_to_sky, sunlit);
 #ifdef FINE
     surface_place = place;
     surface_normal = normal;

@@ -35,7 +35,7 @@ vec3 world_normal()
 // A bright red lamp is nearly orange to the eye, which is how a brake lamp differs from a tail lamp.
 vec3 red_glow(float level)
 {
-    return vec3(1.0, 0.16 * level, 0.08 * level) * level;
+    return vec3(1.0, 0.26 * level, 0.14 * level) * level;
 }
 
 vec3 amber_glow()

@@ -1,1 +1,1 @@
-causeway_folder(USES base scene PACKAGES openal)
+causeway_folder(USES base scene PACKAGES openal alsa)

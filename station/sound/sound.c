@@ -8,6 +8,7 @@
 #include <AL/al.h>
 #include <AL/alc.h>
 #include <AL/alext.h>
+#include <alsa/asoundlib.h>
 #include <glib.h>
 
 #define FULL_LOUDNESS_M 4.0F /* beyond this, a sound falls by 6 dB each time that its distance doubles */
@@ -60,6 +61,17 @@ static sound *open_on(ALCdevice *device, const ALCint *attributes)
     fill_buffers(self);
     create_sources(self);
     return self;
+}
+
+static void ignore_complaint(const char *file, int line, const char *function, int code, const char *format, ...)
+{
+    (void)file, (void)line, (void)function, (void)code, (void)format;
+}
+
+void sound_hush_libraries(void)
+{
+    g_setenv("ALSOFT_LOGLEVEL", "0", FALSE);
+    snd_lib_error_set_handler(ignore_complaint);
 }
 
 sound *sound_open(void)

@@ -20,6 +20,9 @@ typedef struct sound_cues {
     bool is_paused;        /* fades everything out */
 } sound_cues;
 
+/* Keeps OpenAL and ALSA from filling the terminal when there is no device. Call it before any thread starts. */
+void sound_hush_libraries(void);
+
 /* Never fails: with no sound device it says so once, and then stays silent. */
 sound *sound_open(void);
 

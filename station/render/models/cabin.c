@@ -8,6 +8,8 @@
 #define PANEL_HALF_WIDTH_M 0.15
 #define WHEEL_TILT_RAD 0.35
 #define MIRROR_DEPTH_M 0.05
+#define MIRROR_RIM_M 0.014
+#define GLASS_GAP_M 0.002
 
 static const xyz PANEL = {0.675, DRIVER_Y_M, -0.178};
 static const xyz WHEEL_HUB = {0.48, DRIVER_Y_M, -0.355};
@@ -71,7 +73,7 @@ seat_layout cabin_seat(const cabin *self, body_model body)
         double size = side == self->hand ? 1 : 1.35; /* the far one is enlarged, since a screen has few pixels */
         bool is_inside = place == MIRROR_REAR;
         seat.mirrors[place].centre =
-            xyz_add(origin, is_inside ? handed(self, (xyz){0.6, 0.12, 0.135}) : (xyz){0.6, side * outboard_m, -0.155});
+            xyz_add(origin, is_inside ? handed(self, (xyz){0.6, 0.12, 0.148}) : (xyz){0.6, side * outboard_m, -0.155});
         seat.mirrors[place].width_m = is_inside ? 0.2 : 0.18 * size;
         seat.mirrors[place].height_m = is_inside ? 0.058 : 0.105 * size;
     }
@@ -118,35 +120,34 @@ static void gather_wipers(cabin *self, const scene_car *car, const view *seen_by
 }
 
 /* The housing is a unit across, behind a glass that faces the eye. A stem, from the same model, ties it to the car. */
-static void gather_mirrors(cabin *self, const scene_car *car, const view *seen_by)
+static void gather_mirror(cabin *self, const scene_car *car, const view *seen_by, mirror_place place)
 {
     seat_layout seat = cabin_seat(self, car->thing.model);
-    for (mirror_place place = 0; place < MIRROR_COUNT; place++) {
-        xyz at = xyz_sub(seat.mirrors[place].centre, origin_in(car->thing.model));
-        xyz away = xyz_unit(xyz_sub(seat.mirrors[place].centre, seat.eye));
-        xyz left = xyz_unit(xyz_cross((xyz){0, 0, 1}, away)), up = xyz_cross(away, left);
-        double width_m = seat.mirrors[place].width_m, height_m = seat.mirrors[place].height_m;
-        gather(&self->mirror, seen_by, car,
-               (pose){xyz_add(at, xyz_scale(away, 0.002)), xyz_scale(away, MIRROR_DEPTH_M),
-                      xyz_scale(left, width_m * 0.96), xyz_scale(up, height_m)},
-               width_m);
+    double width_m = seat.mirrors[place].width_m, height_m = seat.mirrors[place].height_m;
+    xyz away = xyz_at(xy_unit(xy_of(xyz_sub(seat.mirrors[place].centre, seat.eye))), 0);
+    xyz at = xyz_add(xyz_sub(seat.mirrors[place].centre, origin_in(car->thing.model)), xyz_scale(away, GLASS_GAP_M));
+    pose housing = {at,
+                    xyz_scale(away, MIRROR_DEPTH_M),
+                    xyz_at(xy_scale(xy_left(xy_of(away)), width_m + MIRROR_RIM_M), 0),
+                    {0, 0, height_m + MIRROR_RIM_M}};
+    gather(&self->mirror, seen_by, car, housing, width_m);
 
-        xyz behind = xyz_add(at, xyz_scale(away, MIRROR_DEPTH_M));
-        xyz root = place == MIRROR_REAR ? (xyz){0.5, at.y, 0.23} : (xyz){0.74, copysign(0.8, at.y), -0.25};
-        xyz stem = xyz_sub(root, behind), aside = xyz_unit(xyz_cross(stem, away));
-        double thickness_m = height_m * 0.3;
-        gather(&self->mirror, seen_by, car,
-               (pose){behind, stem, xyz_scale(aside, thickness_m),
-                      xyz_scale(xyz_unit(xyz_cross(stem, aside)), thickness_m)},
-               width_m * 2);
-    }
+    bool is_inside = place == MIRROR_REAR;
+    xyz neck = pose_point(&housing, (xyz){0.5, 0, is_inside ? 0.4 : -0.45});
+    xyz root = is_inside ? (xyz){0.56, at.y, 0.23} : (xyz){0.72, copysign(0.8, at.y), -0.28};
+    xyz stem = xyz_sub(root, neck), aside = xyz_unit(xyz_cross(stem, (xyz){1, 0, 0}));
+    double thickness_m = height_m * 0.3;
+    gather(&self->mirror, seen_by, car,
+           (pose){neck, stem, xyz_scale(aside, thickness_m), xyz_scale(xyz_unit(xyz_cross(stem, aside)), thickness_m)},
+           width_m);
 }
 
 void cabin_draw(cabin *self, const scene_car *car, const view *seen_by, view_shader *plain_shader)
 {
     gather(&self->steering_wheel, seen_by, car,
            pose_make(handed(self, WHEEL_HUB), 0, -WHEEL_TILT_RAD, -radians(car->steer_deg)), 0.2);
-    gather_mirrors(self, car, seen_by);
+    for (mirror_place place = 0; place < MIRROR_COUNT; place++)
+        gather_mirror(self, car, seen_by, place);
     gather(&self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2);
     gather_wipers(self, car, seen_by);
     model *const parts[] = {&self->steering_wheel, &self->mirror, &self->shell, &self->wiper};

@@ -36,8 +36,8 @@ static void paint_mark(cairo_t *painter, typesetter *type, const scale *dial, in
     if (!is_numbered)
         return;
     g_autofree char *number = g_strdup_printf("%.0f", reading);
-    typesetter_paint_fitted(type, painter, xy_add_scaled(dial->centre, out, DIAL_RADIUS_PX * 0.66),
-                            DIAL_RADIUS_PX * 0.28, lettering(DIAL_RADIUS_PX * 0.19, ink), number);
+    typesetter_paint_fitted(type, painter, xy_add_scaled(dial->centre, out, DIAL_RADIUS_PX * 0.68),
+                            DIAL_RADIUS_PX * 0.225, lettering(DIAL_RADIUS_PX * 0.17, ink), number);
 }
 
 static void paint_scale(cairo_t *painter, typesetter *type, scale dial)

@@ -2,15 +2,20 @@
 
 #include "base/array.h"
 
+#include <string.h>
+
 #define DESIGNS "models/signs.svg"
+#define FIGURE_WIDTH 29.2 /* of a speed limit, in the designs' units */
 #define NAME_BORDER_PX 7.0
 
 static parsed_svg *parse_designs(const sign_writer *self, unsigned value, error *err)
 {
     g_autoptr(GString) svg = g_string_new(self->designs);
     g_autofree char *number = g_strdup_printf("%u", value);
+    g_autofree char *left = g_strdup_printf("%.1f", -FIGURE_WIDTH * (double)strlen(number) / 2);
+    g_string_replace(svg, "{left}", left, 0);
     g_string_replace(svg, "{value}", number, 0);
-    g_string_replace(svg, "{narrowing}", value < 100 ? "1" : "0.72", 0);
+    g_string_replace(svg, "{narrowing}", value < 100 ? "1" : "0.76", 0);
     g_string_replace(svg, "{hand}", self->custom.side == DRIVE_ON_LEFT ? "-1" : "1", 0);
     return artwork_parse(svg->str, DESIGNS, err);
 }

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <string.h>
 
-#define SLAB_SQUARENESS 0.45 /* the power of a superellipse: 1 is round, 0 is square */
+#define SLAB_SQUARENESS 0.35 /* the power of a superellipse: 1 is round, 0 is square */
 #define NEARLY_PARALLEL 0.95
 
 enum {
