@@ -15,7 +15,8 @@
 enum {
     UP_QUEUE_MESSAGES = 2048, /* NNG's 128 loses a quarter of what 256 stations send in step */
     SLOT_QUEUE_MESSAGES = 64,
-    REPLY_PATIENCE_MS = 100,
+    REPLY_QUEUE_MESSAGES = 1024,
+    REPLY_PATIENCE_MS = 10,
 };
 
 typedef enum letter_tag {
@@ -135,6 +136,7 @@ static int open_desk(gate *self)
     int result = nng_rep0_open_raw(&self->desk);
     if (result != 0)
         return result;
+    nng_socket_set_int(self->desk, NNG_OPT_SENDBUF, REPLY_QUEUE_MESSAGES);
     nng_socket_set_ms(self->desk, NNG_OPT_SENDTIMEO, REPLY_PATIENCE_MS);
     inbox_receive_from(self->inbox, self->desk, TAG_DESK);
     return listen_at(self, self->desk, DESK_PATH);

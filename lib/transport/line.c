@@ -15,7 +15,8 @@ enum {
     NEVER_REDIAL_MS = 1 << 29, /* six days; NNG doubles it in 32 bits, and would spin if that overflowed */
     DOWN_QUEUE_MESSAGES = 2048,
     UP_QUEUE_MESSAGES = 64,
-    REQUEST_PATIENCE_MS = 100,
+    REQUEST_QUEUE_MESSAGES = 4,
+    REQUEST_PATIENCE_MS = 10,
 };
 
 /* Marks the end of the way back in a raw request's header. */
@@ -129,6 +130,7 @@ static int open_sockets(hub_line *self)
     if (result != 0)
         return result;
 
+    nng_socket_set_int(self->desk.socket, NNG_OPT_SENDBUF, REQUEST_QUEUE_MESSAGES);
     nng_socket_set_ms(self->desk.socket, NNG_OPT_SENDTIMEO, REQUEST_PATIENCE_MS);
     nng_socket_set_int(self->up.socket, NNG_OPT_SENDBUF, UP_QUEUE_MESSAGES);
     nng_socket_set_int(self->down.socket, NNG_OPT_RECVBUF, DOWN_QUEUE_MESSAGES);
@@ -214,6 +216,11 @@ static bool is_open(const door *self, strand which)
     return self->strands[which].pipe_id != 0;
 }
 
+bool hub_line_reaches_desk(const hub_line *self)
+{
+    return is_open(&self->desk, STRAND_MAIN);
+}
+
 bool hub_line_carries_packets(const hub_line *self)
 {
     return is_open(&self->up, STRAND_MAIN) && is_open(&self->down, STRAND_MAIN);
@@ -226,7 +233,7 @@ line_traffic hub_line_traffic(const hub_line *self)
 
 void hub_line_request(hub_line *self, const void *bytes, size_t size)
 {
-    if (!is_open(&self->desk, STRAND_MAIN))
+    if (!hub_line_reaches_desk(self))
         return;
     nng_msg *request = message_of(bytes, size);
     nng_msg_header_append_u32(request, REQUEST_ID);

@@ -37,6 +37,7 @@ void hub_line_double(hub_line *self);
 /* Closes every connection and dials again, for one that has gone silent may never close by itself. */
 void hub_line_redial(hub_line *self);
 
+bool hub_line_reaches_desk(const hub_line *self);
 bool hub_line_carries_packets(const hub_line *self);
 
 /* In packets, on every strand. */

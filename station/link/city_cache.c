@@ -13,8 +13,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* A piece in this time is about 100 kbit/s. */
-#define PIECE_PATIENCE_S 20.0
 #define LOCK_RETRY_S 0.02
 
 static bool is_intact(const char *path, const city_offer *offer)
@@ -34,7 +32,7 @@ static bool fail_on_file(const char *path, error *err)
 static bool fetch_piece(const enquirer *desk, const city_offer *offer, uint64_t offset, city_piece *piece, error *err)
 {
     desk_reply reply;
-    if (!enquirer_ask(desk, (desk_request){.topic = DESK_CITY_PIECE, .offset = offset}, PIECE_PATIENCE_S, &reply, err))
+    if (!enquirer_ask(desk, (desk_request){.topic = DESK_CITY_PIECE, .offset = offset}, &reply, err))
         return false;
     *piece = reply.piece;
     return (piece->size > 0 && piece->size <= offer->size - offset) ||

@@ -8,6 +8,13 @@
 
 #define STOP_CHECK_S 0.1
 
+/* Long enough for a dial over a slow link, or for a hub that was started in the same moment. */
+#define DIAL_PATIENCE_S 4.0
+
+/* From a hub that is there. A piece of the city in this time is about 100 kbit/s. */
+#define ANSWER_PATIENCE_S 20.0
+#define ASK_AGAIN_S 5.0
+
 _Static_assert((int)STATION_KEY_BYTES == (int)DOOR_KEY_BYTES, "the key that is handed in is the one that opens doors");
 _Static_assert(CITY_PIECE_BYTES + DESK_MOST_BYTES < LARGEST_MESSAGE_TO_STATION, "a piece of the city must get through");
 
@@ -23,16 +30,22 @@ static bool answers(const desk_reply *reply, const desk_request *request)
     return reply->topic == request->topic && reply->piece.offset == request->offset;
 }
 
-bool enquirer_ask(const enquirer *self, desk_request request, double patience_s, desk_reply *reply, error *err)
+bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply, error *err)
 {
-    double deadline_s = clock_now_s() + patience_s;
-    enquirer_post(self, request);
-    while (!stop_is_requested() && clock_now_s() < deadline_s) {
+    double began_s = clock_now_s();
+    double patience_s = DIAL_PATIENCE_S;
+    double asked_s = -INFINITY;
+    while (!stop_is_requested() && clock_now_s() < began_s + patience_s) {
+        if (hub_line_reaches_desk(self->line) && clock_now_s() >= asked_s + ASK_AGAIN_S) {
+            enquirer_post(self, request);
+            asked_s = clock_now_s();
+            patience_s = ANSWER_PATIENCE_S;
+        }
         line_event event;
-        if (!hub_line_wait(self->line, fmin(deadline_s, clock_now_s() + STOP_CHECK_S), &event))
+        if (!hub_line_wait(self->line, clock_now_s() + STOP_CHECK_S, &event))
             continue;
         if (event.kind == LINE_CHANGE)
-            enquirer_post(self, request);
+            asked_s = -INFINITY;
         if (event.kind != LINE_REPLY)
             continue;
         *reply = desk_reply_decode(event.bytes, event.size);

@@ -12,9 +12,9 @@ typedef struct enquirer {
 /* Adds the line's key, and does not wait. */
 void enquirer_post(const enquirer *self, desk_request request);
 
-/* Asks again whenever the connection comes back, until the answer comes. Fails on a refusal, when the hub is silent for
- * `patience_s`, or when a stop is requested. A piece of the city is valid until the line is next used. */
-bool enquirer_ask(const enquirer *self, desk_request request, double patience_s, desk_reply *reply, error *err);
+/* Asks until the answer comes. Fails on a refusal, when the hub is silent, or when a stop is requested. A piece of the
+ * city is valid until the line is next used. */
+bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply, error *err);
 
 /* These put the failure into words, and return false. */
 bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, error *err);

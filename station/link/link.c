@@ -15,9 +15,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* Long enough for a dial over a slow link, or for a hub that was started in the same moment. */
-#define HUB_PATIENCE_S 4.0
-
 /* Joining takes two dials and a few round trips to learn the time. */
 #define JOIN_PATIENCE_S 20.0
 #define JOIN_PATIENCE_DELAYS 10
@@ -185,7 +182,7 @@ static bool reach_hub(hub_link *self, const link_options *options, error *err)
 static bool get_city(hub_link *self, city_digest *digest, error *err)
 {
     desk_reply reply;
-    if (!enquirer_ask(&self->desk, (desk_request){.topic = DESK_CITY}, HUB_PATIENCE_S, &reply, err))
+    if (!enquirer_ask(&self->desk, (desk_request){.topic = DESK_CITY}, &reply, err))
         return false;
     *digest = reply.city.digest;
     bool is_at_hand = self->child.city_path != NULL;
