@@ -8,7 +8,8 @@
 #define STAGE_M 900.0
 #define WALKER_SIGHT_M 330.0 /* where a person is two pixels wide */
 #define WALKER_STAGE_M 420.0
-#define START_CLEAR_M 70.0
+#define START_CLEAR_M 35.0
+#define ROAD_SEARCH_M 70.0
 #define PLACING_GAP_M 4.0
 #define VAN_SHARE 0.12
 #define BUS_SHARE 0.1 /* on the roads that have buses */
@@ -138,7 +139,7 @@ static body_model draw_model(traffic *all, uint32_t lane)
     return random_chance(&all->random, 0.5) ? BODY_HATCHBACK : BODY_SALOON;
 }
 
-/* A place on a road that traffic uses: near the watchers if it is gathered, and anywhere when `try` is late. */
+/* A place on a road that traffic uses: near the watchers if it is gathered, unless `is_anywhere`. */
 static const lane_piece *draw_piece(traffic *all, double stage_m, bool is_anywhere)
 {
     const network *roads = &all->roads;
@@ -146,11 +147,13 @@ static const lane_piece *draw_piece(traffic *all, double stage_m, bool is_anywhe
         return &roads->pieces.items[random_below(&all->random, (uint32_t)roads->pieces.count)];
     xy focus = all->watchers.count > 0 ? all->watchers.items[random_below(&all->random, (uint32_t)all->watchers.count)]
                                        : population_focus(all, (xy){0});
-    double radius_m = stage_m * random_between(&all->random, 0, 1);
+    /* Thickest near the start at first; later, where they can come from. */
+    double radius_m = stage_m * (all->watchers.count > 0 ? random_between(&all->random, SIGHT_M / STAGE_M, 1)
+                                                         : pow(random_between(&all->random, 0, 1), 1.5));
     xy place = xy_add_scaled(focus, xy_from_heading(random_between(&all->random, 0, 2 * M_PI)), radius_m);
     lane_match match = city_nearest_lane(
         roads->town,
-        &(lane_query){.at = xyz_at(place, 0), .reach_m = START_CLEAR_M, .required = LANE_CORE, .is_roads_only = true});
+        &(lane_query){.at = xyz_at(place, 0), .reach_m = ROAD_SEARCH_M, .required = LANE_CORE, .is_roads_only = true});
     if (match.lane == CITY_NONE)
         return NULL;
     city_span pieces = roads->lanes[match.lane].pieces;

@@ -12,6 +12,7 @@ void world_view_take(world_view *self, const news *item)
         break;
     case NEWS_CLOCK:
         self->clock = item->clock;
+        self->has_clock = true;
         break;
     case NEWS_CONDITIONS:
         self->conditions = item->conditions;
@@ -29,6 +30,7 @@ void world_view_take(world_view *self, const news *item)
 
 double world_view_advance(world_view *self, double monotonic_s)
 {
-    self->t = fmax(self->t, clock_line_t(&self->clock, monotonic_s));
+    if (self->has_clock)
+        self->t = fmax(self->t, clock_line_t(&self->clock, monotonic_s));
     return self->t;
 }

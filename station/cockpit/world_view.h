@@ -6,11 +6,12 @@
 typedef struct world_view {
     entity_identity own;
     clock_line clock;
+    bool has_clock;
     world_conditions conditions;
     world_clock world_clock;
     link_state link_state;
     double hub_delay_s; /* one way */
-    double t; /* as of the last world_view_advance */
+    double t;           /* as of the last world_view_advance */
 } world_view;
 
 /* Takes any news, and ignores the kinds that are about others. */
