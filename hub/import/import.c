@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/output.h"
+#include "base/parallel.h"
 #include "base/stop.h"
 #include "city/store.h"
 #include "lanes/network.h"
@@ -90,8 +91,9 @@ static bool shape_land(importer *self, error *err)
            error_set(err, "the hills in %s are damaged; give --elevation", options->map.path);
 }
 
-static void keep_sources(importer *self)
+static void keep_sources(void *context)
 {
+    importer *self = context;
     const import_options *options = &self->options;
     size_t size = 0;
     const void *bytes = g_bytes_get_data(self->map.source, &size);
@@ -135,24 +137,40 @@ static void summarise(const importer *self)
     }
 }
 
-static bool lay_roads(importer *self, error *err)
+static void build_network(void *context)
 {
-    keep_sources(self);
+    importer *self = context;
     self->town = network_build(&self->map, &self->place, self->land, &self->summary->repaired);
-    if (!self->town)
-        return error_set(err, "%s has no road long enough to drive on; export a larger area", self->options.map.path);
-    city_writer_put_network(self->writer, self->town);
-    summarise(self);
-    return true;
 }
 
-static bool build_scenery(importer *self, error *err)
+static bool lay_roads(importer *self, error *err)
 {
-    if (!begin_stage(self, "Building streets and houses", 0.35, err))
+    if (!begin_stage(self, "Laying roads", 0.1, err))
         return false;
+    parallel_both(build_network, keep_sources, self);
+    return self->town || error_set(err, "%s has no road long enough to drive on; export a larger area", self->options.map.path);
+}
+
+static void keep_network(void *context)
+{
+    const importer *self = context;
+    city_writer_put_network(self->writer, self->town);
+    summarise(self);
+}
+
+static void build_scenery(void *context)
+{
+    importer *self = context;
     scenery_summary built = scenery_build(self->town, &self->map, self->land, self->writer, &self->summary->repaired);
     self->summary->buildings = built.buildings;
     self->summary->sectors = built.sectors;
+}
+
+static bool furnish(importer *self, error *err)
+{
+    if (!begin_stage(self, "Building streets and houses", 0.3, err))
+        return false;
+    parallel_both(build_scenery, keep_network, self);
     return true;
 }
 
@@ -161,7 +179,7 @@ static bool compile(importer *self, error *err)
     return open_files(self, err) && begin_stage(self, "Reading the map", 0, err) &&
            osm_map_read(&self->map, &self->options.map, &self->summary->repaired, err) &&
            customs_work_out(&self->place, &self->map, self->options.side, err) && shape_land(self, err) &&
-           begin_stage(self, "Laying roads", 0.2, err) && lay_roads(self, err) && build_scenery(self, err) &&
+           lay_roads(self, err) && furnish(self, err) &&
            begin_stage(self, "Writing the city", 1, err) && city_writer_finish(g_steal_pointer(&self->writer), err);
 }
 

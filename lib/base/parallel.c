@@ -46,3 +46,19 @@ void parallel_for(size_t count, void (*job)(void *context, size_t index, size_t 
     while (started > 0)
         pthread_join(threads[--started], NULL);
 }
+
+typedef struct job_pair {
+    void (*jobs[2])(void *context);
+    void *context;
+} job_pair;
+
+static void run_one_of_pair(void *context, size_t index, __attribute__((unused)) size_t worker)
+{
+    const job_pair *pair = context;
+    pair->jobs[index](pair->context);
+}
+
+void parallel_both(void (*first)(void *context), void (*second)(void *context), void *context)
+{
+    parallel_for(2, run_one_of_pair, &(job_pair){{first, second}, context});
+}

@@ -3,15 +3,14 @@
 /* A hairpin's mitre would reach far from the line, so it is held to twice the offset. */
 #define LEAST_MITRE_SPREAD 0.5
 
-static xy segment_direction(city_line line, uint32_t segment)
+static inline xy segment_direction(city_line line, uint32_t segment)
 {
     return xy_unit(xy_sub(xy_of(line.points[segment + 1].at), xy_of(line.points[segment].at)));
 }
 
-static line_pose pose_on_segment(city_line line, uint32_t segment, double share)
+static inline line_pose pose_on_segment(city_line line, uint32_t segment, double share)
 {
-    return (line_pose){xyz_mix(line.points[segment].at, line.points[segment + 1].at, share),
-                       segment_direction(line, segment)};
+    return (line_pose){xyz_mix(line.points[segment].at, line.points[segment + 1].at, share), segment_direction(line, segment)};
 }
 
 line_pose line_pose_at(city_line line, double along_m)

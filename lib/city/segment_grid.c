@@ -4,9 +4,24 @@
 
 #define FARTHEST_M 1e7
 
-static int32_t cell_of(const segment_grid *self, double position_m)
+/* Counted from far to the south-west, where cutting off the fraction is the same as rounding down. */
+static int32_t cell_of(double position_m, double cells_per_m)
 {
-    return (int32_t)floor((fabs(position_m) < FARTHEST_M ? position_m : FARTHEST_M) / self->cell_m);
+    return (int32_t)(((fabs(position_m) < FARTHEST_M ? position_m : FARTHEST_M) + FARTHEST_M) * cells_per_m);
+}
+
+static inline grid_search cells_around(const segment_grid *self, xy corner, xy other_corner, double reach_m)
+{
+    double cells_per_m = 1 / self->cell_m;
+    int32_t low_x = cell_of(MIN(corner.x, other_corner.x) - reach_m, cells_per_m);
+    return (grid_search){
+        .grid = self,
+        .low_x = low_x,
+        .high_x = cell_of(MAX(corner.x, other_corner.x) + reach_m, cells_per_m),
+        .high_y = cell_of(MAX(corner.y, other_corner.y) + reach_m, cells_per_m),
+        .x = low_x,
+        .y = cell_of(MIN(corner.y, other_corner.y) - reach_m, cells_per_m),
+    };
 }
 
 static uint32_t hash_cell(int32_t x, int32_t y)
@@ -17,7 +32,7 @@ static uint32_t hash_cell(int32_t x, int32_t y)
 
 static void add_box(segment_grid *self, uint32_t item, xy corner, xy other_corner)
 {
-    grid_search box = segment_grid_search(self, corner, other_corner, 0);
+    grid_search box = cells_around(self, corner, other_corner, 0);
     for (int32_t y = box.y; y <= box.high_y; y++)
         for (int32_t x = box.low_x; x <= box.high_x; x++) {
             grid_entry entry = {hash_cell(x, y), item};
@@ -28,6 +43,10 @@ static void add_box(segment_grid *self, uint32_t item, xy corner, xy other_corne
 
 void segment_grid_add(segment_grid *self, uint32_t item, xy from, xy to)
 {
+    if (fabs(to.x - from.x) + fabs(to.y - from.y) <= self->cell_m) {
+        add_box(self, item, from, to);
+        return;
+    }
     int pieces = 1 + (int)(xy_distance(from, to) / self->cell_m);
     for (int i = 0; i < pieces; i++)
         add_box(self, item, xy_mix(from, to, (double)i / pieces), xy_mix(from, to, (double)(i + 1) / pieces));
@@ -56,15 +75,7 @@ void segment_grid_free(segment_grid *self)
 
 grid_search segment_grid_search(const segment_grid *self, xy corner, xy other_corner, double reach_m)
 {
-    int32_t low_x = cell_of(self, MIN(corner.x, other_corner.x) - reach_m);
-    return (grid_search){
-        .grid = self,
-        .low_x = low_x,
-        .high_x = cell_of(self, MAX(corner.x, other_corner.x) + reach_m),
-        .high_y = cell_of(self, MAX(corner.y, other_corner.y) + reach_m),
-        .x = low_x,
-        .y = cell_of(self, MIN(corner.y, other_corner.y) - reach_m),
-    };
+    return cells_around(self, corner, other_corner, reach_m);
 }
 
 bool grid_search_next(grid_search *self, uint32_t *item)

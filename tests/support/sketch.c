@@ -1,5 +1,6 @@
 #include "support/sketch.h"
 
+#include "city/lookup.h"
 #include "lanes/network.h"
 #include "support/places.h"
 #include "support/testing.h"
@@ -87,6 +88,8 @@ city *sketch_to_network(sketch *self)
     assert_that(customs_work_out(&place, &map, NULL, &err), "%s", err.message);
     terrain *land = terrain_create(&map, NULL, &err);
     city *town = network_build(&map, &place, land, &report);
+    if (town)
+        town->index = lane_index_create(town);
     terrain_free(land);
     customs_free(&place);
     osm_map_free(&map);

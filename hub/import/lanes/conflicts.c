@@ -1,21 +1,40 @@
 /* Finds the pairs of movements that come too close for two vehicles at once. */
+#include "city/box.h"
 #include "lanes/plan.h"
 
 #define CLEARANCE_M 2.35 /* between centre lines: less than the narrowest lane, so that neighbours never conflict */
-#define LEAST_STEP_M 0.5
+#define LEAST_STEP_M 0.8
+
+/* This is asked millions of times, so it does less than line_nearest. */
+static double distance_from_m(city_line line, xy point)
+{
+    double least_squared = INFINITY;
+    for (const city_point *to = line.points + 1; to < line.points + line.count; to++) {
+        xy along = xy_sub(xy_of(to->at), xy_of(to[-1].at));
+        xy gap = xy_sub(point, xy_of(to[-1].at));
+        double share = lesser(greater(xy_dot(gap, along) / xy_dot(along, along), 0), 1);
+        gap = xy_add_scaled(gap, along, -share);
+        least_squared = lesser(least_squared, xy_dot(gap, gap));
+    }
+    return sqrt(least_squared);
+}
 
 /* Strides by the room that it has, which cannot jump over a close place. Negative when there is none. */
 static double first_close_place_m(city_line line, city_line other, bool from_end)
 {
     double length_m = line_length_m(line);
+    const city_point *from = line.points + (from_end ? line.count - 2 : 0);
     for (double walked_m = 0;;) {
         double along_m = from_end ? length_m - walked_m : walked_m;
-        double room_m = line_nearest(other, xy_of(line_pose_at(line, along_m).at)).distance_m - CLEARANCE_M;
+        while (along_m < from->along_m || along_m > from[1].along_m)
+            from += from_end ? -1 : 1;
+        xy at = xy_mix(xy_of(from->at), xy_of(from[1].at), (along_m - from->along_m) / (from[1].along_m - from->along_m));
+        double room_m = distance_from_m(other, at) - CLEARANCE_M;
         if (room_m <= 0)
             return clamp(along_m + (from_end ? LEAST_STEP_M : -LEAST_STEP_M), 0, length_m);
         if (walked_m + room_m > length_m || walked_m >= length_m)
             return -1;
-        walked_m = fmin(walked_m + fmax(room_m, LEAST_STEP_M), length_m);
+        walked_m = lesser(walked_m + greater(room_m, LEAST_STEP_M), length_m);
     }
 }
 

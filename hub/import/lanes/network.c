@@ -1,6 +1,6 @@
 #include "lanes/network.h"
 
-#include "city/lookup.h"
+
 #include "lanes/draft.h"
 
 #include <string.h>
@@ -85,6 +85,6 @@ city *network_build(const osm_map *map, const customs *place, const terrain *lan
     }
     network_mark_core(town);
     network_place_starts(town, map, land);
-    town->index = lane_index_create(town);
+    
     return town;
 }

@@ -2,6 +2,8 @@
 #include "lanes/plan.h"
 
 #define TURNING_PATH_M 6.2
+#define MOVEMENT_TOLERANCE_M 0.035
+#define KERB_TOLERANCE_M 0.07
 #define NOSE_RAD 2.6
 #define STUB_END_M 3.0
 #define TOUCHING_M 1e-4
@@ -14,19 +16,19 @@ static bool has_turning_circle(const junction_plan *self)
 }
 
 /* Out to one side of the circle, round its far end and back. `sense` is 1 for anticlockwise. */
-static void add_loop(path *line, const junction_plan *self, line_pose from, line_pose to, double radius_m, double sense)
+static void add_loop(path *line, const junction_plan *self, line_pose from, line_pose to, double radius_m, double sense, double tolerance_m)
 {
     xyz centre = self->source->centre;
     xy forward = xy_unit(xy_sub(xy_of(centre), xy_of(self->arms[0].mouth.at)));
     xy outwards = xy_scale(xy_left(forward), -sense);
     for (int quarter = 0; quarter < 3; quarter++) {
         line_pose next = {xyz_at(xy_add_scaled(xy_of(centre), outwards, radius_m), centre.z), forward};
-        path_add_curve(line, from, next);
+        path_add_curve(line, from, next, tolerance_m);
         from = next;
         outwards = forward;
         forward = xy_scale(xy_left(forward), sense);
     }
-    path_add_curve(line, from, to);
+    path_add_curve(line, from, to, tolerance_m);
 }
 
 static void trace_movement(junction_plan *self, movement *move)
@@ -36,9 +38,9 @@ static void trace_movement(junction_plan *self, movement *move)
     path *line = &self->scratch;
     line->count = 0;
     if (has_turning_circle(self))
-        add_loop(line, self, from, to, TURNING_PATH_M, far_turn(self) == TURN_LEFT ? 1 : -1);
+        add_loop(line, self, from, to, TURNING_PATH_M, far_turn(self) == TURN_LEFT ? 1 : -1, MOVEMENT_TOLERANCE_M);
     else
-        path_add_curve(line, from, to);
+        path_add_curve(line, from, to, MOVEMENT_TOLERANCE_M);
     if (line->count < 2)
         path_add(line, xyz_add(from.at, xyz_at(xy_scale(from.forward, 0.1), 0)));
     move->is_tight = line_least_radius_m(path_line(line), from.forward, to.forward) <
@@ -58,13 +60,13 @@ static void add_kerb(junction_plan *self, line_pose from, line_pose to)
 {
     xy gap = xy_sub(xy_of(to.at), xy_of(from.at));
     if (has_turning_circle(self)) {
-        add_loop(&self->outline, self, from, to, fmax(TURNING_CIRCLE_M, self->arms[0].road->half_width_m + 1), 1);
+        add_loop(&self->outline, self, from, to, fmax(TURNING_CIRCLE_M, self->arms[0].road->half_width_m + 1), 1, KERB_TOLERANCE_M);
     } else if (self->arm_count == 1) {
         path_add(&self->outline, xyz_add(from.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
         path_add(&self->outline, xyz_add(to.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
     } else if (xy_dot(gap, from.forward) > 0 && xy_dot(gap, to.forward) > 0 &&
                fabs(turn_between_rad(from.forward, to.forward)) < NOSE_RAD) {
-        path_add_curve(&self->outline, from, to);
+        path_add_curve(&self->outline, from, to, KERB_TOLERANCE_M);
     }
     path_add(&self->outline, to.at);
 }

@@ -246,6 +246,7 @@ void collector_end_pass(collector *self)
 
 void collector_free(collector *self)
 {
+    ARRAY_FREE(&self->whole_ways);
     ARRAY_FREE(&self->node_ids);
     ARRAY_FREE(&self->wanted_nodes);
 }

@@ -36,6 +36,7 @@ typedef struct collector {
     const osm_input *input;
     repairs *report;
     collector_pass pass;
+    osm_way_list whole_ways; /* the map's, once reading is over */
     ARRAY(int64_t) node_ids;
     ARRAY(int64_t) wanted_nodes; /* sorted */
     size_t text_size;

@@ -133,18 +133,16 @@ static void split_at_gaps(osm_map *map, const osm_way *way, const node_list *nod
 static void resolve_ways(const collector *gathered)
 {
     osm_map *map = gathered->map;
-    __typeof__(map->ways) whole = map->ways;
-    map->ways = (__typeof__(map->ways)){0};
     node_list nodes = {0};
-    for (size_t i = 0; i < whole.count; i++) {
+    for (size_t i = 0; i < gathered->whole_ways.count; i++) {
         road_class class;
-        look_up_nodes(gathered, &whole.items[i], &nodes);
-        if (gathered->input->box && osm_road_class(map, whole.items[i].tags, &class))
+        look_up_nodes(gathered, &gathered->whole_ways.items[i], &nodes);
+        if (gathered->input->box && osm_road_class(map, gathered->whole_ways.items[i].tags, &class))
             cut_at_box(gathered, &nodes);
-        split_at_gaps(map, &whole.items[i], &nodes, gathered->report);
+        split_at_gaps(map, &gathered->whole_ways.items[i], &nodes, gathered->report);
     }
     ARRAY_FREE(&nodes);
-    ARRAY_FREE(&whole);
+    
 }
 
 typedef ARRAY(const osm_way *) way_list;
@@ -247,20 +245,39 @@ static bool lay_out(const collector *gathered, error *err)
     return is_fine;
 }
 
+typedef struct finishing {
+    const collector *gathered;
+    error *err;
+    bool is_laid_out;
+} finishing;
+
+static void keep_source(void *context)
+{
+    const collector *gathered = ((finishing *)context)->gathered;
+    gathered->map->source = collector_to_pbf(gathered);
+}
+
+static void build_shapes(void *context)
+{
+    finishing *self = context;
+    resolve_ways(self->gathered);
+    self->is_laid_out = lay_out(self->gathered, self->err);
+    if (self->is_laid_out)
+        osm_assemble_areas(self->gathered->map, self->gathered->report);
+}
+
 bool osm_map_read(osm_map *self, const osm_input *input, repairs *report, error *err)
 {
     *self = (osm_map){.text = g_string_chunk_new(1 << 16)};
     collector gathered = {.map = self, .input = input, .report = report};
-    bool is_read = read_passes(&gathered, err);
-    if (is_read) {
-        self->source = collector_to_pbf(&gathered);
-        resolve_ways(&gathered);
+    finishing work = {&gathered, err, false};
+    if (read_passes(&gathered, err)) {
+        gathered.whole_ways = self->ways;
+        self->ways = (osm_way_list){0};
+        parallel_both(build_shapes, keep_source, &work);
     }
     collector_free(&gathered);
-    if (!is_read || !lay_out(&gathered, err))
-        return false;
-    osm_assemble_areas(self, report);
-    return true;
+    return work.is_laid_out;
 }
 
 void osm_map_free(osm_map *self)

@@ -35,6 +35,8 @@ typedef struct osm_way {
     bool is_cut_at_start, is_cut_at_end; /* it goes on beyond the map */
 } osm_way;
 
+typedef ARRAY(osm_way) osm_way_list;
+
 typedef struct osm_member {
     osm_identity object;
     const char *role;
@@ -59,7 +61,7 @@ typedef struct osm_map {
     projection origin; /* the middle of the roads' box */
     xy low, high;      /* that box; other things may lie far outside it */
     ARRAY(osm_node) nodes;
-    ARRAY(osm_way) ways;
+    osm_way_list ways;
     ARRAY(uint32_t) way_nodes; /* indices of nodes */
     ARRAY(osm_relation) relations;
     ARRAY(osm_member) members;

@@ -84,18 +84,18 @@ static size_t write_nodes(pbf_writer *self, size_t next)
 {
     const osm_map *map = self->source->map;
     self->ids.count = self->latitudes.count = self->longitudes.count = self->keys.count = 0;
-    osm_node before = {0};
+    const osm_node *before = &(osm_node){0};
     for (; next < map->nodes.count && self->ids.count < BLOCK_OBJECTS && self->keys.count < BLOCK_NUMBERS; next++) {
         const osm_node *node = &map->nodes.items[next];
-        push_step(&self->ids, node->id, before.id);
-        push_step(&self->latitudes, node->latitude_e7, before.latitude_e7);
-        push_step(&self->longitudes, node->longitude_e7, before.longitude_e7);
+        push_step(&self->ids, node->id, before->id);
+        push_step(&self->latitudes, node->latitude_e7, before->latitude_e7);
+        push_step(&self->longitudes, node->longitude_e7, before->longitude_e7);
         for (uint32_t i = node->tags.first; i < node->tags.first + node->tags.count; i++) {
             ARRAY_PUSH(&self->keys, number_of(self, map->tags.items[i].key));
             ARRAY_PUSH(&self->keys, number_of(self, map->tags.items[i].value));
         }
         ARRAY_PUSH(&self->keys, 0);
-        before = *node;
+        before = node;
     }
     Pbf__Dense dense = PBF__DENSE__INIT;
     dense.n_ids = dense.n_latitudes = dense.n_longitudes = self->ids.count;
@@ -121,7 +121,7 @@ static void begin_object(pbf_writer *self, osm_span tags)
 
 static void write_way(pbf_writer *self, size_t index)
 {
-    const osm_way *source = &self->source->map->ways.items[index];
+    const osm_way *source = &self->source->whole_ways.items[index];
     begin_object(self, source->tags);
     for (uint32_t i = 0; i < source->nodes.count; i++) {
         const int64_t *id = &self->source->node_ids.items[source->nodes.first + i];
@@ -204,7 +204,7 @@ GBytes *collector_to_pbf(const collector *self)
         next = write_nodes(&writer, next);
         end_block(&writer);
     }
-    write_blocks(&writer, self->map->ways.count, write_way);
+    write_blocks(&writer, self->whole_ways.count, write_way);
     write_blocks(&writer, self->map->relations.count, write_relation);
     free_writer(&writer);
     return g_byte_array_free_to_bytes(writer.file);

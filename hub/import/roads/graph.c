@@ -261,11 +261,13 @@ void graph_join_edges(road_graph *self)
 
 static void smooth_lines(road_graph *self)
 {
+    /* The faster the road, the smaller a kink that is felt. */
+    static const double steps_rad[ROAD_CLASS_COUNT] = {0.05, 0.08, 0.1, 0.12, 0.13, 0.15, 0.17, 0.2, 0.26};
     for (graph_edge *edge = self->edges.items; edge < self->edges.items + self->edges.count; edge++) {
         if (edge->state == EDGE_GONE)
             continue;
-        path_simplify(&edge->line, MAP_WOBBLE_M);
-        path_round_corners(&edge->line, CORNER_RADIUS_M + road_half_width_m(&edge->profile));
+        path_simplify(&edge->line, edge->profile.class == ROAD_SERVICE ? 2 * MAP_WOBBLE_M : MAP_WOBBLE_M);
+        path_round_corners(&edge->line, CORNER_RADIUS_M + road_half_width_m(&edge->profile), steps_rad[edge->profile.class]);
     }
 }
 

@@ -3,8 +3,7 @@
 #include <glib.h>
 
 #define LEAST_STEP_M 0.05
-#define CURVE_STEP_RAD 0.2 /* the most that a curve turns at one point */
-#define CORNER_STEP_RAD 0.13
+#define HALF_STEP_RAD 0.13 /* of a curve as tight as a car can follow */
 #define CORNER_CUT_M 0.4 /* how far a rounded corner may stray from the map's, to be gentler than it must */
 #define GENTLE_RADIUS_M 7.0
 #define LEAST_ARC_RAD 0.35
@@ -104,12 +103,14 @@ static double cubic_least_radius_m(const cubic *curve)
     return 1 / most_curvature;
 }
 
-static void add_cubic(path *self, const cubic *curve)
+static void add_cubic(path *self, const cubic *curve, double tolerance_m)
 {
     xy middle = xy_sub(curve->points[2], curve->points[1]);
     double turning_rad = fabs(turn_between_rad(xy_sub(curve->points[1], curve->points[0]), middle)) +
                          fabs(turn_between_rad(middle, xy_sub(curve->points[3], curve->points[2])));
-    int steps = (int)fmin(ceil(turning_rad / CURVE_STEP_RAD + 0.8), MOST_CURVE_STEPS);
+    /* A chord strays from its arc by an eighth of its length times its turn. */
+    double length_m = xy_distance(curve->points[0], curve->points[3]);
+    int steps = (int)fmin(1 + sqrt(length_m * turning_rad / (8 * tolerance_m)), MOST_CURVE_STEPS);
     for (int i = 0; i <= steps; i++)
         path_add(self, xyz_at(cubic_at(curve, (double)i / steps), 0));
 }
@@ -131,12 +132,12 @@ static cubic choose_curve(xy from, xy leaving, xy to, xy arriving)
                          xy_add_scaled(to, arriving, tangent_m - after_m), arriving);
 }
 
-void path_add_curve(path *self, line_pose from, line_pose to)
+void path_add_curve(path *self, line_pose from, line_pose to, double tolerance_m)
 {
     path_add(self, from.at);
     size_t first = self->count - 1;
     cubic curve = choose_curve(xy_of(from.at), from.forward, xy_of(to.at), to.forward);
-    add_cubic(self, &curve);
+    add_cubic(self, &curve, tolerance_m);
     path_add(self, to.at);
     double from_m = self->items[first].along_m;
     self->items[first].at.z = from.at.z;
@@ -213,11 +214,11 @@ static double room_towards_m(const path *self, size_t index, size_t neighbour, d
     return fabs(self->items[neighbour].along_m - self->items[index].along_m) * clamp(share, 1 - most_share, most_share);
 }
 
-static void add_rounded_corner(path *rounded, const path *self, size_t index, double radius_m)
+static void add_rounded_corner(path *rounded, const path *self, size_t index, double radius_m, double step_rad)
 {
     double sharpness = sharpness_at(self, index);
     double turn_rad = 2 * atan(sharpness);
-    if (turn_rad < CORNER_STEP_RAD) {
+    if (turn_rad < step_rad) {
         path_add(rounded, self->items[index].at);
         return;
     }
@@ -230,18 +231,18 @@ static void add_rounded_corner(path *rounded, const path *self, size_t index, do
     cubic arc = cubic_between(xy_add_scaled(corner, before, -tangent_m), before,
                               xy_add_scaled(corner, after, tangent_m), after);
     /* The arc's own ends lie on the straights, so points at the middles of its steps are enough. */
-    int steps = (int)ceil(turn_rad / CORNER_STEP_RAD);
+    int steps = (int)ceil(turn_rad / step_rad);
     for (int i = 0; i < steps; i++)
         path_add(rounded, xyz_at(cubic_at(&arc, (i + 0.5) / steps), 0));
 }
 
-void path_round_corners(path *self, double radius_m)
+void path_round_corners(path *self, double radius_m, double step_rad)
 {
     if (self->count <= 2)
         return;
     path rounded = {0};
     for (size_t i = 0; i < self->count; i++)
-        add_rounded_corner(&rounded, self, i, radius_m);
+        add_rounded_corner(&rounded, self, i, radius_m, step_rad);
     ARRAY_FREE(self);
     *self = rounded;
 }
@@ -257,7 +258,7 @@ double line_least_radius_m(city_line line, xy entry, xy exit)
         most_bend = fmax(most_bend, xy_distance(before, after));
     }
     /* A window that starts just before a point takes in half a step more than its length holds. */
-    double turn_rad = 2 * asin(fmin(most_bend / 2, 1)) - CURVE_STEP_RAD / 2;
+    double turn_rad = 2 * asin(fmin(most_bend / 2, 1)) - HALF_STEP_RAD;
     return turn_rad > 0 ? CAR_LENGTH_M / turn_rad : INFINITY;
 }
 

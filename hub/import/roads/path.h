@@ -25,7 +25,7 @@ void path_add_stretch(path *self, city_line line, double from_m, double to_m);
 void path_add_parallel(path *self, city_line line, double left_m);
 
 /* The gentlest simple curve that leaves one pose and arrives at the other, rising evenly. */
-void path_add_curve(path *self, line_pose from, line_pose to);
+void path_add_curve(path *self, line_pose from, line_pose to, double tolerance_m);
 
 /* Drops the points that stray from a straight by less than `tolerance_m`, in height or in plan. */
 void path_simplify(path *self, double tolerance_m);
@@ -33,8 +33,8 @@ void path_simplify(path *self, double tolerance_m);
 /* Adds points until none is more than `step_m` from the next. */
 void path_divide(path *self, double step_m);
 
-/* Rounds each corner, to at least `radius_m` where there is room. */
-void path_round_corners(path *self, double radius_m);
+/* Rounds each corner, to at least `radius_m` where there is room, so that none turns by more than `step_rad`. */
+void path_round_corners(path *self, double radius_m, double step_rad);
 
 /* The tightest bend, taken over a car's length, of a line that is entered and left in these directions. */
 double line_least_radius_m(city_line line, xy entry, xy exit);

@@ -4,7 +4,7 @@
 #include "roads/graph.h"
 
 #define LEAST_ROAD_M 30.0
-#define CELL_M 32.0
+#define CELL_M 64.0
 
 typedef struct circles {
     road_graph *graph;
@@ -26,17 +26,23 @@ static void keep_clear_of(const circles *self, xy from, xy to, double clearance_
     }
 }
 
+static bool has_circle_near(const circles *self, plan_box box)
+{
+    grid_search search = segment_grid_search(&self->grid, box.low, box.high, TURNING_CIRCLE_M);
+    for (uint32_t index; grid_search_next(&search, &index);)
+        if (box_holds(box_grown(box, TURNING_CIRCLE_M), self->graph->vertices.items[index].node->at))
+            return true;
+    return false;
+}
+
 static void keep_clear_of_buildings(const circles *self, const osm_map *map)
 {
-    const double most_wall_m = 500;
     for (const osm_area *area = map->areas.items; area < map->areas.items + map->areas.count; area++) {
-        if (!osm_tag_is_set(map, area->tags, "building"))
+        building_walls walls;
+        if (!building_walls_of(map, area, &walls) || !has_circle_near(self, walls.box))
             continue;
-        osm_span ring = map->rings.items[area->rings.first];
-        const xy *corners = map->ring_points.items + ring.first;
-        for (uint32_t i = 0, before = ring.count - 1; i < ring.count; before = i++)
-            if (xy_distance(corners[before], corners[i]) < most_wall_m)
-                keep_clear_of(self, corners[before], corners[i], 0, NULL);
+        for (uint32_t i = 0, before = walls.count - 1; i < walls.count; before = i++)
+            keep_clear_of(self, walls.corners[before], walls.corners[i], 0, NULL);
     }
 }
 

@@ -4,10 +4,10 @@
 #include "osm/tags.h"
 
 #define WALL_REACH_M 8.0
-#define WALL_STEP_M 12.0
-#define MOST_WALL_M 500.0
+
+#define MOST_BUILDING_M 1500.0
 #define ON_THE_ROAD_M 1.0 /* a wall this near is over the road, not beside it */
-#define ROAD_CELL_M 24.0
+#define ROAD_CELL_M 48.0
 #define HOMES_CELL_M 200.0
 #define HOMES_REACH_M 220.0
 #define STREET_PER_HOME_M 40.0 /* where no buildings are drawn, residential streets stand for them */
@@ -17,7 +17,8 @@ enum {
 };
 
 typedef struct road_segment {
-    uint32_t way, index;
+    xy from, to;
+    uint32_t way;
 } road_segment;
 
 typedef struct survey {
@@ -44,7 +45,7 @@ static void add_road(survey *self, uint32_t index, road_class class)
         xy to = osm_way_node(self->map, way, i)->at;
         if (class != ROAD_MOTORWAY) {
             segment_grid_add(&self->segment_grid, (uint32_t)self->segments.count, from, to);
-            ARRAY_PUSH(&self->segments, (road_segment){index, i});
+            ARRAY_PUSH(&self->segments, (road_segment){from, to, index});
         }
         double length_m = xy_distance(from, to);
         while (class == ROAD_RESIDENTIAL && to_next_home_m < length_m) {
@@ -57,31 +58,45 @@ static void add_road(survey *self, uint32_t index, road_class class)
         ARRAY_PUSH(&self->main_roads, index);
 }
 
-static void note_wall_at(survey *self, xy point)
+bool building_walls_of(const osm_map *map, const osm_area *area, building_walls *walls)
 {
-    grid_search search = segment_grid_search(&self->segment_grid, point, point, WALL_REACH_M);
-    for (uint32_t index; grid_search_next(&search, &index);) {
-        road_segment segment = self->segments.items[index];
-        const osm_way *way = &self->map->ways.items[segment.way];
-        xy from = osm_way_node(self->map, way, segment.index - 1)->at;
-        xy to = osm_way_node(self->map, way, segment.index)->at;
-        double share = xy_nearest_share(from, to, point);
-        double distance_m = xy_distance(point, xy_mix(from, to, share));
-        float *clearance_m = &self->ways[segment.way].clearance_m;
-        if (share > 0 && share < 1 && distance_m > ON_THE_ROAD_M && distance_m < MIN(*clearance_m, WALL_REACH_M))
-            *clearance_m = (float)distance_m;
+    if (!osm_tag_is_set(map, area->tags, "building"))
+        return false;
+    osm_span ring = map->rings.items[area->rings.first];
+    *walls = (building_walls){map->ring_points.items + ring.first, ring.count, EMPTY_BOX};
+    for (uint32_t i = 0; i < ring.count; i++)
+        walls->box = box_with(walls->box, walls->corners[i]);
+    return xy_distance(walls->box.low, walls->box.high) < MOST_BUILDING_M;
+}
+
+static void note_walls_beside(survey *self, const road_segment *segment, const building_walls *walls)
+{
+    float *clearance_m = &self->ways[segment->way].clearance_m;
+    double length_m = xy_distance(segment->from, segment->to);
+    xy forward = xy_unit(xy_sub(segment->to, segment->from));
+    xy before = xy_to_local(xy_sub(walls->corners[walls->count - 1], segment->from), forward);
+    for (uint32_t i = 0; i < walls->count; i++) {
+        xy corner = xy_to_local(xy_sub(walls->corners[i], segment->from), forward);
+        /* A wall that runs past the segment's start is judged there. */
+        bool is_passing = (before.x < 0) != (corner.x < 0) && before.y * corner.y > 0;
+        double beside_m = corner.x > 0 && corner.x < length_m ? fabs(corner.y) : INFINITY;
+        if (is_passing)
+            beside_m = lesser(beside_m, fabs(mix(before.y, corner.y, before.x / (before.x - corner.x))));
+        if (beside_m > ON_THE_ROAD_M && beside_m < lesser(*clearance_m, WALL_REACH_M))
+            *clearance_m = (float)beside_m;
+        before = corner;
     }
 }
 
-static void add_building(survey *self, const osm_area *area)
+static void add_building(survey *self, const building_walls *walls)
 {
-    osm_span ring = self->map->rings.items[area->rings.first];
-    const xy *corners = self->map->ring_points.items + ring.first;
-    add_home(self, corners[0]);
-    for (uint32_t i = 0, before = ring.count - 1; i < ring.count; before = i++) {
-        int steps = 1 + (int)(MIN(xy_distance(corners[before], corners[i]), MOST_WALL_M) / WALL_STEP_M);
-        for (int step = 0; step < steps; step++)
-            note_wall_at(self, xy_mix(corners[before], corners[i], (double)step / steps));
+    add_home(self, walls->corners[0]);
+    plan_box near = box_grown(walls->box, WALL_REACH_M);
+    grid_search search = segment_grid_search(&self->segment_grid, near.low, near.high, 0);
+    for (uint32_t index; grid_search_next(&search, &index);) {
+        const road_segment *segment = &self->segments.items[index];
+        if (boxes_meet(near, box_between(segment->from, segment->to)))
+            note_walls_beside(self, segment, walls);
     }
 }
 
@@ -116,9 +131,10 @@ surroundings *surroundings_of_ways(const osm_map *map)
             add_road(&self, i, class);
     }
     segment_grid_finish(&self.segment_grid);
+    building_walls walls;
     for (const osm_area *area = map->areas.items; area < map->areas.items + map->areas.count; area++)
-        if (osm_tag_is_set(map, area->tags, "building"))
-            add_building(&self, area);
+        if (building_walls_of(map, area, &walls))
+            add_building(&self, &walls);
     segment_grid_finish(&self.home_grid);
     for (size_t i = 0; i < self.main_roads.count; i++)
         self.ways[self.main_roads.items[i]].is_open_country =
