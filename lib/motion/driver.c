@@ -20,6 +20,7 @@ enum {
 #define ROUTE_LANES_SEARCHED 16
 #define WRONG_WAY_M 6.0 /* how much further off a lane seems when it runs the other way */
 #define NEAR_LANE_M 8.0
+#define LOOK_M 60.0
 #define FAR_LANE_M 3000.0
 
 #define LEAST_ALIGNING_M 1.5 /* a heading error is taken out over this far, and an offset over three times it */
@@ -162,6 +163,20 @@ static lane_match nearest_on_route(driver *self, const vehicle *car)
     return best;
 }
 
+/* On open ground it makes for a road that lies ahead, and so does not turn across whoever started beside it. */
+static lane_match nearest_from_afar(const city *town, const vehicle *car)
+{
+    xyz from = rear_axle_of(car);
+    for (int look = 0; look * LOOK_M < FAR_LANE_M; look++) {
+        xy place = xy_add_scaled(xy_of(from), car->body.level_forward, look * LOOK_M);
+        lane_match match = city_nearest_lane(
+            town, &(lane_query){.at = xyz_at(place, from.z), .reach_m = LOOK_M, .is_roads_only = true});
+        if (match.lane != CITY_NONE)
+            return match;
+    }
+    return city_nearest_lane(town, &(lane_query){.at = from, .reach_m = FAR_LANE_M, .is_roads_only = true});
+}
+
 static lane_match nearest_to_roam(const city *town, const vehicle *car)
 {
     lane_query query = {.at = rear_axle_of(car), .forward = car->body.level_forward, .reach_m = NEAR_LANE_M};
@@ -171,9 +186,7 @@ static lane_match nearest_to_roam(const city *town, const vehicle *car)
     if (core.lane != CITY_NONE && core.foot.distance_m < any.foot.distance_m + ASTRAY_M &&
         xy_dot(core.foot.pose.forward, query.forward) > 0)
         return core;
-    if (any.lane != CITY_NONE)
-        return any;
-    return city_nearest_lane(town, &(lane_query){.at = query.at, .reach_m = FAR_LANE_M, .is_roads_only = true});
+    return any.lane != CITY_NONE ? any : nearest_from_afar(town, car);
 }
 
 static void find_road(driver *self, const vehicle *car)
@@ -245,7 +258,7 @@ static double free_speed(const driver *self, const bearing *now, double wetness)
     if (astray_m > 0 || fabs(now->heading_rad) > ASTRAY_RAD) {
         double squarely = xy_dot(xy_from_heading(now->heading_rad), (xy){0, -copysign(1, now->offset_m)});
         double rejoining_m_s = ASTRAY_M_S + sqrt(fmax(0, astray_m)) * fmax(0, squarely);
-        speed_m_s = fmin(fmin(way->pace.top_speed_m_s, CROSS_COUNTRY_M_S), rejoining_m_s);
+        speed_m_s = fmin(fmin(way->pace.top_speed_m_s, CROSS_COUNTRY_M_S * way->pace.limit_share), rejoining_m_s);
     }
     return speed_m_s * (1 - WET_SLOWING * wetness);
 }
@@ -422,7 +435,7 @@ static void watch_traffic(driver *self, const vehicle *car, const driver_view *v
     bearing now = take_bearing(self, car);
     if (fabs(now.offset_m) < ASTRAY_M && fabs(now.heading_rad) < ASTRAY_RAD)
         return;
-    double sight_m = 2 * STANDING_GAP_M + square(now.speed_m_s) / 2;
+    double sight_m = 2 * STANDING_GAP_M + fabs(now.speed_m_s) * TIME_GAP_S;
     double room_m = lookout_room(car, view, 1, sight_m);
     if (room_m < fmin(sight_m, self->ahead.gap_m))
         self->ahead = (obstacle){.gap_m = room_m};

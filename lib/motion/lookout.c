@@ -270,24 +270,35 @@ obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view 
     return nearest;
 }
 
+/* The car's outline, a little widened, after it has gone `gone_m` with the wheel held as it is. */
+static outline outline_after(const vehicle *car, double gone_m)
+{
+    const body_shape *shape = body_shape_of(car->spec.body);
+    double turn_rad = gone_m * tan(car->steering.road_wheel_rad) / (shape->front_axle_m + shape->rear_axle_m);
+    xy forward = xy_from_heading(car->body.heading_rad + turn_rad);
+    xy tail = xy_add_scaled(xy_of(car->body.position), car->body.level_forward, -shape->rear_axle_m);
+    tail = xy_add_scaled(tail, xy_from_heading(car->body.heading_rad + turn_rad / 2), gone_m);
+    outline moved = outline_of_body(car->spec.body, xy_add_scaled(tail, forward, shape->rear_axle_m), forward);
+    moved.half_m.y += SIDE_CLEARANCE_M;
+    return moved;
+}
+
 double lookout_room(const vehicle *car, const driver_view *view, double direction, double most_m)
 {
-    outline own = outline_of_body(car->spec.body, xy_of(car->body.position), car->body.level_forward);
-    xy way = xy_scale(own.forward, direction);
     double room_m = most_m;
     for (size_t i = 0; i < view->other_count; i++) {
         const road_user *other = &view->others[i];
-        if (!is_near(other, car, most_m + own.half_m.x) ||
-            fabs(other->state.position.z - car->body.position.z) > SAME_LEVEL_M)
+        xyz apart = xyz_sub(other->state.position, car->body.position);
+        if (!is_near(other, car, most_m + lookout_nose_m(car)) || fabs(apart.z) > SAME_LEVEL_M ||
+            direction * xy_dot(xy_of(apart), car->body.level_forward) < 0)
             continue;
         outline thing = outline_of_user(other);
-        if (xy_dot(xy_sub(thing.centre, own.centre), way) < 0)
-            continue;
-        for (int stride = 0; stride * ROOM_STRIDE_M < room_m; stride++) {
-            outline moved = own;
-            moved.centre = xy_add_scaled(own.centre, way, (stride + 1) * ROOM_STRIDE_M);
+        double gone_m = 0;
+        while (gone_m < room_m) {
+            outline moved = outline_after(car, direction * (gone_m + ROOM_STRIDE_M));
             if (outlines_overlap(&moved, &thing, &(overlap){0}))
-                room_m = stride * ROOM_STRIDE_M;
+                room_m = gone_m;
+            gone_m += fmax(ROOM_STRIDE_M, outline_distance(&thing, moved.centre) - xy_length(moved.half_m));
         }
     }
     return room_m;

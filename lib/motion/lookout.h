@@ -27,7 +27,7 @@ junction_call lookout_junctions(lookout *self, const course *way, const vehicle 
 
 obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view *view);
 
-/* The free length straight ahead of the nose (`direction` 1) or behind the tail (-1), up to `most_m`. */
+/* How far the car can go forwards (`direction` 1) or backwards (-1) with the wheel held as it is, up to `most_m`. */
 double lookout_room(const vehicle *car, const driver_view *view, double direction, double most_m);
 
 /* Bends the course round a standing obstacle. False when the road is too narrow for that, or not clear. */

@@ -2,11 +2,12 @@
 
 #define BUMP_TRAVEL_M 0.09
 #define BUMP_STOP_N_M 2.5e5
-#define BUMP_STOP_N_S_M 6e3
+#define BUMP_STOP_N_S_M 1e4
 #define DROOP_TRAVEL_M 0.1
 #define DAMPER_KNEE_M_S 0.4 /* the damper's valve opens here, so that a kerb does not launch the car */
 #define OPEN_VALVE_SHARE 0.25
-#define MOST_LOADS 8.0 /* in static loads */
+#define MOST_LOADS 40.0         /* in static loads */
+#define MOST_GRIPPING_LOADS 6.0 /* beyond this the rim and the floor take the load, and not the tread */
 #define MOST_SENSITIVE_LOADS 3.0
 
 #define ABS_FROM_M_S 1.5
@@ -77,7 +78,7 @@ void wheel_bear(wheel *self, const wheel *opposite, const vehicle_spec *spec, co
     xy over_ground = {xyz_dot(velocity, ahead), xyz_dot(velocity, across)};
     self->duty = (tyre_duty){.velocity = over_ground,
                              .tread_m_s = self->spin_rad_s * spec->tyre.radius_m,
-                             .load_n = load_n,
+                             .load_n = fmin(load_n, MOST_GRIPPING_LOADS * self->static_load_n),
                              .friction = friction_under_load(self, &spec->tyre, load_n, wetness, fabs(over_ground.x)),
                              .side_grip = fitted->grip,
                              .side_stiffness = fitted->cornering_stiffness};

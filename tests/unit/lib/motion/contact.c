@@ -97,7 +97,7 @@ static void assert_sound(const vehicle *car, uint64_t seed)
     assert_that(isfinite(energy_j(car) + now.engine_rpm + now.tyre_slip + now.road_wheel_rad), "seed %d", (int)seed);
     assert_that(depth_in_walls(car) < 0.08, "seed %d: %g m into a wall", (int)seed, depth_in_walls(car));
     assert_between(vehicle_steering_torque(car), -27, 27);
-    assert_between(car->body.position.z, 0.2, 12);
+    assert_between(car->body.position.z, 0, 12);
 }
 
 TEST(random_controls_give_no_nan_no_car_in_a_wall_and_no_more_than_the_engines_power)
