@@ -16,14 +16,14 @@ enum {
 #define SHORTEST_COURT_M 25.0
 #define SPOT_AHEAD_M 90.0
 
-/* The beam lies aslant, so that the driver sees its length and its ends are at different heights of the surface. It
- * hangs above the cars and the balls. */
-#define BEAM_AHEAD_M 42.0
-#define BEAM_SLANT_RAD 0.6
+/* The beam lies aslant, so that the driver sees its length and it reaches from the flat of the surface far up its
+ * slope. It hangs above the cars and the balls. */
+#define BEAM_AHEAD_M 30.0
+#define BEAM_SLANT_RAD 0.3
 #define BEAM_HEIGHT_M 4.0
-#define BEAM_SWAY_M 5.0
-#define BEAM_SWAY_RAD_S 1.5
-#define BEAM_COLOUR_S 0.6
+#define BEAM_SWAY_M 12.0
+#define BEAM_SWAY_RAD_S 1.0
+#define BEAM_COLOUR_S 0.5
 
 static const uint32_t colours[] = {0xE63946, 0xFFD23F, 0x1D7FE0, 0x2DC653};
 

@@ -15,11 +15,13 @@ enum {
 
 #define NET_CELL_M 6.0
 #define NET_M_PER_S 20.0 /* how high a second of lag is drawn */
+#define DEEP_PAST_S 0.35
 #define CLEARANCE_M 0.08
 #define EXPLAINED_M 200.0
 
 #define COLOUR_PRESENT 0x2DE2E6FFU
-#define COLOUR_PAST 0xC04CFDFFU
+#define COLOUR_RECENT 0x2040C0FFU
+#define COLOUR_DEEP_PAST 0xFF70E0FFU
 #define COLOUR_GHOST 0xFFFFFFFFU
 #define COLOUR_THRESHOLD 0xFFD23FFFU
 #define COLOUR_SENSITIVE 0xFF4D4DFFU
@@ -27,7 +29,7 @@ enum {
 
 const explain_key explain_keys[EXPLAIN_KEY_COUNT] = {
     {COLOUR_PRESENT, TR_LATER("Net on the ground: you see the present here")},
-    {COLOUR_PAST, TR_LATER("Raised net: you see the past here, 0.1 s for every 2 m")},
+    {COLOUR_DEEP_PAST, TR_LATER("Raised net: you see the past here, 0.1 s for every 2 m")},
     {COLOUR_GHOST, TR_LATER("Ghost: where the thing is reckoned to be now")},
     {COLOUR_THRESHOLD, TR_LATER("Threshold: how far a ghost may stray")},
     {COLOUR_SENSITIVE, TR_LATER("Sensitive region: things are kept within 2 cm")},
@@ -67,11 +69,23 @@ static void draw_circle(explanation *self, xyz centre, double radius_m, int side
     }
 }
 
+/* Lines alone show height badly, so the net's hue changes with it too. */
+static uint32_t colour_of_lag(double lag_s)
+{
+    if (lag_s <= 0)
+        return COLOUR_PRESENT;
+    double share = fmin(lag_s / DEEP_PAST_S, 1);
+    uint32_t colour = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        colour |= (uint32_t)mix(COLOUR_RECENT >> shift & 0xFFU, COLOUR_DEEP_PAST >> shift & 0xFFU, share) << shift;
+    return colour;
+}
+
 /* The net fades towards its rim, so that its edge does not show as the viewer moves. */
 static void draw_strand(explanation *self, xyz from, xyz to, xyz centre)
 {
     double opacity = smoothstep(2 - 2 * xy_distance(xy_of(from), xy_of(centre)) / (NET_CELL_M * NET_CELLS / 2));
-    uint32_t colour = fmax(from.z, to.z) > centre.z ? COLOUR_PAST : COLOUR_PRESENT;
+    uint32_t colour = colour_of_lag((fmax(from.z, to.z) - centre.z) / NET_M_PER_S);
     if (opacity > 0)
         draw_line(self, from, to, (colour & ~0xFFU) | (uint32_t)(0xFF * opacity));
 }
@@ -145,6 +159,10 @@ void explanation_draw(explanation *self, const neighbours *others, const motion_
         if (xy_distance(xy_of(thing->state.position), xy_of(viewer->position)) > EXPLAINED_M)
             continue;
         draw_ghost(self, neighbours_newest_record(others, thing->id), thing->model, viewer->t);
+        xyz foot = foot_of(&thing->state, thing->model);
+        double lag_s = neighbours_lag_at(others, xy_of(foot));
+        if (thing->slice_count == 0)
+            draw_line(self, foot, xyz_add(foot, (xyz){0, 0, NET_M_PER_S * lag_s}), COLOUR_DEEP_PAST);
         if (thing->is_driver)
             draw_areas(self, thing);
     }

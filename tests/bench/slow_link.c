@@ -1,5 +1,5 @@
 /* What drivers see of each other in the four time modes, with real processes behind a delaying proxy, and how well
- * their clocks agree. The other modes are the baselines. */
+ * their clocks agree. The other modes are the baselines. A word runs one part alone: recorded, autopilot or clocks. */
 #include "base/array.h"
 #include "support/bench.h"
 #include "support/convoy.h"
@@ -9,12 +9,13 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    STRETCHES_A_DRIVE = 8
+    STRETCHES_A_DRIVE = 6
 };
 
-#define STRETCH_S 50.0
+#define STRETCH_S 14.0
 #define AUTOPILOT_S (STRETCHES_A_DRIVE * STRETCH_S + CONVOY_LEAD_IN_S)
 
 static const double delays_s[] = {0.1, 0.4};
@@ -88,21 +89,29 @@ static void compare_clocks(const convoy_stretch *stretch)
            1000 * (score.most_clock_s - score.least_clock_s));
 }
 
+static bool wants_part(int argc, char **argv, const char *part)
+{
+    return argc < 2 || strcmp(argv[1], part) == 0;
+}
+
 int main(int argc, char **argv)
 {
     bool is_short = bench_is_short(argc, argv);
-    recorded_drive drive = convoy_record_autopilot("harbour", is_short ? STRETCH_S : AUTOPILOT_S, 2);
+    recorded_drive drive = convoy_record_autopilot("harbour", AUTOPILOT_S, 2);
     convoy_stretch stretches[STRETCHES_A_DRIVE] = {{&drive, 0}};
     if (is_short) {
-        convoy plan = {stretches, 1, STRETCH_S - CONVOY_LEAD_IN_S, delays_s[0]};
+        convoy plan = {stretches, 1, AUTOPILOT_S - CONVOY_LEAD_IN_S, delays_s[0]};
         convoy_score score = convoy_simulate(&plan, 0.004, 1);
         print_modes("Autopilot, in simulated time", &plan, &score);
     } else {
         for (size_t i = 0; i < STRETCHES_A_DRIVE; i++)
             stretches[i] = (convoy_stretch){&drive, (double)i * STRETCH_S};
-        compare_on_recorded_drives();
-        compare_modes("Autopilot", stretches, STRETCHES_A_DRIVE);
-        compare_clocks(stretches);
+        if (wants_part(argc, argv, "recorded"))
+            compare_on_recorded_drives();
+        if (wants_part(argc, argv, "autopilot"))
+            compare_modes("Autopilot", stretches, STRETCHES_A_DRIVE);
+        if (wants_part(argc, argv, "clocks"))
+            compare_clocks(stretches);
     }
     recorded_drive_free(&drive);
     return 0;

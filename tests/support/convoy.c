@@ -23,7 +23,8 @@
 /* Slower than a real control thread, so that a hundred stations fit on two cores. */
 #define PLAYED_TICK_S (1.0 / 120)
 
-#define JOINING_POLL_S 0.02
+#define JOINING_GAP_S 0.06
+#define JOINING_POLL_S 0.1
 
 typedef struct simulated_player {
     convoy_player player;
@@ -81,6 +82,7 @@ static int play_part(const convoy *plan, size_t number, const char *address, sta
 {
     convoy_player player;
     convoy_player_start(&player, plan, number, &shared->scores[number]);
+    clock_sleep(JOINING_GAP_S * (double)number);
     error err;
     hub_link *link = link_open(&(link_options){.hub = address, .name = player.name, .model = BODY_SALOON}, &err);
     double began_s = wait_for_the_others(shared, plan->stretch_count * CONVOY_TROUPE_SIZE);
@@ -163,6 +165,8 @@ recorded_drive convoy_record_autopilot(const char *city_name, double duration_s,
     assert_that(ground_load_around(land, xy_of(start.at), &err), "%s", err.message);
     cockpit *car = cockpit_create(&(cockpit_options){
         .town = town, .land = land, .spec = &spec, .start = start, .has_autopilot = true, .seed = seed});
+
+    cockpit_take_news(car, &(news){.kind = NEWS_CLOCK}, 0);
 
     size_t count = (size_t)(duration_s / VEHICLE_STEP_S) + 1;
     recorded_drive drive = {g_new(motion_state, count), count};
