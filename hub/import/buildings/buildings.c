@@ -168,7 +168,7 @@ static void cut_roads_from_mosaic(builder *self, const building *house)
         if (!building_is_level_with(house, place->nearby.items[i].piece, &road_z_m))
             continue;
         piece_outline(place->nearby.items[i].piece, ROAD_MARGIN_M, &place->outline);
-        mosaic_add_ring(&place->sheet, 1, place->outline.items, place->outline.count);
+        site_paint_piece(place, place->nearby.items[i].piece, 1);
     }
 }
 

@@ -126,6 +126,25 @@ void mosaic_add_ring(mosaic *self, int layer, const xy *points, size_t count)
         ARRAY_PUSH(&self->strokes, (mosaic_stroke){tip.vertex, first, tip.wall});
 }
 
+static bool is_turned_over(xy a, xy b, xy c)
+{
+    return xy_cross(xy_sub(b, a), xy_sub(c, a)) < -MOSAIC_STEP_M;
+}
+
+void mosaic_add_band(mosaic *self, int layer, const xy *points, size_t count)
+{
+    mosaic_add_ring(self, layer, points, count);
+    for (size_t near = 0, far = count - 1; near + 2 < far; near++, far--) {
+        const xy halves[2][3] = {{points[near], points[near + 1], points[far]},
+                                 {points[near + 1], points[far - 1], points[far]}};
+        for (int half = 0; half < 2; half++) {
+            const xy *corners = halves[half];
+            if (is_turned_over(corners[0], corners[1], corners[2]))
+                mosaic_add_ring(self, layer, (xy[]){corners[2], corners[1], corners[0]}, 3);
+        }
+    }
+}
+
 void mosaic_add_point(mosaic *self, xy point)
 {
     mosaic_vertex at = nearest_in_square(self, in_steps(self, point));

@@ -69,6 +69,10 @@ void mosaic_free(mosaic *self);
 /* A layer covers whatever more of its anticlockwise rings than of its clockwise rings lie round. */
 void mosaic_add_ring(mosaic *self, int layer, const xy *points, size_t count);
 
+/* A ring that goes up one side of a band and down the other, point for point. Where the band folds over itself, round a
+ * tight bend, it still covers, and takes nothing away from the rest of its layer. */
+void mosaic_add_band(mosaic *self, int layer, const xy *points, size_t count);
+
 /* A vertex on no outline, to carry a height. */
 void mosaic_add_point(mosaic *self, xy point);
 

@@ -63,7 +63,7 @@ static void merge(mosaic *self, int32_t spoke)
     remove_triangle(self, spoke);
     remove_triangle(self, twin);
     vertex->edge = MOSAIC_NONE;
-    triangulation_relax(self);
+    triangulation_ease(self);
 }
 
 static void raise_to(float *value, double least)

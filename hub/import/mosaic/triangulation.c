@@ -108,27 +108,26 @@ static bool wants_flip(const mosaic *self, int32_t edge)
                         start_of(self, mosaic_previous(twin)));
 }
 
-/* With `is_round_new_vertex`, each pending edge faces that vertex, and only such edges can be disturbed. */
-static void relax(mosaic *self, bool is_round_new_vertex)
+/* Each pending edge faces a new vertex, and flipping one can disturb only others that do. */
+static void relax_round_new_vertex(mosaic *self)
 {
     while (self->pending.count > 0) {
         int32_t edge = self->pending.items[--self->pending.count];
         if (!wants_flip(self, edge))
             continue;
         flip(self, edge);
-        int32_t twin = twin_of(self, edge);
         ARRAY_PUSH(&self->pending, mosaic_previous(edge));
-        ARRAY_PUSH(&self->pending, mosaic_next(twin));
-        if (!is_round_new_vertex) {
-            ARRAY_PUSH(&self->pending, mosaic_next(edge));
-            ARRAY_PUSH(&self->pending, mosaic_previous(twin));
-        }
+        ARRAY_PUSH(&self->pending, mosaic_next(twin_of(self, edge)));
     }
 }
 
-void triangulation_relax(mosaic *self)
+void triangulation_ease(mosaic *self)
 {
-    relax(self, false);
+    while (self->pending.count > 0) {
+        int32_t edge = self->pending.items[--self->pending.count];
+        if (wants_flip(self, edge))
+            flip(self, edge);
+    }
 }
 
 static bool is_beyond(const mosaic *self, int32_t edge, const mosaic_vertex *point)
@@ -222,7 +221,7 @@ int32_t triangulation_insert(mosaic *self, int32_t x, int32_t y)
         split_edge(self, edge, vertex);
     else
         split_triangle(self, edge, vertex);
-    relax(self, true);
+    relax_round_new_vertex(self);
     self->last_edge = self->vertices.items[vertex].edge;
     return vertex;
 }
@@ -375,7 +374,7 @@ static bool lay_stroke(mosaic *self, mosaic_stroke stroke, bool may_bend_walls)
         edge = find_edge(self, stroke.from, reached);
     }
     add_wall(self, edge, stroke.wall);
-    relax(self, false);
+    triangulation_ease(self);
     if (reached != stroke.to)
         ARRAY_PUSH(&self->strokes, (mosaic_stroke){reached, stroke.to, stroke.wall});
     return false;

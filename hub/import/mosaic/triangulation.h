@@ -57,8 +57,8 @@ int32_t triangulation_insert(mosaic *self, int32_t x, int32_t y);
 /* Lays each of `strokes` as a chain of edges, with a new vertex where two cross. */
 void triangulation_lay_strokes(mosaic *self);
 
-/* Flips the `pending` edges, and those that this disturbs, until all but walls are Delaunay. */
-void triangulation_relax(mosaic *self);
+/* Flips each `pending` edge that is not Delaunay, once. That takes out most slivers, at a third of the cost of all. */
+void triangulation_ease(mosaic *self);
 
 /* The height at a point, in the plane of a triangle. */
 double plane_height(const mosaic_vertex *a, const mosaic_vertex *b, const mosaic_vertex *c, const mosaic_vertex *point);

@@ -8,7 +8,7 @@
 #define SAME_LEVEL_M 0.6
 #define HARMLESS_TOP_M 0.2 /* above a road */
 
-const double level_errors_m[SCENERY_LEVELS] = {0, 0.35, 2};
+const double level_errors_m[SCENERY_LEVELS] = {0, 0.5, 2};
 
 void site_begin(site *self, const survey *all, const plot *land)
 {
@@ -83,7 +83,7 @@ double site_height(const site *self, int sheet, xy point)
 {
     if (sheet == GROUND_SHEET && self->is_flat)
         return 0;
-    plan_box reach = box_around(point, BLEND_M);
+    plan_box reach = box_around(point, sheet == GROUND_SHEET ? BLEND_M : PROBE_STEP_M);
     double weights = 0;
     double weighted_z_m = 0;
     double least_beyond_m = BLEND_M;
@@ -156,6 +156,12 @@ void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_ver
             ARRAY_PUSH(&self->parts, part_of(face, (double)first_clear / steps, (double)step / steps));
         first_clear = step + 1;
     }
+}
+
+void site_paint_piece(site *self, const piece *part, int layer)
+{
+    (piece_is_ribbon(part) ? mosaic_add_band : mosaic_add_ring)(&self->sheet, layer, self->outline.items,
+                                                                self->outline.count);
 }
 
 void site_add_solid(site *self, upright face)

@@ -53,6 +53,9 @@ double site_height(const site *self, int sheet, xy point);
  * With `opens_to_verges`, the face also stops where a road or its verge carries on level with its foot. */
 void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_verges);
 
+/* Paints the site's `outline`, which is that of the piece, on its mosaic. */
+void site_paint_piece(site *self, const piece *part, int layer);
+
 /* Makes a face stop cars. */
 void site_add_solid(site *self, upright face);
 

@@ -6,6 +6,8 @@
 
 #define HILL_STEP_M 12.0 /* between the points that carry the terrain */
 #define LEAST_TWIST_M 0.01
+#define KERB_STRAY_M 0.09
+#define VERGE_STRAY_M 0.2
 #define WARP_STEP_M 2.5
 #define TOWN_BUILT_SHARE 0.2
 #define FORECOURT_M 11.0 /* where buildings are that dense, paved from the kerb */
@@ -75,7 +77,6 @@ static void outline_road(site *self, const piece *road, double left_m, double ri
     uint32_t last = road->line.count - 1;
     double half_m = road->half_width_m;
     self->outline.count = 0;
-    ARRAY_PUSH(&self->outline, piece_offset(road, 0, half_m));
     ARRAY_PUSH(&self->outline, piece_offset(road, 0, -half_m));
     for (uint32_t i = 0; i <= last; i++)
         ARRAY_PUSH(&self->outline, piece_offset(road, i, -half_m - right_m));
@@ -83,6 +84,7 @@ static void outline_road(site *self, const piece *road, double left_m, double ri
     ARRAY_PUSH(&self->outline, piece_offset(road, last, half_m));
     for (uint32_t i = last + 1; i-- > 0;)
         ARRAY_PUSH(&self->outline, piece_offset(road, i, half_m + left_m));
+    ARRAY_PUSH(&self->outline, piece_offset(road, 0, half_m));
 }
 
 /* Where an arm's verge meets the junction's. */
@@ -101,23 +103,40 @@ static verge_end verge_end_of(const city *town, const city_arm *arm, structure c
     return (verge_end){xy_scale(left, is_left ? 1 : -1), verge_width_m(road, is_left, carried)};
 }
 
-/* The outer edge of the verge from one mouth to the next. A pavement carries on up to a side road that has none. */
-static void outline_corner(site *self, const piece *junction, const city_arm *from, const city_arm *to)
+/* Kerbs come with more points than the finest level keeps, and dropping every other now is cheaper than later. */
+static void thin_from(point_list *outline, size_t first, double stray_m)
 {
-    verge_end start = verge_end_of(self->town, from, junction->structure, false);
-    verge_end end = verge_end_of(self->town, to, junction->structure, true);
+    size_t kept = first + 1;
+    bool has_dropped = false;
+    for (size_t i = kept; i < outline->count; i++) {
+        has_dropped = !has_dropped && i + 1 < outline->count &&
+                      segment_gap_m(outline->items[kept - 1], outline->items[i + 1], outline->items[i]) < stray_m;
+        if (!has_dropped)
+            outline->items[kept++] = outline->items[i];
+    }
+    outline->count = kept;
+}
+
+/* The kerb, or the verge's outer edge, from one mouth to the next. A pavement carries on up to a side road that has
+ * none. */
+static void outline_corner(site *self, const piece *junction, const city_arm *from, const city_arm *to, bool has_verge)
+{
+    verge_end start = has_verge ? verge_end_of(self->town, from, junction->structure, false) : (verge_end){0};
+    verge_end end = has_verge ? verge_end_of(self->town, to, junction->structure, true) : (verge_end){0};
     double start_m = start.width_m > 0 ? start.width_m : end.width_m;
     double end_m = end.width_m > 0 ? end.width_m : start_m;
     uint32_t first = from->corner + 1;
     uint32_t last = to->corner >= first ? to->corner : to->corner + junction->line.count;
     ARRAY_PUSH(&self->outline, piece_outline_point(junction, first, 0));
+    size_t outer_first = self->outline.count;
     ARRAY_PUSH(&self->outline, xy_add_scaled(piece_outline_point(junction, first, 0), start.outward, start_m));
-    for (uint32_t i = first + 1; i < last; i++) {
-
-        double width_m = mix(start_m, end_m, (double)(i - first) / (last - first));
-        ARRAY_PUSH(&self->outline, piece_outline_point(junction, i, width_m));
-    }
+    for (uint32_t i = first + 1; i < last; i++)
+        ARRAY_PUSH(&self->outline,
+                   piece_outline_point(junction, i, mix(start_m, end_m, (double)(i - first) / (last - first))));
     ARRAY_PUSH(&self->outline, xy_add_scaled(piece_outline_point(junction, last, 0), end.outward, end_m));
+    thin_from(&self->outline, outer_first, KERB_STRAY_M);
+    if (start_m > 0)
+        thin_from(&self->outline, outer_first, VERGE_STRAY_M);
     ARRAY_PUSH(&self->outline, piece_outline_point(junction, last, 0));
 }
 
@@ -136,7 +155,7 @@ static const city_arm *arm_after(const city_arm *arms, uint32_t count, const cit
     return next;
 }
 
-static void outline_junction(site *self, const piece *junction)
+static void outline_junction(site *self, const piece *junction, bool has_verges)
 {
     const city_arm *arms = &self->town->arms[junction->junction->arms.first];
     uint32_t count = junction->junction->arms.count;
@@ -144,24 +163,25 @@ static void outline_junction(site *self, const piece *junction)
     while (first < arms + count && first->corner == CITY_NONE)
         first++;
     if (first == arms + count) {
-        piece_outline(junction, junction->left_verge_m, &self->outline);
+        piece_outline(junction, has_verges ? junction->left_verge_m : 0, &self->outline);
         return;
     }
     self->outline.count = 0;
     const city_arm *from = first;
     do {
         const city_arm *to = arm_after(arms, count, from, junction->line.count);
-        outline_corner(self, junction, from, to);
+        outline_corner(self, junction, from, to, has_verges);
         from = to;
     } while (from->corner != first->corner);
 }
 
 static void outline_with_verges(site *self, const piece *part)
 {
-    if (piece_is_ribbon(part))
+    if (piece_is_ribbon(part)) {
         outline_road(self, part, part->left_verge_m, part->right_verge_m);
-    else
-        outline_junction(self, part);
+        return;
+    }
+    outline_junction(self, part, true);
 }
 
 static ground_layer carriageway_layer(const city *town, const piece *part)
@@ -212,14 +232,17 @@ static void paint_forecourts(site *self, const piece *part)
 
 static void paint_own_piece(site *self, const piece *part)
 {
-    piece_outline(part, 0, &self->outline);
-    paint(self, carriageway_layer(self->town, part));
+    if (piece_is_ribbon(part))
+        piece_outline(part, 0, &self->outline);
+    else
+        outline_junction(self, part, false);
+    site_paint_piece(self, part, (int)carriageway_layer(self->town, part));
     if (part->left_verge_m == 0 && part->right_verge_m == 0)
         return;
     outline_with_verges(self, part);
-    paint(self, LAYER_PAVEMENT);
+    site_paint_piece(self, part, LAYER_PAVEMENT);
     if (part->structure == ON_BRIDGE || part->structure == IN_TUNNEL)
-        paint(self, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
+        site_paint_piece(self, part, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
 }
 
 /* Takes the ground away from where it would hide a piece, or show through it. */
@@ -230,7 +253,7 @@ static void make_room_in_ground(site *self, const piece *part)
     xyz middle = part->line.points[part->line.count / 2].at;
     bool is_cutting = middle.z < terrain_height(self->all->land, xy_of(middle)) - LEAST_HEADROOM_M;
     outline_with_verges(self, part);
-    paint(self, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
+    site_paint_piece(self, part, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
 }
 
 /* A junction between roads of different slopes is warped, and needs points inside it. */
@@ -276,7 +299,7 @@ static void paint_roads(site *self, int sheet)
             make_room_in_ground(self, part);
         } else if (sheet_is_in_way_of(self, sheet, part)) {
             piece_outline(part, 0, &self->outline);
-            paint(self, LAYER_HOLE);
+            site_paint_piece(self, part, LAYER_HOLE);
         }
     }
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define FINEST_STRAY_M 0.04
+#define FINEST_STRAY_M 0.06
 #define FINEST_SAG_M 0.008
 
 /* What is known of a mosaic's vertex while one level is made. */

@@ -1,6 +1,7 @@
 #include "survey/pieces.h"
 
 #include "base/parallel.h"
+#include "survey/road_parts.h"
 
 #define LONGEST_SEGMENT_M 64.0
 #define ENOUGH_PIECE_M 40.0
@@ -11,7 +12,8 @@
 #define LOW_BRIDGE_M 1.2  /* its deck would touch the ground */
 #define MITRE_ALLOWANCE 1.5
 #define RUN_OUT_M 2.5 /* paved past the end of a road that just stops, for the bonnet of a car that stops there */
-#define WELD_M 0.1    /* each ribbon overlaps what it meets by this, so that no crack opens between them */
+#define WELD_M 0.1    /* a ribbon overlaps what it meets by this, unless their corners are the same */
+#define FLUSH_M 0.002
 #define END_SLACK_M 0.01
 #define PATH_HALF_WIDTH_M 1.4 /* paved under a movement that strays from its junction */
 #define CAR_HALF_WIDTH_M 0.95
@@ -79,9 +81,22 @@ static void add_stretched_points(piece_set *self, city_line line, double before_
     stretch_end(&ARRAY_LAST(&self->points), &line.points[line.count - 2], after_m);
 }
 
-static double overrun_m(const city_junction *junction)
+static double overrun_m(const city *town, const city_road *road, bool is_end)
 {
-    return junction->outline.count == 0 && junction->arms.count == 1 ? RUN_OUT_M : WELD_M;
+    const city_junction *junction = &town->junctions[is_end ? road->to_junction : road->from_junction];
+    const city_arm *arm = arm_of_road(town, road, is_end);
+    if (arm == NULL || arm->corner == CITY_NONE)
+        return junction->outline.count == 0 && junction->arms.count == 1 ? RUN_OUT_M : WELD_M;
+
+    city_line line = city_line_of(town, road->line);
+    uint32_t last = is_end ? line.count - 1 : 0;
+    xy middle = xy_of(line.points[last].at);
+    xy across = xy_scale(line_left_step(line, last), is_end ? road->half_width_m : -road->half_width_m);
+    const city_point *outline = &town->points[junction->outline.first];
+    bool is_flush =
+        xy_distance(xy_add(middle, across), xy_of(outline[arm->corner].at)) < FLUSH_M &&
+        xy_distance(xy_sub(middle, across), xy_of(outline[(arm->corner + 1) % junction->outline.count].at)) < FLUSH_M;
+    return is_flush ? 0 : WELD_M;
 }
 
 static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, bearing carried)
@@ -152,12 +167,14 @@ static bool movement_strays(const city *town, const city_lane *movement)
 {
     city_line outline = city_line_of(town, town->junctions[movement->junction].outline);
     city_line path = city_line_of(town, movement->line);
+    /* Nothing is gained by widening a turn that no car can make in one go. */
+    double half_m =
+        movement->turn == TURN_BACK && (movement->flags & LANE_TIGHT) ? CAR_HALF_WIDTH_M / 2 : CAR_HALF_WIDTH_M;
     for (uint32_t i = 1; i < path.count; i++) {
         xy from = xy_of(path.points[i - 1].at);
         xy to = xy_of(path.points[i].at);
         xy middle = xy_mix(from, to, 0.5);
-        xy left = xy_scale(xy_left(xy_sub(to, from)),
-                           CAR_HALF_WIDTH_M / (path.points[i].along_m - path.points[i - 1].along_m));
+        xy left = xy_scale(xy_left(xy_sub(to, from)), half_m / (path.points[i].along_m - path.points[i - 1].along_m));
         if (!outline_holds(outline, xy_add(middle, left)) || !outline_holds(outline, xy_sub(middle, left)))
             return true;
     }
@@ -201,8 +218,8 @@ void piece_set_fill(piece_set *self, const city *town, const terrain *land)
     ARRAY_PUSH(&firsts, 0);
     for (uint32_t i = 0; i < town->road_count; i++) {
         const city_road *road = &town->roads[i];
-        add_stretched_points(self, city_line_of(town, road->line), overrun_m(&town->junctions[road->from_junction]),
-                             overrun_m(&town->junctions[road->to_junction]));
+        add_stretched_points(self, city_line_of(town, road->line), overrun_m(town, road, false),
+                             overrun_m(town, road, true));
         ARRAY_PUSH(&firsts, self->points.count);
     }
     for (uint32_t i = 0; i < town->lane_count; i++) {
