@@ -145,10 +145,11 @@ static void build_network(void *context)
 
 static bool lay_roads(importer *self, error *err)
 {
-    if (!begin_stage(self, "Laying roads", 0.1, err))
+    if (!begin_stage(self, "Laying roads", 0, err))
         return false;
     parallel_both(build_network, keep_sources, self);
-    return self->town || error_set(err, "%s has no road long enough to drive on; export a larger area", self->options.map.path);
+    return self->town ||
+           error_set(err, "%s has no road long enough to drive on; export a larger area", self->options.map.path);
 }
 
 static void keep_network(void *context)
@@ -161,32 +162,30 @@ static void keep_network(void *context)
 static void build_scenery(void *context)
 {
     importer *self = context;
-    scenery_summary built = scenery_build(self->town, &self->map, self->land, self->writer, &self->summary->repaired);
+    scenery_summary built =
+        scenery_build(self->town, &self->map, self->land, self->writer, &self->summary->repaired, &self->shown);
     self->summary->buildings = built.buildings;
     self->summary->sectors = built.sectors;
 }
 
-static bool furnish(importer *self, error *err)
+static bool furnish_and_finish(importer *self, error *err)
 {
-    if (!begin_stage(self, "Building streets and houses", 0.3, err))
-        return false;
     parallel_both(build_scenery, keep_network, self);
-    return true;
+    return begin_stage(self, "Writing the city", 1, err) && city_writer_finish(g_steal_pointer(&self->writer), err);
 }
 
 static bool compile(importer *self, error *err)
 {
-    return open_files(self, err) && begin_stage(self, "Reading the map", 0, err) &&
-           osm_map_read(&self->map, &self->options.map, &self->summary->repaired, err) &&
+    return open_files(self, err) && osm_map_read(&self->map, &self->options.map, &self->summary->repaired, err) &&
            customs_work_out(&self->place, &self->map, self->options.side, err) && shape_land(self, err) &&
-           lay_roads(self, err) && furnish(self, err) &&
-           begin_stage(self, "Writing the city", 1, err) && city_writer_finish(g_steal_pointer(&self->writer), err);
+           lay_roads(self, err) && furnish_and_finish(self, err);
 }
 
 bool import_map(const import_options *options, import_summary *summary, error *err)
 {
     *summary = (import_summary){0};
     importer self = {.options = *options, .summary = summary, .shown = progress_begin()};
+    self.options.map.shown = &self.shown;
     bool is_compiled = compile(&self, err);
     progress_end(&self.shown);
     g_clear_pointer(&self.writer, city_writer_abandon);

@@ -9,7 +9,8 @@
 
 sketch sketch_begin(lat_lon origin)
 {
-    return (sketch){projection_at(origin), g_string_new(NULL), g_string_new(NULL), g_ptr_array_new_with_free_func(g_free), 0, 0};
+    return (sketch){
+        projection_at(origin), g_string_new(NULL), g_string_new(NULL), g_ptr_array_new_with_free_func(g_free), 0, 0};
 }
 
 static void write_tags(GString *xml, const char *tags)
@@ -31,7 +32,8 @@ int sketch_node(sketch *self, const char *place, const char *tags)
     char *comma = NULL;
     double x = g_ascii_strtod(place, &comma);
     lat_lon at = projection_to_globe(&self->origin, (xy){x, g_ascii_strtod(comma + 1, NULL)});
-    g_string_append_printf(self->nodes, " <node id='%u' lat='%.7f' lon='%.7f'>\n", self->places->len, at.latitude_deg, at.longitude_deg);
+    g_string_append_printf(self->nodes, " <node id='%u' lat='%.7f' lon='%.7f'>\n", self->places->len, at.latitude_deg,
+                           at.longitude_deg);
     write_tags(self->nodes, tags);
     g_string_append(self->nodes, " </node>\n");
     return (int)self->places->len;
@@ -42,7 +44,8 @@ int sketch_way(sketch *self, const char *places, const char *tags)
     g_auto(GStrv) list = g_strsplit(places, " ", -1);
     g_string_append_printf(self->others, " <way id='%d'>\n", ++self->way_count);
     for (char **place = list; *place; place++)
-        g_string_append_printf(self->others, "  <nd ref='%d'/>\n", strchr(*place, ',') ? sketch_node(self, *place, "") : INT_MAX);
+        g_string_append_printf(self->others, "  <nd ref='%d'/>\n",
+                               strchr(*place, ',') ? sketch_node(self, *place, "") : INT_MAX);
     write_tags(self->others, tags);
     g_string_append(self->others, " </way>\n");
     return self->way_count;
@@ -54,7 +57,8 @@ int sketch_relation(sketch *self, const char *members, const char *tags)
     g_string_append_printf(self->others, " <relation id='%d'>\n", ++self->relation_count);
     for (char **member = list; *member; member++) {
         g_auto(GStrv) words = g_strsplit(*member, " ", 3);
-        g_string_append_printf(self->others, "  <member type='%s' ref='%s' role='%s'/>\n", words[0], words[1], words[2]);
+        g_string_append_printf(self->others, "  <member type='%s' ref='%s' role='%s'/>\n", words[0], words[1],
+                               words[2]);
     }
     write_tags(self->others, tags);
     g_string_append(self->others, " </relation>\n");
@@ -63,7 +67,8 @@ int sketch_relation(sketch *self, const char *members, const char *tags)
 
 const char *sketch_to_xml(sketch *self)
 {
-    const char *xml = text_of("<?xml version='1.0' encoding='UTF-8'?>\n<osm version='0.6'>\n%s%s</osm>\n", self->nodes->str, self->others->str);
+    const char *xml = text_of("<?xml version='1.0' encoding='UTF-8'?>\n<osm version='0.6'>\n%s%s</osm>\n",
+                              self->nodes->str, self->others->str);
     g_string_free(self->nodes, TRUE);
     g_string_free(self->others, TRUE);
     g_ptr_array_unref(self->places);
@@ -75,7 +80,8 @@ osm_map sketch_to_map(sketch *self, repairs *report)
     const char *xml = sketch_to_xml(self);
     osm_map map;
     error err;
-    assert_that(osm_map_read(&map, &(osm_input){"sketch", xml, strlen(xml), NULL}, report, &err), "%s", err.message);
+    assert_that(osm_map_read(&map, &(osm_input){.path = "sketch", .bytes = xml, .size = strlen(xml)}, report, &err),
+                "%s", err.message);
     return map;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "city/projection.h"
 #include "osm/repairs.h"
 
@@ -83,6 +84,7 @@ typedef struct osm_input {
     const void *bytes; /* when not NULL, these are read, and `path` only names them */
     size_t size;
     const osm_box *box; /* when not NULL, only what touches it is kept, and roads are cut at its edge */
+    progress *shown;    /* may be NULL */
 } osm_input;
 
 /* Reads PBF or XML, compressed or not, told apart by content. With a box, memory follows the box. Fails, saying why,

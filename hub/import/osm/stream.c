@@ -1,5 +1,7 @@
 #include "osm/stream.h"
 
+#include "base/stop.h"
+
 #include <archive.h>
 #include <errno.h>
 #include <string.h>
@@ -16,20 +18,23 @@ static bool refuse_damage(const map_stream *self, error *err)
                      cause ? cause : "it cannot be unpacked");
 }
 
-static bool check_file(const char *path, error *err)
+static bool check_file(map_stream *self, error *err)
 {
+    const char *path = self->name;
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return error_set(err, "cannot read the map %s: %s", path, g_strerror(errno));
     if (!S_ISREG(status.st_mode))
         return error_set(err, "%s is not a file; give a .osm or .osm.pbf map", path);
+    self->file_size = (double)status.st_size;
     return true;
 }
 
 bool map_stream_open(map_stream *self, const osm_input *input, error *err)
 {
-    *self = (map_stream){.archive = archive_read_new(), .name = input->path};
-    if (!input->bytes && !check_file(input->path, err))
+    *self = (map_stream){
+        .archive = archive_read_new(), .name = input->path, .shown = input->shown, .file_size = (double)input->size};
+    if (!input->bytes && !check_file(self, err))
         return false;
     archive_read_support_filter_gzip(self->archive);
     archive_read_support_filter_bzip2(self->archive);
@@ -61,6 +66,11 @@ void map_stream_close(map_stream *self)
 
 bool map_stream_read(map_stream *self, void *bytes, size_t size, size_t *got, error *err)
 {
+    if (stop_is_requested())
+        return error_set(err, "stopped while reading %s", self->name);
+    if (self->shown)
+        progress_show(self->shown, "Reading the map",
+                      (double)archive_filter_bytes(self->archive, -1) / self->file_size);
     *got = MIN(size, self->head_size - self->head_taken);
     memmove(bytes, self->head + self->head_taken, *got);
     self->head_taken += *got;

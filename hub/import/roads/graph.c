@@ -113,6 +113,12 @@ static void add_edge(road_graph *self, graph_edge edge)
     ARRAY_PUSH(&self->edges, edge);
 }
 
+static bool is_barred_to_cars(const osm_map *map, osm_span tags)
+{
+    return osm_value_in(osm_tag(map, tags, "barrier"), "bollard|block|planter|bus_trap|jersey_barrier") &&
+           !osm_tag_is(map, tags, "motor_vehicle", "yes") && !osm_tag_is(map, tags, "motorcar", "yes");
+}
+
 static void split_way(splitter *self, const osm_way *way)
 {
     road_graph *graph = self->graph;
@@ -120,6 +126,7 @@ static void split_way(splitter *self, const osm_way *way)
     const uint32_t *nodes = map->way_nodes.items + way->nodes.first;
     graph_edge edge = {.profile =
                            road_profile_of(map, way, self->around[way - map->ways.items], graph->place, graph->report)};
+    uint32_t flags = edge.profile.flags;
     edge.ends[0] = (edge_end){.vertex = vertex_at(self, nodes[0]), .way = way->id};
     graph->vertices.items[edge.ends[0].vertex].marks |= way->is_cut_at_start ? MARK_BORDER : 0;
     for (uint32_t i = 0; i < way->nodes.count; i++) {
@@ -127,11 +134,14 @@ static void split_way(splitter *self, const osm_way *way)
         path_add(&edge.line, xyz_at(node->at, 0));
         if (node->tags.count > 0)
             note_crossing(graph, way, i);
+        if (i > 0 && is_barred_to_cars(map, node->tags))
+            edge.profile.flags |= ROAD_PRIVATE;
         if (i == 0 || (self->uses[nodes[i]] < 2 && (node->tags.count == 0 || !marks_of(map, node->tags))))
             continue;
         edge.ends[1] = (edge_end){.vertex = vertex_at(self, nodes[i]), .way = way->id};
         add_edge(graph, edge);
         edge.ends[0] = edge.ends[1];
+        edge.profile.flags = flags;
         edge.line = (path){0};
         path_add(&edge.line, xyz_at(node->at, 0));
     }
@@ -267,7 +277,8 @@ static void smooth_lines(road_graph *self)
         if (edge->state == EDGE_GONE)
             continue;
         path_simplify(&edge->line, edge->profile.class == ROAD_SERVICE ? 2 * MAP_WOBBLE_M : MAP_WOBBLE_M);
-        path_round_corners(&edge->line, CORNER_RADIUS_M + road_half_width_m(&edge->profile), steps_rad[edge->profile.class]);
+        path_round_corners(&edge->line, CORNER_RADIUS_M + road_half_width_m(&edge->profile),
+                           steps_rad[edge->profile.class]);
     }
 }
 

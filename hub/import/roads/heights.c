@@ -73,7 +73,7 @@ static void add_node(surveyor *self, xy at)
 
 static void add_link(surveyor *self, uint32_t from, uint32_t to, uint32_t edge)
 {
-    const double least_m = 0.3;
+    const double least_m = 0.05;
     double length_m = fmax(xy_distance(self->heights.nodes.items[from].at, self->heights.nodes.items[to].at), least_m);
     ARRAY_PUSH(&self->heights.links, (level_link){.nodes = {from, to}, .edge = edge, .length_m = (float)length_m});
 }

@@ -139,7 +139,8 @@ static bool belongs_inside(const road_graph *self, end_id end)
     bool are_minor = is_minor(self, a) && is_minor(self, b);
     bool share_signals = a->marks & b->marks & MARK_SIGNALS && edge_length_m(edge) <= MOST_SIGNAL_GAP_M &&
                          !is_on_ring(self, a) && !is_on_ring(self, b);
-    if (!are_minor && has_no_room(edge, 0) && (share_signals || edge_length_m(edge) < MOST_MINOR_SPAN_M / 2))
+    if (!are_minor && has_no_room(edge, share_signals ? KEPT_ROOM_SHARE : 0) &&
+        (share_signals || edge_length_m(edge) < MOST_MINOR_SPAN_M / 2))
         return span_if_merged_m(self, a, b) <= (share_signals ? MOST_FORCED_SPAN_M : M_SQRT2 * MOST_MEDIAN_M);
     if (crosses_median(self, end))
         return span_if_merged_m(self, a, b) <= M_SQRT2 * MOST_MEDIAN_M;

@@ -218,6 +218,10 @@ void levels_smooth(levels *self)
     for (int sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++)
         for (size_t i = 0; i < self->moved.count; i++)
             smooth_node(self, self->moved.items[i]);
+    /* Among tied roads, rounding one can steepen another. */
+    for (size_t i = 0; i < self->links.count; i++)
+        self->links.items[i].most_rise_m = self->links.items[i].utmost_rise_m;
+    levels_rest(self);
 }
 
 void levels_free(levels *self)

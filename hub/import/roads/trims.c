@@ -47,8 +47,10 @@ static double mouth_gap_m(const road_graph *self, end_id arm, double out_m, end_
 static double distance_to_clear_m(const road_graph *self, end_id arm, end_id other, bool shares_vertex)
 {
     const double slack_m = 0.1;
-    double clearance_m = road_half_width_m(&edge_of(self, other)->profile) - (shares_vertex ? 0 : SIDE_OVERLAP_ALLOWED_M);
-    double most_m = fmin(shares_vertex ? MOST_OVERLAP_M : MOST_SIDE_OVERLAP_M, path_length_m(&edge_of(self, arm)->line));
+    double clearance_m =
+        road_half_width_m(&edge_of(self, other)->profile) - (shares_vertex ? 0 : SIDE_OVERLAP_ALLOWED_M);
+    double most_m =
+        fmin(shares_vertex ? MOST_OVERLAP_M : MOST_SIDE_OVERLAP_M, path_length_m(&edge_of(self, arm)->line));
     for (double out_m = 0; out_m <= most_m;) {
         double lack_m = clearance_m - mouth_gap_m(self, arm, out_m, other);
         if (lack_m < slack_m)
@@ -65,11 +67,24 @@ static bool can_turn_between(const road_graph *self, end_id a, end_id b)
 
 static double kerb_length_m(const road_graph *self, end_id arm, end_id other, double angle_rad)
 {
-    bool is_service = edge_of(self, arm)->profile.class == ROAD_SERVICE || edge_of(self, other)->profile.class == ROAD_SERVICE;
+    bool is_service =
+        edge_of(self, arm)->profile.class == ROAD_SERVICE || edge_of(self, other)->profile.class == ROAD_SERVICE;
     if (angle_rad < ACUTE_RAD)
         return NOSE_M;
-    double radius_m = !can_turn_between(self, arm, other) ? 2 * NOSE_M : is_service ? SERVICE_KERB_RADIUS_M : KERB_RADIUS_M;
+    double radius_m = !can_turn_between(self, arm, other) ? 2 * NOSE_M
+                      : is_service                        ? SERVICE_KERB_RADIUS_M
+                                                          : KERB_RADIUS_M;
     return fmin(radius_m / tan(angle_rad / 2), MOST_KERB_M);
+}
+
+/* How far sideways the lanes of one direction may have to move, apart from any change in the whole width. */
+static double change_of_layout_m(const road_graph *self, end_id leaving, end_id other_leaving)
+{
+    const road_half *a = lanes_leaving(self, leaving);
+    const road_half *b = lanes_leaving(self, other_leaving);
+    if (a->lane_count != b->lane_count || a->bus_lanes != b->bus_lanes)
+        return edge_of(self, leaving)->profile.lane_width_m;
+    return fabsf(a->cycle_m + a->parking_m + a->shoulder_m - b->cycle_m - b->parking_m - b->shoulder_m) / 2;
 }
 
 /* The other road carries on from this one. */
@@ -81,11 +96,11 @@ static trim trim_for_onward_road(const road_graph *self, end_id arm, end_id othe
         return (trim){0};
     double bend = tan((M_PI - angle_rad) / 2);
     double half_width_m = fmax(road_half_width_m(own), road_half_width_m(next));
-    double shift_m = fabs(road_half_width_m(own) - road_half_width_m(next));
-    if ((own->flags ^ next->flags) & ROAD_ONE_WAY)
-        shift_m += own->lane_width_m / 2;
+    double shift_m = fabs(road_half_width_m(own) - road_half_width_m(next)) +
+                     fmax(change_of_layout_m(self, arm, far_end(other)), change_of_layout_m(self, far_end(arm), other));
     /* A lane moves sideways by about a metre for each half second of travel. */
-    double taper_m = clamp(fmin(own->halves[0].limit_m_s, next->halves[0].limit_m_s) / 4, 2, 8) * fmin(shift_m, own->lane_width_m);
+    double taper_m =
+        clamp(fmin(own->halves[0].limit_m_s, next->halves[0].limit_m_s) / 4, 2, 8) * fmin(shift_m, own->lane_width_m);
     bool is_plain_join = vertex_of(self, arm)->ends.count == 2;
     return (trim){half_width_m * bend, (half_width_m + BEND_RADIUS_M) * bend + (is_plain_join ? taper_m : taper_m / 2)};
 }
@@ -94,7 +109,8 @@ static trim trim_for(const road_graph *self, end_id arm, end_id other)
 {
     const double look_m = 4;
     bool shares_vertex = end_of(self, arm)->vertex == end_of(self, other)->vertex;
-    double angle_rad = fabs(turn_between_rad(end_pose(self, arm, look_m).forward, end_pose(self, other, look_m).forward));
+    double angle_rad =
+        fabs(turn_between_rad(end_pose(self, arm, look_m).forward, end_pose(self, other, look_m).forward));
     if (angle_rad > ONWARD_RAD)
         return shares_vertex ? trim_for_onward_road(self, arm, other, angle_rad) : (trim){0};
     double clear_m = distance_to_clear_m(self, arm, other, shares_vertex);
@@ -120,7 +136,8 @@ static trim trim_for_arm(const road_graph *self, const graph_junction *junction,
         for (size_t i = 0; i < ends->count; i++) {
             end_id other = ends->items[i];
             bool is_beside = end_of(self, other)->vertex == end_of(self, arm)->vertex;
-            if (other == arm || edge_of(self, other)->line.count < 2 || (edge_of(self, other)->state != EDGE_ROAD && !is_beside))
+            if (other == arm || edge_of(self, other)->line.count < 2 ||
+                (edge_of(self, other)->state != EDGE_ROAD && !is_beside))
                 continue;
             trim own = trim_for(self, arm, other);
             most = (trim){fmax(most.needed_m, own.needed_m), fmax(most.wanted_m, own.wanted_m)};

@@ -142,6 +142,7 @@ static void share_out_lanes(const way_reader *self, const road_profile *profile,
         int half = self->direction < 0;
         bool is_main = profile->class <= ROAD_PRIMARY && !(profile->flags & (ROAD_SLIP | ROAD_ROUNDABOUT)) &&
                        self->around.clearance_m > MOST_LANE_M;
+        total -= counts[!half]; /* a bus lane against the flow */
         counts[half] = counts[half] > 0 ? counts[half] : total > 0 ? total : is_main ? 2 : 1;
         counts[!half] = 0;
         return;

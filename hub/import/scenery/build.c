@@ -1,6 +1,7 @@
 #include "scenery/build.h"
 
 #include "base/parallel.h"
+#include "base/stop.h"
 #include "buildings/buildings.h"
 #include "city/scenery_store.h"
 #include "furniture/furniture.h"
@@ -19,6 +20,7 @@ typedef struct worker {
 typedef struct works {
     survey all;
     city_writer *writer;
+    progress *shown;
     worker *workers;
     scenery_index index;
 } works;
@@ -59,6 +61,10 @@ static void put_sector(works *self, site *built, uint32_t number)
 static void build_sector(void *context, size_t number, size_t worker_number)
 {
     works *self = context;
+    if (stop_is_requested())
+        return;
+    if (worker_number == 0)
+        progress_show(self->shown, "Building streets and houses", (double)number / (double)self->all.plots.count);
     worker *own = &self->workers[worker_number];
     site_begin(&own->site, &self->all, &self->all.plots.items[number]);
     int sheet_count = sheets_assign(&own->site);
@@ -70,9 +76,9 @@ static void build_sector(void *context, size_t number, size_t worker_number)
 }
 
 scenery_summary scenery_build(const city *town, const osm_map *map, const terrain *land, city_writer *writer,
-                              repairs *report)
+                              repairs *report, progress *shown)
 {
-    works self = {.writer = writer, .workers = g_new0(worker, parallel_worker_count())};
+    works self = {.writer = writer, .shown = shown, .workers = g_new0(worker, parallel_worker_count())};
     survey_make(&self.all, town, map, land);
     scenery_summary summary = {self.all.building_count, self.all.plots.count};
 

@@ -10,5 +10,6 @@ typedef struct scenery_summary {
     size_t buildings, sectors;
 } scenery_summary;
 
+/* Once a stop is requested it leaves the other sectors out, and the city must be abandoned. */
 scenery_summary scenery_build(const city *town, const osm_map *map, const terrain *land, city_writer *writer,
-                              repairs *report);
+                              repairs *report, progress *shown);

@@ -75,7 +75,8 @@ TEST(traffic_keeps_to_its_side_and_turns_across_give_way)
         assert_near(town->points[onward->line.first].at.y, is_left ? 1.625 : -1.625, 0.02);
         assert_int_equal(movement(town, "W", "N")->turn, TURN_LEFT);
         assert_true(gives_way(town, movement(town, "E", is_left ? "N" : "S"), onward));
-        assert_true(gives_way(town, movement(town, "S", "N"), onward) && gives_way(town, movement(town, "N", "S"), onward));
+        assert_true(gives_way(town, movement(town, "S", "N"), onward) &&
+                    gives_way(town, movement(town, "N", "S"), onward));
         assert_int_equal(movement(town, "S", "N")->control, CONTROL_GIVE_WAY);
         assert_true(onward->flags & LANE_PRIORITY_GUESSED);
         assert_near(network_connected_share(town), 1, 1e-6);
@@ -190,7 +191,8 @@ TEST(a_u_turn_through_the_median_can_be_banned_by_way_of_a_way)
 TEST(entering_a_roundabout_gives_way_to_the_ring)
 {
     sketch plan = sketch_begin(IN_GERMANY);
-    sketch_way(&plan, "16,0 11,11 0,16 -11,11 -16,0 -11,-11 0,-16 11,-11 16,0", "highway=residential&junction=roundabout&ref=ring");
+    sketch_way(&plan, "16,0 11,11 0,16 -11,11 -16,0 -11,-11 0,-16 11,-11 16,0",
+               "highway=residential&junction=roundabout&ref=ring");
     sketch_way(&plan, "-100,0 -16,0", "highway=primary&ref=W");
     sketch_way(&plan, "100,0 16,0", "highway=primary&ref=E");
     city *town = finish(&plan);
@@ -218,7 +220,8 @@ TEST(a_slip_road_joins_the_near_lane_and_gives_way)
 
 static double height_at(const city *town, xy point, xy forward)
 {
-    lane_match match = city_nearest_lane(town, &(lane_query){.at = xyz_at(point, 0), .forward = xy_scale(forward, 100)});
+    lane_match match =
+        city_nearest_lane(town, &(lane_query){.at = xyz_at(point, 0), .forward = xy_scale(forward, 100)});
     assert_int_not_equal(match.lane, CITY_NONE);
     return match.foot.pose.at.z;
 }
@@ -234,7 +237,9 @@ TEST(bridges_and_tunnels_pass_clear_by_ramps_and_the_other_road_stays_level)
         city *town = finish(&plan);
         assert_between(sense * height_at(town, (xy){1, 0}, (xy){0, 1}), 5.2, 6.5);
         assert_true(height_at(town, (xy){0, -1}, (xy){1, 0}) == 0 && height_at(town, (xy){1, 200}, (xy){0, 1}) == 0);
-        assert_between(sense * (height_at(town, (xy){1, 40}, (xy){0, 1}) - height_at(town, (xy){1, 60}, (xy){0, 1})) / 20, 0.04, 0.08);
+        assert_between(sense * (height_at(town, (xy){1, 40}, (xy){0, 1}) - height_at(town, (xy){1, 60}, (xy){0, 1})) /
+                           20,
+                       0.04, 0.08);
         city_close(town);
     }
 }
@@ -245,7 +250,9 @@ TEST(carriageways_drawn_too_close_are_eased_apart)
     sketch_way(&plan, "-200,-2 200,-2", "highway=primary&oneway=yes&lanes=2");
     sketch_way(&plan, "200,2 -200,2", "highway=primary&oneway=yes&lanes=2");
     city *town = finish(&plan);
-    double apart_m = line_nearest(city_line_of(town, town->roads[0].line), xy_of(line_pose_at(city_line_of(town, town->roads[1].line), 200).at)).distance_m;
+    double apart_m = line_nearest(city_line_of(town, town->roads[0].line),
+                                  xy_of(line_pose_at(city_line_of(town, town->roads[1].line), 200).at))
+                         .distance_m;
     assert_near(apart_m, town->roads[0].half_width_m + town->roads[1].half_width_m, 0.3);
     city_close(town);
 }
@@ -263,12 +270,41 @@ TEST(a_one_way_drive_into_nothing_is_opened_so_that_a_car_can_come_back)
     city_close(town);
 }
 
+TEST(bollards_close_their_stretch_of_a_street)
+{
+    sketch plan = sketch_begin(IN_ENGLAND);
+    sketch_node(&plan, "-10,0", "barrier=bollard");
+    add_crossroads(&plan, "highway=residential", "highway=residential");
+    city *town = finish(&plan);
+    assert_int_equal(movement(town, "E", "W")->flags & (LANE_PRIVATE | LANE_CORE), LANE_PRIVATE);
+    assert_int_equal(movement(town, "E", "N")->flags & (LANE_PRIVATE | LANE_CORE), LANE_CORE);
+    city_close(town);
+}
+
+TEST(lanes_move_over_gently_where_the_layout_changes_and_the_width_does_not)
+{
+    sketch plan = sketch_begin(IN_GERMANY);
+    sketch_way(&plan, "-100,0 0,0", "highway=primary&lanes=3&lanes:forward=2");
+    sketch_way(&plan, "0,0 100,0", "highway=primary&lanes=3&lanes:forward=1");
+    city *town = finish(&plan);
+    for (uint32_t i = 0; i < town->lane_count; i++)
+        assert_true(town->lanes[i].turn == TURN_BACK || !(town->lanes[i].flags & LANE_TIGHT));
+    assert_int_equal(count_junctions(town, JUNCTION_JOIN), 1);
+    city_close(town);
+}
+
 static void add_scribble(sketch *plan, random_source *random, uint32_t spacing_m)
 {
-    static const char *const kinds[] = {"residential", "service&oneway=yes", "primary&lanes=4", "motorway&bridge=yes",
-                                        "tertiary&junction=roundabout", "trunk&oneway=-1&turn:lanes=left|reverse|none",
-                                        "secondary&tunnel=yes&layer=-2", "primary&lanes=3&busway=lane"};
-    static const char *const marks[] = {"", "", "", "", "highway=traffic_signals", "highway=stop", "highway=crossing", "highway=mini_roundabout"};
+    static const char *const kinds[] = {"residential",
+                                        "service&oneway=yes",
+                                        "primary&lanes=4",
+                                        "motorway&bridge=yes",
+                                        "tertiary&junction=roundabout",
+                                        "trunk&oneway=-1&turn:lanes=left|reverse|none",
+                                        "secondary&tunnel=yes&layer=-2",
+                                        "primary&lanes=3&busway=lane"};
+    static const char *const marks[] = {
+        "", "", "", "", "highway=traffic_signals", "highway=stop", "highway=crossing", "highway=mini_roundabout"};
     g_autoptr(GString) places = g_string_new(NULL);
     for (uint32_t count = 2 + random_below(random, 4); count > 0; count--) {
         uint32_t column = random_below(random, 6);
@@ -307,6 +343,8 @@ int main(void)
         cmocka_unit_test(bridges_and_tunnels_pass_clear_by_ramps_and_the_other_road_stays_level),
         cmocka_unit_test(carriageways_drawn_too_close_are_eased_apart),
         cmocka_unit_test(a_one_way_drive_into_nothing_is_opened_so_that_a_car_can_come_back),
+        cmocka_unit_test(bollards_close_their_stretch_of_a_street),
+        cmocka_unit_test(lanes_move_over_gently_where_the_layout_changes_and_the_width_does_not),
         cmocka_unit_test(any_tangle_of_roads_gives_sound_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,7 @@ static GBytes *try_reading(osm_input input, error *err)
 
 static osm_input from_text(const char *text)
 {
-    return (osm_input){"map.osm", text, strlen(text), NULL};
+    return (osm_input){.path = "map.osm", .bytes = text, .size = strlen(text)};
 }
 
 static void assert_reads_as_clean(osm_input input)
@@ -58,8 +58,10 @@ TEST(xml_gives_one_map_however_it_was_saved)
         "<nd ref='3' lat='53.001' lon='-6.002'/>" TAGS "</way></osm>",
         "<osm>" NODES "<node id='-4' action='delete' lat='1' lon='1'/>" WAY
         "<way id='8' action='delete'><nd ref='1'/><nd ref='3'/>" TAGS "</way><node id='9' visible='false'/></osm>",
-        "<?xml version='1.0' encoding='ISO-8859-1'?><osm>" NODES "<way id='7' user='A' uid='1'><nd ref='1'/><nd ref='2'/>"
-        "<nd ref='3'/><tag k='name' v='Sr\xE1id &amp; Co'/><tag k='highway' v='primary '/><tag k='fixme' v='?'/></way></osm>",
+        "<?xml version='1.0' encoding='ISO-8859-1'?><osm>" NODES
+        "<way id='7' user='A' uid='1'><nd ref='1'/><nd ref='2'/>"
+        "<nd ref='3'/><tag k='name' v='Sr\xE1id &amp; Co'/><tag k='highway' v='primary '/><tag k='fixme' "
+        "v='?'/></way></osm>",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         assert_reads_as_clean(from_text(forms[i]));
@@ -77,7 +79,8 @@ TEST(the_kept_map_reads_back_as_itself)
 {
     error err;
     g_autoptr(GBytes) source = try_reading(from_text(CLEAN), &err);
-    assert_reads_as_clean((osm_input){"kept", g_bytes_get_data(source, NULL), g_bytes_get_size(source), NULL});
+    assert_reads_as_clean(
+        (osm_input){.path = "kept", .bytes = g_bytes_get_data(source, NULL), .size = g_bytes_get_size(source)});
 }
 
 TEST(pbf_as_another_program_writes_it_gives_the_same_map)
@@ -87,7 +90,8 @@ TEST(pbf_as_another_program_writes_it_gives_the_same_map)
         skip();
     static const char *const formats[] = {"pbf", "pbf,pbf_dense_nodes=false", "pbf,pbf_compression=none", "osm.bz2"};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        assert_runs(COMMAND("osmium", "cat", "-O", scratch_file("clean.osm", "<osm version='0.6'>" NODES WAY "</osm>"), "-f", formats[i], "-o", scratch_path("other")));
+        assert_runs(COMMAND("osmium", "cat", "-O", scratch_file("clean.osm", "<osm version='0.6'>" NODES WAY "</osm>"),
+                            "-f", formats[i], "-o", scratch_path("other")));
         assert_reads_as_clean((osm_input){.path = scratch_path("other")});
     }
 }
@@ -118,13 +122,14 @@ TEST(damaged_pbf_is_refused_or_read_but_never_crashes)
     error err;
     g_autoptr(GBytes) source = try_reading(from_text(sketch_to_xml(&plan)), &err);
     size_t size = g_bytes_get_size(source);
-    assert_refused((osm_input){"cut.pbf", g_bytes_get_data(source, NULL), size - 1, NULL}, "cut off");
+    assert_refused((osm_input){.path = "cut.pbf", .bytes = g_bytes_get_data(source, NULL), .size = size - 1},
+                   "cut off");
     random_source random = {1};
     int refused = 0;
     for (int round = 0; round < 1000; round++) {
         g_autofree uint8_t *bytes = g_memdup2(g_bytes_get_data(source, NULL), size);
         bytes[random_below(&random, (uint32_t)size)] = (uint8_t)random_bits(&random);
-        g_autoptr(GBytes) read = try_reading((osm_input){"damaged.pbf", bytes, size, NULL}, &err);
+        g_autoptr(GBytes) read = try_reading((osm_input){.path = "damaged.pbf", .bytes = bytes, .size = size}, &err);
         refused += read == NULL;
     }
     assert_between(refused, 100, 999);
@@ -169,7 +174,8 @@ TEST(a_way_is_split_where_its_nodes_are_absent)
     osm_map map = sketch_to_map(&plan, &report);
     assert_int_equal(map.ways.count, 2);
     assert_near(map.road_length_m, 150, 0.05);
-    assert_true(!map.ways.items[0].is_cut_at_start && map.ways.items[0].is_cut_at_end && repairs_mention(&report, "way_cut"));
+    assert_true(!map.ways.items[0].is_cut_at_start && map.ways.items[0].is_cut_at_end &&
+                repairs_mention(&report, "way_cut"));
     osm_map_free(&map);
     ARRAY_FREE(&report);
 }
@@ -202,14 +208,16 @@ TEST(numbers_and_lengths_are_read_as_mappers_spell_them)
     static const struct {
         const char *text;
         double metres;
-    } lengths[] = {{"12.13 m", 12.13}, {"2,5", 2.5}, {"16'6\"", 5.0292}, {"30 ft", 9.144}, {"3E2", 3}, {"+1", 1}, {"-1;0", -1}};
+    } lengths[] = {{"12.13 m", 12.13}, {"2,5", 2.5}, {"16'6\"", 5.0292}, {"30 ft", 9.144},
+                   {"3E2", 3},         {"+1", 1},    {"-1;0", -1}};
     double value = 0;
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         assert_true(osm_parse_length(lengths[i].text, &value));
         assert_near(value, lengths[i].metres, 1e-9);
     }
     assert_false(osm_parse_number("nan", &value) || osm_parse_number("", &value) || osm_parse_number(NULL, &value));
-    assert_true(osm_value_in("b", "a|b|c") && !osm_value_in("a|b", "a|b") && !osm_value_in("ye", "yes") && !osm_value_in("", "a"));
+    assert_true(osm_value_in("b", "a|b|c") && !osm_value_in("a|b", "a|b") && !osm_value_in("ye", "yes") &&
+                !osm_value_in("", "a"));
 }
 
 int main(void)
