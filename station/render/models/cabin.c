@@ -8,7 +8,7 @@
 #define PANEL_HALF_WIDTH_M 0.15
 #define WHEEL_TILT_RAD 0.35
 #define MIRROR_DEPTH_M 0.05
-#define MIRROR_RIM_M 0.014
+#define MIRROR_RIM_M 0.008
 #define GLASS_GAP_M 0.002
 
 static const xyz PANEL = {0.675, DRIVER_Y_M, -0.178};

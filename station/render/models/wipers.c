@@ -16,12 +16,13 @@ void wipers_update(wipers *self, bool is_switched_on, double t)
     double next_stroke_t = ceil(t / WIPER_PERIOD_S) * WIPER_PERIOD_S;
     bool is_a_jump = t < self->t || t > self->t + WIPER_PERIOD_S;
     if (is_a_jump)
-        *self = (wipers){.running_since_t = is_switched_on ? -INFINITY : INFINITY};
-    else if (is_switched_on && t > self->running_until_t + WIPER_PERIOD_S / 2)
+        *self = (wipers){.running_since_t = is_switched_on ? -INFINITY : INFINITY, .running_until_t = -INFINITY};
+    else if (is_switched_on && !self->is_switched_on && t > self->running_until_t)
         self->running_since_t = next_stroke_t;
     if (is_switched_on)
         self->running_until_t = fmax(next_stroke_t, self->running_since_t + WIPER_PERIOD_S);
     self->t = t;
+    self->is_switched_on = is_switched_on;
 }
 
 xy wiper_pivot(size_t wiper)

@@ -15,6 +15,7 @@ enum {
 /* The zero value is parked. */
 typedef struct wipers {
     double t;
+    bool is_switched_on;
     double running_since_t, running_until_t; /* whole strokes, so that they never jump */
 } wipers;
 

@@ -31,9 +31,12 @@ typedef struct section {
     double bow_m; /* how far its middle stands ahead of its sides */
 } section;
 
+/* Up the right edge of the skin's second row. */
 typedef enum swatch {
+    SWATCH_BLACK,
+    SWATCH_GLASS,
     SWATCH_PAINT,
-    SWATCH_BLACK
+    SWATCH_COUNT
 } swatch;
 
 typedef struct coachbuilder {
@@ -209,7 +212,7 @@ static void map_to_skin(const coachbuilder *self, model_vertex *vertex, int row,
 static model_vertex plain_surface(const coachbuilder *self, swatch which)
 {
     model_vertex surface = {.side = 1};
-    double height_cm = self->spec->skin_row_cm * (which == SWATCH_PAINT ? 0.75 : 0.25);
+    double height_cm = self->spec->skin_row_cm * (which + 0.5) / SWATCH_COUNT;
     map_to_skin(self, &surface, 1, (xy){self->spec->skin_width_cm - SWATCH_INSET_CM, height_cm});
     return surface;
 }
@@ -307,16 +310,37 @@ static void add_wheel(mesh *side, const coachbuilder *self, double axle_m, bool 
     ARRAY_FREE(&wheel.points);
 }
 
-static void add_door_mirror(mesh *side, const coachbuilder *self)
+/* Rings of a rounded oblong, from the middle of the glass to the front of the shell. */
+static void add_mirror_rings(mesh *side, const coachbuilder *self, swatch which, const xy *rings, size_t ring_count)
 {
+    static const xy outline[] = {{1, -0.45}, {1, 0.55},  {0.7, 1},   {-0.8, 0.85},
+                                 {-1, 0.4},  {-1, -0.6}, {-0.7, -1}, {0.65, -0.9}};
     xyz centre = coachwork_place(self->body, self->spec->mirror_cm);
     xyz half = xyz_scale(self->spec->mirror_size_cm, M_PER_CM / 2);
-    model_vertex black = plain_surface(self, SWATCH_BLACK), shell = plain_surface(self, SWATCH_PAINT);
-    mesh_add_box(side, xyz_sub(centre, half), xyz_add(centre, (xyz){0, half.y, half.z}), &black);
+    size_t step = self->level == 0 ? 1 : 2;
+    grid shell = {.columns = COUNT_OF(outline) / step + 1};
+    for (size_t ring = 0; ring < ring_count; ring++)
+        for (size_t i = 0; i <= COUNT_OF(outline); i += step) {
+            xy out = xy_scale(outline[i % COUNT_OF(outline)], rings[ring].y);
+            model_vertex point = plain_surface(self, which);
+            xyz_to_floats(xyz_add(centre, (xyz){rings[ring].x * half.x, out.x * half.y, out.y * half.z}),
+                          point.position);
+            ARRAY_PUSH(&shell.points, point);
+        }
+    grid_find_normals(&shell);
+    mesh_add_grid(side, &shell, false);
+    ARRAY_FREE(&shell.points);
+}
+
+static void add_door_mirror(mesh *side, const coachbuilder *self)
+{
+    add_mirror_rings(side, self, SWATCH_GLASS, (xy[]){{-1, 0}, {-1, 1}}, 2);
+    add_mirror_rings(side, self, SWATCH_PAINT, (xy[]){{-1, 1}, {0.3, 0.9}, {1.2, 0}}, 3);
     if (self->level > 0)
         return;
-    mesh_add_box(side, xyz_sub(centre, (xyz){0, half.y * 0.9, half.z * 0.8}),
-                 xyz_add(centre, (xyz){half.x, half.y * 0.8, half.z * 0.9}), &shell);
+    xyz centre = coachwork_place(self->body, self->spec->mirror_cm);
+    xyz half = xyz_scale(self->spec->mirror_size_cm, M_PER_CM / 2);
+    model_vertex black = plain_surface(self, SWATCH_BLACK);
     mesh_add_box(side, xyz_sub(centre, (xyz){half.x / 2, half.y * 2.2, half.z}),
                  xyz_add(centre, (xyz){half.x / 2, 0, -half.z * 0.6}), &black);
 }
