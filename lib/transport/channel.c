@@ -6,7 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/* It holds its own link. GLib would take one under a global lock, which hangs any child that is forked meanwhile. */
 typedef struct parcel {
+    GList link;
     double due_s;
     size_t size;
     uint8_t bytes[];
@@ -31,7 +33,8 @@ void channel_free(channel *self)
 {
     if (self == NULL)
         return;
-    g_queue_clear_full(&self->parcels, g_free);
+    while (!g_queue_is_empty(&self->parcels))
+        g_free(g_queue_pop_head_link(&self->parcels)->data);
     g_free(self->taken);
     g_free(self);
 }
@@ -49,7 +52,8 @@ void channel_put(channel *self, double now_s, const void *bytes, size_t size)
     item->due_s = now_s + self->quality.delay_s + self->quality.jitter_s * random_between(&self->random, -1, 1);
     item->size = size;
     memcpy(item->bytes, bytes, size);
-    g_queue_push_tail(&self->parcels, item);
+    item->link = (GList){.data = item};
+    g_queue_push_tail_link(&self->parcels, &item->link);
 }
 
 double channel_next_due_s(const channel *self)
@@ -63,7 +67,7 @@ const uint8_t *channel_take(channel *self, double now_s, size_t *size)
     if (channel_next_due_s(self) > now_s)
         return NULL;
     g_free(self->taken);
-    self->taken = g_queue_pop_head(&self->parcels);
+    self->taken = g_queue_pop_head_link(&self->parcels)->data;
     *size = self->taken->size;
     return self->taken->bytes;
 }
