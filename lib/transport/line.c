@@ -104,10 +104,12 @@ static void hang_up(door *self)
 /* Returns NNG's error number. */
 static int dial(door *self, strand which, const char *path)
 {
-    /* NNG tries only the first address of a name, and `localhost` often begins with ::1. */
+    /* NNG tries only the first address of a name, so names ask for IPv4. Numbers must not: on a machine with no
+     * network, the resolver then refuses even the loopback address. */
     const hub_address *address = &self->owner->address;
-    const char *scheme = address->host[0] == '[' ? "ws6" : "ws4";
-    g_autofree char *url = g_strdup_printf("%s://%s:%u%s", scheme, address->host, address->port, path);
+    const char *host = g_ascii_strcasecmp(address->host, "localhost") == 0 ? LOOPBACK_HOST : address->host;
+    const char *scheme = host[0] == '[' || g_hostname_is_ip_address(host) ? "ws" : "ws4";
+    g_autofree char *url = g_strdup_printf("%s://%s:%u%s", scheme, host, address->port, path);
 
     nng_dialer dialer;
     int result = nng_dialer_create(&dialer, self->socket, url);

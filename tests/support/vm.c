@@ -96,12 +96,19 @@ bool file_goes_on_to(const char *path, size_t *offset, const char *phrase)
     return found != NULL;
 }
 
+static bool has_ended(const process *child)
+{
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)child->id, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
+}
+
 vm_station vm_station_start(const char *rig_path)
 {
     vm_station self = {.telemetry_path = scratch_path(text_of("telemetry-%.6f.csv", clock_now_s()))};
     self.process = vm_start(COMMAND("causeway-station", "--headless", "--city", g_getenv(CITY_VARIABLE), "--telemetry",
                                     self.telemetry_path, rig_path != NULL ? "--rig" : NULL, rig_path));
-    AWAIT(g_file_test(self.telemetry_path, G_FILE_TEST_EXISTS));
+    AWAIT(g_file_test(self.telemetry_path, G_FILE_TEST_EXISTS) || has_ended(&self.process));
+    assert_that(!has_ended(&self.process), "the station did not start");
     return self;
 }
 

@@ -195,7 +195,7 @@ static bool udev_opens_to_the_user(gadget_kind kind)
     if (kind == GADGET_G29)
         assert_non_null(strstr(verdict, "/bin/chmod a+w /sys/devices/"));
     gadget_unplug();
-    return strstr(verdict, ":uaccess:") != NULL;
+    return g_regex_match_simple("^CURRENT_TAGS=.*:uaccess:", verdict, G_REGEX_MULTILINE, 0);
 }
 
 TEST(the_udev_rule_opens_buttonless_pedals_and_no_keyboard)
