@@ -1,8 +1,8 @@
 #include "motion/driver.h"
 
-#include "city/lookup.h"
 #include "motion/limbs.h"
 #include "motion/lookout.h"
+#include "motion/whereabouts.h"
 
 #include <glib.h>
 
@@ -10,18 +10,15 @@
 enum {
     STEP_ADVANCE,
     STEP_JUNCTIONS,
-    STEP_TRAFFIC,
+    STEP_FIRST_LOOK,
+    LOOKING_STEPS = 6, /* the others are shared out among these */
+    STEP_TRAFFIC = STEP_FIRST_LOOK + LOOKING_STEPS,
     STEP_DECIDE,
-    ROUND_STEPS = 10
+    ROUND_STEPS
 };
 #define ROUND_S (ROUND_STEPS * VEHICLE_STEP_S)
 
 #define MOVED_M 1.0 /* further than any car goes in a step */
-#define ROUTE_LANES_SEARCHED 16
-#define WRONG_WAY_M 6.0 /* how much further off a lane seems when it runs the other way */
-#define NEAR_LANE_M 8.0
-#define LOOK_M 60.0
-#define FAR_LANE_M 3000.0
 
 #define LEAST_ALIGNING_M 1.5 /* a heading error is taken out over this far, and an offset over three times it */
 #define ALIGNING_S 0.38
@@ -85,7 +82,7 @@ struct driver {
     limbs limbs;
     intent wish;
     junction_call junction;
-    obstacle ahead;
+    obstacle ahead, being_sought;
     standing_by trouble;
     double acceleration_m_s2, patience; /* this driver's own */
     xy last_position;
@@ -137,65 +134,13 @@ bool driver_has_arrived(const driver *self)
     return self->has_arrived;
 }
 
-static xyz rear_axle_of(const vehicle *car)
-{
-    xyz mount = car->wheels[WHEEL_REAR_LEFT].mount;
-    return xyz_add(car->body.position, chassis_to_world(&car->body, (xyz){mount.x, 0, mount.z}));
-}
-
-static lane_match nearest_on_route(driver *self, const vehicle *car)
-{
-    const course *way = &self->way;
-    xyz place = rear_axle_of(car);
-    lane_match best = {.lane = CITY_NONE};
-    double best_m = INFINITY;
-    size_t end = MIN(way->route_count, self->route_index + ROUTE_LANES_SEARCHED);
-    for (size_t i = self->route_index; i < end; i++) {
-        line_foot foot = line_nearest(city_line_of(way->town, way->town->lanes[way->route[i]].line), xy_of(place));
-        double cost_m = foot.distance_m + fabs(foot.pose.at.z - place.z) +
-                        WRONG_WAY_M * (1 - xy_dot(foot.pose.forward, car->body.level_forward)) / 2;
-        if (cost_m < best_m) {
-            best_m = cost_m;
-            best = (lane_match){way->route[i], foot};
-            self->route_index = i;
-        }
-    }
-    return best;
-}
-
-/* On open ground it makes for a road that lies ahead, and so does not turn across whoever started beside it. */
-static lane_match nearest_from_afar(const city *town, const vehicle *car)
-{
-    xyz from = rear_axle_of(car);
-    for (int look = 0; look * LOOK_M < FAR_LANE_M; look++) {
-        xy place = xy_add_scaled(xy_of(from), car->body.level_forward, look * LOOK_M);
-        lane_match match = city_nearest_lane(
-            town, &(lane_query){.at = xyz_at(place, from.z), .reach_m = LOOK_M, .is_roads_only = true});
-        if (match.lane != CITY_NONE)
-            return match;
-    }
-    return city_nearest_lane(town, &(lane_query){.at = from, .reach_m = FAR_LANE_M, .is_roads_only = true});
-}
-
-static lane_match nearest_to_roam(const city *town, const vehicle *car)
-{
-    lane_query query = {.at = rear_axle_of(car), .forward = car->body.level_forward, .reach_m = NEAR_LANE_M};
-    lane_match any = city_nearest_lane(town, &query);
-    query.required = LANE_CORE;
-    lane_match core = city_nearest_lane(town, &query);
-    if (core.lane != CITY_NONE && core.foot.distance_m < any.foot.distance_m + ASTRAY_M &&
-        xy_dot(core.foot.pose.forward, query.forward) > 0)
-        return core;
-    return any.lane != CITY_NONE ? any : nearest_from_afar(town, car);
-}
-
 static void find_road(driver *self, const vehicle *car)
 {
-    lane_match match = self->way.route ? nearest_on_route(self, car) : (lane_match){0};
+    lane_match match = self->way.route ? whereabouts_on_route(&self->way, car, &self->route_index) : (lane_match){0};
     if (self->wants_recovery && match.foot.distance_m > NEAR_LANE_M)
         self->way.route = NULL;
     if (!self->way.route)
-        match = nearest_to_roam(self->way.town, car);
+        match = whereabouts_to_roam(self->way.town, car);
     self->limbs = (limbs){.steer_deg = car->input.steer_deg, .brake = car->input.brake};
     self->wish = (intent){.is_holding = true};
     self->lookout = (lookout){0};
@@ -213,7 +158,8 @@ static bearing take_bearing(const driver *self, const vehicle *car)
     double speed_m_s = xyz_dot(car->body.velocity, car->body.forward);
     course_pose pose = course_pose_at(way, way->here_m, speed_m_s);
     xy heading = xy_to_local(car->body.level_forward, pose.forward);
-    return (bearing){speed_m_s, xy_cross(pose.forward, xy_sub(xy_of(rear_axle_of(car)), pose.at)), xy_heading(heading),
+    return (bearing){speed_m_s, xy_cross(pose.forward, xy_sub(xy_of(whereabouts_rear_axle(car)), pose.at)),
+                     xy_heading(heading),
                      course_pose_at(way, way->here_m + speed_m_s * STEERING_LEAD_S, speed_m_s).curvature_per_m};
 }
 
@@ -301,7 +247,7 @@ static void drive_on(driver *self, const vehicle *car, const driver_view *view, 
 static double turn_needed_rad(const driver *self, const vehicle *car)
 {
     xyz aim = course_point_at(&self->way, self->way.here_m + 2 * lookout_nose_m(car));
-    return xy_heading(xy_to_local(xy_of(xyz_sub(aim, rear_axle_of(car))), car->body.level_forward));
+    return xy_heading(xy_to_local(xy_of(xyz_sub(aim, whereabouts_rear_axle(car))), car->body.level_forward));
 }
 
 /* On full lock, with the front wheels running out wide of a bend that is too tight for one go. */
@@ -409,7 +355,7 @@ static void make_way(driver *self)
 static void get_past(driver *self, const vehicle *car, const driver_view *view)
 {
     standing_by *trouble = &self->trouble;
-    const road_user *user = self->ahead.user;
+    const road_user *user = &self->ahead.user;
     double alignment = xy_dot(xy_from_heading(user->state.heading_rad), car->body.level_forward);
     bool is_queuing = alignment > cos(2 * ASTRAY_RAD) && (user->state.lamps & LAMP_BRAKE);
     trouble->queued_s += is_queuing && trouble->blocked_s > 0 ? ROUND_S : 0;
@@ -426,10 +372,9 @@ static void get_past(driver *self, const vehicle *car, const driver_view *view)
 
 static void watch_traffic(driver *self, const vehicle *car, const driver_view *view)
 {
-    self->ahead = lookout_ahead(&self->way, car, view);
-    if (self->ahead.user && !self->wish.is_reversing)
+    self->ahead = self->being_sought;
+    if (isfinite(self->ahead.gap_m) && !self->wish.is_reversing)
         get_past(self, car, view);
-    self->ahead.user = NULL;
 
     /* Off its course, the car may meet what the course would miss. */
     bearing now = take_bearing(self, car);
@@ -443,9 +388,11 @@ static void watch_traffic(driver *self, const vehicle *car, const driver_view *v
 
 static void think(driver *self, const vehicle *car, const driver_view *view)
 {
-    switch (self->step++ % ROUND_STEPS) {
+    size_t step = self->step++ % ROUND_STEPS;
+    switch (step) {
     case STEP_ADVANCE:
-        course_advance(&self->way, xy_of(rear_axle_of(car)), xyz_length(car->body.velocity));
+        self->being_sought = (obstacle){.gap_m = INFINITY};
+        course_advance(&self->way, xy_of(whereabouts_rear_axle(car)), xyz_length(car->body.velocity));
         self->route_index = course_leg_number(&self->way, self->way.current_leg)->route_index;
         break;
     case STEP_JUNCTIONS:
@@ -458,6 +405,7 @@ static void think(driver *self, const vehicle *car, const driver_view *view)
         decide(self, car, view);
         break;
     default:
+        lookout_ahead(&self->being_sought, &self->way, car, view, step - STEP_FIRST_LOOK, LOOKING_STEPS);
         break;
     }
 }

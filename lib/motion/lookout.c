@@ -243,7 +243,7 @@ static void consider(obstacle *nearest, const course *way, const vehicle *car, c
         return;
     double met_m = way->here_m + lookout_nose_m(car) + gap_m;
     xy forward = xy_unit(xy_of(xyz_sub(course_point_at(way, met_m), course_point_at(way, met_m - 1))));
-    obstacle found = {other, gap_m, xy_dot(velocity, forward)};
+    obstacle found = {*other, gap_m, xy_dot(velocity, forward)};
     bool is_crossing = fabs(found.speed_m_s) < CROSSING_COSINE * xy_length(velocity);
     bool would_meet = can_stop(car, found.gap_m, RED_BRAKING_M_S2) &&
                       found.gap_m < (speed_of(car) + GATHERING_M_S) * (after_s + SIGHT_S / 2);
@@ -255,19 +255,18 @@ static void consider(obstacle *nearest, const course *way, const vehicle *car, c
         *nearest = found;
 }
 
-obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view *view)
+void lookout_ahead(obstacle *nearest, const course *way, const vehicle *car, const driver_view *view, size_t first,
+                   size_t stride)
 {
-    obstacle nearest = {.gap_m = INFINITY};
     double reach_m = sight_m(car);
-    for (size_t i = 0; i < view->other_count; i++) {
+    for (size_t i = first; i < view->other_count; i += stride) {
         const road_user *other = &view->others[i];
         if (!is_near(other, car, reach_m))
             continue;
         bool is_foreseen = xy_length(xy_of(other->state.velocity)) > MOVING_M_S && !is_following(other, car);
         for (int step = 0; step <= (is_foreseen ? FORESEEN_STEPS : 0); step++)
-            consider(&nearest, way, car, other, step * FORESEEN_STEP_S);
+            consider(nearest, way, car, other, step * FORESEEN_STEP_S);
     }
-    return nearest;
 }
 
 /* The car's outline, a little widened, after it has gone `gone_m` with the wheel held as it is. */
@@ -317,7 +316,7 @@ static bool is_swerve_clear(const outline *swerve, const driver_view *view, cons
 {
     for (size_t i = 0; i < view->other_count; i++) {
         const road_user *other = &view->others[i];
-        if (other == passed || other->model >= BODY_COUNT)
+        if (other->id == passed->id || other->model >= BODY_COUNT)
             continue;
         outline swept = outline_of_user(other);
         double coming_m = xy_length(xy_of(other->state.velocity)) * ONCOMING_S / 2;
@@ -332,7 +331,7 @@ static bool is_swerve_clear(const outline *swerve, const driver_view *view, cons
 bool lookout_pass(course *way, const vehicle *car, const driver_view *view, const obstacle *standing)
 {
     const body_shape *shape = body_shape_of(car->spec.body);
-    outline thing = outline_of_user(standing->user);
+    outline thing = outline_of_user(&standing->user);
     double from_m = way->here_m + lookout_nose_m(car) + standing->gap_m;
     course_pose there = course_pose_at(way, from_m, 0);
     double half_length_m = outline_reach(&thing, there.forward);
@@ -351,7 +350,7 @@ bool lookout_pass(course *way, const vehicle *car, const driver_view *view, cons
         outline landing = {
             xy_add_scaled(after.at, after.forward, PULLING_IN_M / 2), after.forward, {PULLING_IN_M / 2, margin_m}, 0};
         if (is_on_carriageway(way, from_m, start, margin_m) && is_on_carriageway(way, to_m, end, margin_m) &&
-            is_swerve_clear(&swerve, view, standing->user) && is_swerve_clear(&landing, view, standing->user)) {
+            is_swerve_clear(&swerve, view, &standing->user) && is_swerve_clear(&landing, view, &standing->user)) {
             course_swerve(way, from_m, to_m, shift_m, PASSING_M_S);
             return true;
         }

@@ -6,9 +6,9 @@
 
 /* The nearest thing in the way. */
 typedef struct obstacle {
-    const road_user *user; /* NULL when there is none; good only as long as the view */
-    double gap_m;          /* from the nose */
-    double speed_m_s;      /* along the course */
+    road_user user;
+    double gap_m;     /* from the nose; INFINITY when there is nothing */
+    double speed_m_s; /* along the course */
 } obstacle;
 
 typedef struct junction_call {
@@ -25,7 +25,9 @@ typedef struct lookout {
 junction_call lookout_junctions(lookout *self, const course *way, const vehicle *car, const driver_view *view,
                                 double step_s);
 
-obstacle lookout_ahead(const course *way, const vehicle *car, const driver_view *view);
+/* Looks at every `stride`th of the others from `first` on, and keeps the nearest in `nearest`. */
+void lookout_ahead(obstacle *nearest, const course *way, const vehicle *car, const driver_view *view, size_t first,
+                   size_t stride);
 
 /* How far the car can go forwards (`direction` 1) or backwards (-1) with the wheel held as it is, up to `most_m`. */
 double lookout_room(const vehicle *car, const driver_view *view, double direction, double most_m);

@@ -47,7 +47,8 @@ static void read_body(settings *file, vehicle_spec *spec)
                                   body_shape_of(BODY_VAN)->name, NULL};
     settings_require(file, "vehicle", "body");
     spec->body = (body_model)settings_choice(file, "vehicle", "body", bodies, BODY_HATCHBACK);
-    spec->mass_kg = number(file, "vehicle", "mass_kg", 600, 3500);
+    settings_require(file, "vehicle", "mass_kg");
+    spec->mass_kg = settings_number(file, "vehicle", "mass_kg", 600, 3500, body_shape_of(spec->body)->mass_kg);
     spec->roll_inertia_kg_m2 = number(file, "vehicle", "roll_inertia_kg_m2", 0.15 * spec->mass_kg, 1.5 * spec->mass_kg);
     spec->pitch_inertia_kg_m2 = number(file, "vehicle", "pitch_inertia_kg_m2", 0.6 * spec->mass_kg, 4 * spec->mass_kg);
     spec->yaw_inertia_kg_m2 = number(file, "vehicle", "yaw_inertia_kg_m2", 0.6 * spec->mass_kg, 4 * spec->mass_kg);

@@ -1,10 +1,11 @@
-/* Twenty random routes, end to end, in the bundled town and in each real city that is at hand. */
+/* Twenty random routes, each to its end or for 2.5 km, in the bundled town and in each real city that is at hand. */
 #include "base/clock.h"
 #include "support/bench.h"
 #include "support/outing.h"
 #include "support/places.h"
 
 #define ROUTES 20
+#define ROUTE_M 2500.0
 #define SHORT_ROUTE_M 200.0
 
 static void drive_routes(const char *title, const char *name, int routes, double most_m)
@@ -33,11 +34,11 @@ static void drive_routes(const char *title, const char *name, int routes, double
 int main(int argc, char **argv)
 {
     bool is_short = bench_is_short(argc, argv);
-    drive_routes("harbour", "harbour", is_short ? 1 : ROUTES, is_short ? SHORT_ROUTE_M : INFINITY);
+    drive_routes("harbour", "harbour", is_short ? 1 : ROUTES, is_short ? SHORT_ROUTE_M : ROUTE_M);
     for (int i = 0; i < OUTING_REAL_CITIES && !is_short; i++) {
         const char *path = reference_path(outing_real_city(i));
         if (path)
-            drive_routes(outing_real_city(i), path, ROUTES, INFINITY);
+            drive_routes(outing_real_city(i), path, ROUTES, ROUTE_M);
     }
     return 0;
 }

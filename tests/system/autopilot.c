@@ -1,5 +1,5 @@
 /* The autopilot in whole cities, through the importer, the ground and the car. The `autopilot` benchmark drives the
- * same routes to their ends. */
+ * same routes further. */
 #include "support/outing.h"
 #include "support/places.h"
 #include "support/testing.h"
