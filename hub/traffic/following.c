@@ -157,6 +157,7 @@ static bool must_stop_for(signal_state shown, double to_line_m, double to_wait_m
 
 static void feel_signals(traffic *all, traffic_vehicle *self, pressure *felt)
 {
+    self->red_line_m = INFINITY;
     uint32_t berth = CITY_NONE; /* the last, until a signal has come after it */
     for (uint32_t count = self->tail_leg + 1; count < self->granted_end; count++) {
         const leg *approach = leg_at(self, count - 1);
@@ -176,6 +177,7 @@ static void feel_signals(traffic *all, traffic_vehicle *self, pressure *felt)
             continue;
         if (is_at_gate)
             passage_give_up(all, self, before);
+        self->red_line_m = count < self->granted_end && self->speed_m_s < QUEUEING_M_S ? line_m : INFINITY;
         feel_line(felt, line_m - self->odometer_m);
         return;
     }
@@ -206,10 +208,18 @@ static bool is_held_by_outsider(const traffic *all, const traffic_vehicle *self)
     return met != NULL && met->outsider_id != 0 && met->speed_m_s < STANDING_M_S;
 }
 
+static bool is_held_by_anothers_red(const traffic *all, const traffic_vehicle *self)
+{
+    for (uint32_t index = 0; index < self->blocker_count; index++)
+        if (isfinite(owner_of(all, self->blockers[index].leg)->red_line_m))
+            return true;
+    return false;
+}
+
 void following_decide(traffic *all, traffic_vehicle *self)
 {
     pressure felt = pressure_on(self, all->step_s);
-    if (self->stood_s > GIVE_UP_AFTER_S && self->granted_end > self->front_leg + 1 && is_held_by_outsider(all, self))
+    if (self->stood_s > GIVE_UP_AFTER_S && self->granted_end > self->front_leg + 1 && (is_held_by_outsider(all, self) || is_held_by_anothers_red(all, self)))
         passage_give_up(all, self, self->front_leg);
     feel_signals(all, self, &felt);
     for (uint32_t count = self->tail_leg; count < self->granted_end; count++) {

@@ -9,9 +9,6 @@
 #define YIELD_WITHIN_M 5.0
 #define YIELD_WITHIN_S 2.2
 #define AT_GATE_M 2.0
-#define LOOKING_S 1.0    /* a driver who gives way looks for this long before pulling out of a stop */
-#define SAFETY_GAP_S 1.0 /* between another's leaving a zone and our reaching it */
-#define PATIENCE_S 15.0  /* after this, a driver takes the next turn in a stream instead of the next gap */
 #define ANOTHER_WAY_AFTER_S 1.5
 #define SIGNAL_SPARE_S 4.0
 #define TOLERABLE_JAM 0.3
@@ -137,11 +134,6 @@ typedef struct duties {
     bool is_held_at_gate, is_held_further_on; /* by a signal */
 } duties;
 
-static double time_to_cover_s(double distance_m, double speed_m_s, double acceleration_m_s2)
-{
-    return (sqrt(square(speed_m_s) + 2 * acceleration_m_s2 * fmax(0, distance_m)) - speed_m_s) / acceleration_m_s2;
-}
-
 static bool signal_holds(const traffic *all, const traffic_vehicle *self, uint32_t count, bool is_first)
 {
     const city *town = all->roads.town;
@@ -208,65 +200,6 @@ static bool is_next_in_line(const traffic *all, const traffic_vehicle *self)
     return between == NULL || between->speed_m_s >= CREEPING_M_S;
 }
 
-typedef struct bid {
-    traffic_vehicle *bidder;
-    bool wants_gap; /* will not wait inside the junction for anybody */
-    uint32_t blocker_count;
-} bid;
-
-static bool note_blocker(traffic *all, bid *offer, uint32_t id, const lane_zone *zone, double stop_m)
-{
-    traffic_vehicle *self = offer->bidder;
-    const traffic_vehicle *other = owner_of(all, id);
-    const leg *theirs = leg_of(all, id);
-    double clear_m = theirs->start_m + zone->other_to_m, rest_m = clear_m - (other->odometer_m - other->length_m);
-    const lane_facts *facts = &all->roads.lanes[zone->other];
-    bool is_past_gate = theirs->is_berth && zone->other_to_m > (facts->berth_from_m + facts->berth_to_m) / 2;
-    if (other == self || rest_m <= 0 || theirs == &other->legs[LEFT_BEHIND_LEG] ||
-        (is_past_gate && theirs == leg_at(other, other->granted_end - 1)))
-        return true;
-
-    if (offer->wants_gap && rest_m > other->speed_m_s * (time_to_cover_s(stop_m - self->odometer_m, self->speed_m_s,
-                                                                         self->temperament.acceleration_m_s2) -
-                                                         SAFETY_GAP_S))
-        return false;
-    if (other->stood_s > LOOKING_S && self->waited_s < PATIENCE_S)
-        return false;
-
-    /* A zone beyond a gate is part of the passage after it, and is given up with that. */
-    const leg *granted = is_past_gate ? leg_at(other, (uint32_t)(theirs - other->legs) + 1) : theirs;
-    blocker found = {leg_id(all, other, granted), granted->grant, clear_m, stop_m};
-    for (blocker *known = self->blockers + self->blocker_count; known < self->blockers + offer->blocker_count; known++)
-        if (owner_of(all, known->leg) == other && leg_of(all, known->leg)->start_m <= granted->start_m &&
-            known->stop_m <= stop_m && known->clear_m >= clear_m)
-            return true;
-    if (offer->blocker_count == MOST_BLOCKERS)
-        return false;
-    self->blockers[offer->blocker_count++] = found;
-    return true;
-}
-
-static bool find_blockers(traffic *all, bid *offer, bool gives_way)
-{
-    const traffic_vehicle *self = offer->bidder;
-    double end_m = gate_of_m(all, leg_at(self, self->planned_end - 1));
-    for (uint32_t count = self->granted_end - 1; count < self->planned_end; count++) {
-        const leg *own = leg_at(self, count);
-        city_span zones = all->roads.lanes[own->lane].zones;
-        for (const lane_zone *zone = all->roads.zones.items + zones.first;
-             zone < all->roads.zones.items + zones.first + zones.count; zone++) {
-            if (own->start_m + zone->to_m <= self->gate_m || own->start_m + zone->from_m >= end_m)
-                continue;
-            if (gives_way && all->lanes[zone->other].driver_due_t > all->world_t)
-                return false;
-            for (uint32_t id = all->lanes[zone->other].last; id != CITY_NONE; id = leg_of(all, id)->ahead)
-                if (!note_blocker(all, offer, id, zone, fmax(self->gate_m, own->start_m + zone->from_m)))
-                    return false;
-        }
-    }
-    return true;
-}
-
 /* Room goes to whoever has waited longest for it, once that is long. */
 static bool has_best_claim(traffic *all, const traffic_vehicle *self)
 {
@@ -285,10 +218,7 @@ static void grant(traffic *all, traffic_vehicle *self, bool has_signal)
     /* Room before a signal is kept until the vehicle is through, since the light may yet turn it back. */
     if (!has_signal)
         berth_release(all, self, leg_at(self, self->granted_end - 1));
-    for (; self->granted_end < self->planned_end; self->granted_end++) {
-        leg *next = leg_at(self, self->granted_end);
-        queue_join(all, self, next, all->lanes[next->lane].last);
-    }
+    self->granted_end = self->planned_end;
     leg *berth = leg_at(self, self->granted_end - 1);
     berth_book(all, self, berth);
     self->gate_m = gate_of_m(all, berth);
@@ -333,11 +263,8 @@ void passage_seek(traffic *all, traffic_vehicle *self)
             plan(all, self);
         return;
     }
-    bid offer = {self, owed.gives_way && self->waited_s < PATIENCE_S, self->blocker_count};
-    if (is_ready_to_ask(self, owed, to_gate_m) && find_blockers(all, &offer, owed.gives_way)) {
-        self->blocker_count = offer.blocker_count;
+    if (is_ready_to_ask(self, owed, to_gate_m) && turns_take(all, self, owed.gives_way))
         grant(all, self, owed.has_signal);
-    }
 }
 
 static void withdraw_to(traffic *all, traffic_vehicle *self, uint32_t berth_count)
@@ -352,6 +279,7 @@ static void withdraw_to(traffic *all, traffic_vehicle *self, uint32_t berth_coun
     leg *berth = leg_at(self, berth_count);
     berth_book(all, self, berth);
     self->gate_m = gate_of_m(all, berth);
+    self->waited_s = fmin(self->stood_s, PATIENCE_S);
     for (uint32_t index = self->blocker_count; index-- > 0;)
         if (self->blockers[index].stop_m >= self->gate_m)
             self->blockers[index] = self->blockers[--self->blocker_count];

@@ -14,6 +14,8 @@
 #define GATE_ROOM_M 0.6
 #define CYCLIST_OFFSET_M 0.65 /* towards the kerb, which keeps a bicycle within the reach of a van */
 #define SIGNAL_AT_GATE_M 20.0 /* a signal whose line is this soon after a gate is waited for at the gate */
+#define PATIENCE_S 15.0  /* after this, a driver takes the next turn in a stream instead of the next gap */
+#define LOOKING_S 1.0    /* a driver who gives way looks for this long before pulling out of a stop */
 #define STANDING_M_S 0.1
 #define COMFORTABLE_BRAKING_M_S2 2.0
 #define HARDEST_BRAKING_M_S2 8.5
@@ -64,6 +66,7 @@ typedef struct traffic_vehicle {
     double speed_m_s, acceleration_m_s2;
     double length_m, gate_m;
     double eagerness; /* 1 on leaving a queue, when drivers follow closely, and fading to 0 */
+    double red_line_m; /* on the odometer: a signal that it is waiting at, inside its passage; else infinite */
     double waited_s, stood_s, next_thought_t;
     temperament temperament;
 
@@ -196,6 +199,11 @@ static inline double stopping_distance_m(double speed_m_s, double braking_m_s2)
     return square(speed_m_s) / (2 * braking_m_s2);
 }
 
+static inline double time_to_cover_s(double distance_m, double speed_m_s, double acceleration_m_s2)
+{
+    return (sqrt(square(speed_m_s) + 2 * acceleration_m_s2 * fmax(0, distance_m)) - speed_m_s) / acceleration_m_s2;
+}
+
 /* ---- queues.c: the order of vehicles on each lane, and the room that they have booked. */
 
 /* `ahead` is the leg to stand behind, or CITY_NONE for the head of the queue. */
@@ -226,6 +234,11 @@ static inline double gate_of_m(const traffic *all, const leg *berth)
 {
     return berth->start_m + all->roads.lanes[berth->lane].berth_to_m;
 }
+
+/* ---- turns.c: the order in which vehicles go through zones. */
+
+/* Takes the vehicle's turn at every zone and in every lane of its planned passage, or at none. */
+bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way);
 
 /* ---- following.c: IDM. */
 
