@@ -21,6 +21,8 @@ endif()
 if(CAUSEWAY_SANITIZE)
     add_compile_options(-O1 -fsanitize=${CAUSEWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${CAUSEWAY_SANITIZE})
+    add_library(sanitizer_defaults INTERFACE)
+    target_sources(sanitizer_defaults INTERFACE "${PROJECT_SOURCE_DIR}/tests/sanitizer/defaults.c")
 endif()
 
 find_package(PkgConfig REQUIRED)

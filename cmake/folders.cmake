@@ -44,7 +44,7 @@ function(causeway_folder)
 
     if(FOLDER_PROGRAM)
         add_executable(${FOLDER_PROGRAM} main.c)
-        target_link_libraries(${FOLDER_PROGRAM} PRIVATE ${target})
+        target_link_libraries(${FOLDER_PROGRAM} PRIVATE ${target} $<TARGET_NAME_IF_EXISTS:sanitizer_defaults>)
         add_dependencies(programs ${FOLDER_PROGRAM})
         set_target_properties(${FOLDER_PROGRAM} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
     endif()

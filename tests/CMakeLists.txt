@@ -2,9 +2,12 @@
 
 add_subdirectory(support)
 
+# Only a sanitized build links this; the others compile it for the linter.
+add_library(sanitizer_defaults_linted OBJECT sanitizer/defaults.c)
+
 function(causeway_test_program name source)
     add_executable(${name} "${source}")
-    target_link_libraries(${name} PRIVATE causeway_support)
+    target_link_libraries(${name} PRIVATE causeway_support $<TARGET_NAME_IF_EXISTS:sanitizer_defaults>)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*.c system/*.c)

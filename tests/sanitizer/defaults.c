@@ -1,0 +1,24 @@
+/* Linked into every program of a sanitized build, so that each reports our own leaks and not its libraries'. */
+
+const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+const char *leak_options(void) __asm__("__lsan_default_options");
+int keep_library(void *library) __asm__("dlclose");
+
+/* These keep caches for the life of the process. */
+const char *leak_suppressions(void)
+{
+    return "leak:libfontconfig\nleak:libdbus\nleak:_dri.so\nleak:libgallium\nleak:libEGL\nleak:libGLX\nleak:libLLVM\n"
+           "leak:libasound\nleak:libX11\n";
+}
+
+const char *leak_options(void)
+{
+    return "print_suppressions=0";
+}
+
+/* A library that has been unloaded has no name to be known by, and its caches look like leaks. */
+int keep_library(void *library)
+{
+    (void)library;
+    return 0;
+}
