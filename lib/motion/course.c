@@ -5,7 +5,7 @@
 /* The line is averaged over this far each way. That also pulls it inwards in a bend, by about as much as the rear axle
  * runs inside the middle of the car. */
 #define LEAST_ROUNDING_M 2.0
-#define ROUNDING_S 0.6
+#define ROUNDING_S 0.48
 #define MOST_ROUNDING_M 27
 #define ROUNDING_SAMPLES 6
 

@@ -23,7 +23,7 @@ enum {
 #define LEAST_ALIGNING_M 1.5 /* a heading error is taken out over this far, and an offset over three times it */
 #define ALIGNING_S 0.38
 #define OFFSET_ALIGNINGS 3.0
-#define STEERING_LEAD_S 0.2
+#define STEERING_LEAD_S 0.17
 #define MOST_CORRECTING_M_S2 3.0
 #define WANDER_M 0.09
 #define WANDER_LENGTH_M 190.0
