@@ -25,6 +25,7 @@ struct window {
     bool is_software;
     int samples;
     surface image;
+    bool is_direct; /* the image is the window's own framebuffer */
 };
 
 static int compare_left_edges(const void *a, const void *b)
@@ -182,7 +183,7 @@ window *window_open(const window_options *options, error *err)
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
-    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
 
     window *self = g_new0(window, 1);
     self->options = *options;
@@ -227,12 +228,32 @@ void window_set_samples(window *self, int samples)
     self->samples = MIN(samples, most);
 }
 
+/* Copying the picture to the window would take a software renderer a fifth of its frame. It keeps its back buffer when
+ * it presents, as a graphics card need not, so the last frame can still be read. */
+static bool can_draw_directly(const window *self, surface_format format)
+{
+    int width = 0;
+    int height = 0;
+    SDL_GL_GetDrawableSize(self->panes[0], &width, &height);
+    return self->is_software && self->pane_count == 1 && format.samples <= 1 && width == format.width &&
+           height == format.height;
+}
+
 void window_begin_frame(window *self)
 {
     surface_format format = {.samples = self->samples, .has_depth = true};
     size_of_one_screen(self, &format.width, &format.height);
     format.width *= (int)self->options.screen_count;
-    surface_resize(&self->image, format);
+    bool is_direct = can_draw_directly(self, format);
+    if (is_direct || self->is_direct) {
+        surface_free(&self->image);
+        self->image = (surface){0};
+    }
+    self->is_direct = is_direct;
+    if (is_direct)
+        self->image.format = (surface_format){.width = format.width, .height = format.height};
+    else
+        surface_resize(&self->image, format);
     surface_bind(&self->image);
 }
 
@@ -260,8 +281,9 @@ static void present_pane(const window *self, size_t pane)
     SDL_GL_MakeCurrent(self->panes[pane], self->context);
     SDL_GL_GetDrawableSize(self->panes[pane], &pane_width, &pane_height);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(left, 0, left + width, height, 0, 0, pane_width, pane_height, GL_COLOR_BUFFER_BIT,
-                      pane_height == height ? GL_NEAREST : GL_LINEAR);
+    if (!self->is_direct)
+        glBlitFramebuffer(left, 0, left + width, height, 0, 0, pane_width, pane_height, GL_COLOR_BUFFER_BIT,
+                          pane_height == height ? GL_NEAREST : GL_LINEAR);
     SDL_GL_SwapWindow(self->panes[pane]);
 }
 

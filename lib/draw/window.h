@@ -1,6 +1,6 @@
 /* An OpenGL 3.3 core context and the windows that show one picture between them. For the main thread only.
  *
- * A frame is drawn into the picture, an off-screen image that holds every screen side by side, and then presented. The
+ * A frame is drawn into the picture, an image that holds every screen side by side, and then presented. The
  * caller polls SDL's events. With SDL_VIDEODRIVER=offscreen all of this works with no display. */
 #pragma once
 

@@ -1,11 +1,11 @@
 #include "render/cameras.h"
 
 static const double NECK_M = 0.1; /* the eyes are this far in front of the axis that the head turns about */
-static const double CHASE_BEHIND_M = 4.6, CHASE_ABOVE_M = 0.9, CHASE_PITCH_RAD = -0.1, CHASE_LAG_S = 0.35;
+static const double CHASE_BEHIND_M = 5.2, CHASE_ABOVE_M = 1.15, CHASE_PITCH_RAD = -0.1, CHASE_LAG_S = 0.35;
 
 static const double DOOR_MIRROR_RADIUS_M = 1.4;
 static const double FLANK_SHARE = 0.12; /* of a door mirror's width, which looks inwards of straight back */
-static const double MIRROR_PITCH_RAD = -0.02;
+static const double DOOR_MIRROR_PITCH_RAD = -0.02;
 
 pose camera_car_pose(const scene_car *car)
 {
@@ -75,7 +75,7 @@ mirror_optics camera_mirror(const pose *car, const seat_layout *seat, mirror_pla
 
     double outwards_rad = place == MIRROR_REAR ? 0 : atan(half_width) * (1 - 2 * FLANK_SHARE);
     double heading_rad = place == MIRROR_LEFT ? M_PI - outwards_rad : M_PI + outwards_rad;
-    pose aim = pose_make(seat->mirrors[place].centre, heading_rad, MIRROR_PITCH_RAD, 0);
+    pose aim = pose_make(seat->mirrors[place].centre, heading_rad, place == MIRROR_REAR ? 0 : DOOR_MIRROR_PITCH_RAD, 0);
     pose image = {pose_point(car, pose_point(&aim, (xyz){-optics.glass_m, 0, 0})), pose_direction(car, aim.forward),
                   pose_direction(car, aim.left), pose_direction(car, aim.up)};
     optics.through = (lens){image, -half_width, half_width, -half_height, half_height};

@@ -161,11 +161,11 @@ static void bind_camera(frame *self, const view *seen_by, const lens *through, d
 {
     lens_matrix(through, seen_by->anchor, near_m, far_m, self->block.view_projection);
     self->block.eye = block_vector_of(xyz_sub(seen_by->eye, seen_by->anchor), seen_by->focal_px);
-    self->block.horizon_tone.w = (float)(1 / seen_by->range_m);
+    self->block.horizon_tone.w = seen_by->has_no_fades ? 0 : (float)(1 / seen_by->range_m);
     view_block_bind(&self->block, self->with->block_buffer);
 }
 
-/* Solid things go from near to far, so that few pixels are shaded twice; the sky fills what is left. */
+/* What covers most goes first, so that few pixels are shaded twice; the sky fills what is left. */
 static void draw_world(frame *self, view *seen_by, const lens *through, double near_m)
 {
     painters *with = self->with;
@@ -173,8 +173,8 @@ static void draw_world(frame *self, view *seen_by, const lens *through, double n
     bind_camera(self, seen_by, through, near_m, seen_by->range_m + PAST_RANGE_M);
     streets_cull(&with->buildings, self->plan->sectors, seen_by, culls_hidden ? through : NULL);
     streets_add_fixtures(&with->buildings, seen_by, with->things);
-    models_draw(with->things, seen_by);
     streets_draw(&with->buildings, seen_by, RUN_WALLS);
+    models_draw(with->things, seen_by);
     streets_draw(&with->buildings, seen_by, RUN_GROUND);
     sky_draw(&with->heavens, seen_by, through);
     streets_draw(&with->buildings, seen_by, RUN_PAINT);

@@ -12,7 +12,7 @@
 static const quality_settings SETTINGS[] = {
     [QUALITY_LOW] = {.range_m = 600,
                      .mirror_range_m = 200,
-                     .tolerance_px = 4,
+                     .tolerance_px = 3,
                      .pattern_px = 256,
                      .lamp_map_px = 256,
                      .lamp_map_m = 320,
@@ -20,7 +20,7 @@ static const quality_settings SETTINGS[] = {
                      .budget_mib = 64},
     [QUALITY_MEDIUM] = {.range_m = 1000,
                         .mirror_range_m = 300,
-                        .tolerance_px = 3,
+                        .tolerance_px = 2.5,
                         .samples = 2,
                         .pattern_px = 512,
                         .anisotropy = 4,

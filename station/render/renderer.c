@@ -12,6 +12,7 @@ enum {
 };
 
 static const double FADE_S = 0.8;
+static const double TOLERANCE_ROWS = 720;
 static const double LONGEST_STEP_S = 0.1; /* a stall must not end a fade at a stroke */
 
 struct renderer {
@@ -133,6 +134,9 @@ bool renderer_set_city(renderer *self, const char *city_path, error *err)
 static quality_settings present_settings(const renderer *self)
 {
     quality_settings settings = *quality_settings_of(self->level);
+    /* In a small picture a pixel is a large part of the view, and errors of that size would be at the driver's feet. */
+    settings.tolerance_px *= fmin(window_screen_area(self->output, 0).height / TOLERANCE_ROWS, 1);
+
     if (self->options.draw_distance_m > 0)
         settings.range_m = self->options.draw_distance_m;
     if (self->options.memory_budget_mib > 0)

@@ -25,7 +25,8 @@ typedef struct renderer_options {
     bool has_no_mirrors, has_no_vsync;
     size_t memory_budget_mib; /* for the city's meshes; default: by quality */
 
-    /* For measuring: every sector at its finest level with no occlusion culling, and changes of level with no fade. */
+    /* For measuring: every sector at its finest level with no occlusion culling, and no fades, either
+     * between levels or into the haze at the end of the range. */
     bool has_full_detail, has_no_fades;
     bool waits_for_sectors; /* a frame waits for the worker, so that it is the same on every machine */
 } renderer_options;

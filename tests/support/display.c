@@ -49,6 +49,8 @@ process display_start_monitors(int count)
         assert_runs(
             COMMAND("xrandr", "--output", output, "--mode", "small", "--pos", text_of("%dx0", i * MONITOR_WIDTH_PX)));
     }
+    /* The driver finds that an output is connected only when it is next asked. */
+    assert_runs(COMMAND("xrandr", "--query"));
     return server;
 }
 

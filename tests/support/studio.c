@@ -7,6 +7,7 @@
 enum {
     WIDTH_PX = 640,
     HEIGHT_PX = 360,
+    PLAINLY_APART = 48,
     OWN_COLOUR = 0x2050a0
 };
 
@@ -73,14 +74,17 @@ void studio_save(renderer *studio, const scene *shown, const char *path)
     assert_that(is_saved, "%s", err.message);
 }
 
-double picture_difference(const picture *a, const picture *b, int tolerance)
+double picture_difference(const picture *a, const picture *b)
 {
     assert_that(a->width == b->width && a->height == b->height, "one picture is %dx%d, and the other %dx%d", a->width,
                 a->height, b->width, b->height);
     size_t pixels = (size_t)a->width * (size_t)a->height;
-    size_t different = 0;
-    for (size_t i = 0; i < 3 * pixels; i += 3)
-        different += abs(a->rgb[i] - b->rgb[i]) > tolerance || abs(a->rgb[i + 1] - b->rgb[i + 1]) > tolerance ||
-                     abs(a->rgb[i + 2] - b->rgb[i + 2]) > tolerance;
-    return (double)different / (double)pixels;
+    double different = 0;
+    for (size_t i = 0; i < 3 * pixels; i += 3) {
+        int apart = 0;
+        for (size_t channel = i; channel < i + 3; channel++)
+            apart = MAX(apart, abs(a->rgb[channel] - b->rgb[channel]));
+        different += MIN(apart, PLAINLY_APART);
+    }
+    return different / PLAINLY_APART / (double)pixels;
 }

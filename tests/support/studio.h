@@ -33,5 +33,6 @@ static inline const uint8_t *picture_pixel(const picture *self, int x, int y)
     return self->rgb + ((size_t)y * (size_t)self->width + (size_t)x) * 3;
 }
 
-/* The share of the pixels in which any channel differs by more than `tolerance`. The sizes must be the same. */
-double picture_difference(const picture *a, const picture *b, int tolerance);
+/* The share of the pixels that differ. One counts in full once a channel is 48 of 255 apart, and in proportion below
+ * that, so that a slow change over a plain area does not count all at once. The sizes must be the same. */
+double picture_difference(const picture *a, const picture *b);

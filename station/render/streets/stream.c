@@ -66,12 +66,19 @@ static void begin_fade(stream *self, held_sector *sector, sector_mesh arriving, 
     self->version++;
 }
 
+static size_t bytes_of(const stream *self, uint32_t sector, int level)
+{
+    scenery_level size = self->index.sectors.items[sector].levels[level];
+    return sector_mesh_bytes(size.vertex_count, size.triangle_count);
+}
+
 /* Returns the bytes that it sent to the graphics card. */
 static size_t take_in(stream *self, sector_load *load)
 {
     held_sector *sector = self->by_sector[load->sector];
     sector->is_loading = false;
     self->loading_count--;
+    self->loading_bytes -= bytes_of(self, load->sector, load->level);
     if (load->has_failed) {
         if (!self->has_failed)
             self->failure = load->cause;
@@ -106,6 +113,14 @@ static bool is_settled(const held_sector *sector)
     return sector->fade >= 1 && !sector->is_loading;
 }
 
+/* The last of the room is kept for coarser meshes, whose arrival frees more than they take. */
+static bool has_room_for(const stream *self, level_choice choice)
+{
+    double share = choice.level > self->levels[choice.sector] ? 1 : 1 - SHARE_KEPT_FOR_FADES / 2;
+    size_t bytes = self->bytes + self->loading_bytes + bytes_of(self, choice.sector, choice.level);
+    return self->loading_count < MOST_LOADING && (double)bytes <= share * (double)self->budget_bytes;
+}
+
 static void ask_for_chosen(stream *self)
 {
     for (size_t i = 0; i < self->held.count; i++)
@@ -115,12 +130,12 @@ static void ask_for_chosen(stream *self)
         held_sector *sector = hold(self, choice.sector);
         int level = self->levels[choice.sector];
         sector->is_wanted = true;
-        if (level == choice.level || level == LEVEL_UNREADABLE || !is_settled(sector) ||
-            self->loading_count == MOST_LOADING)
+        if (level == choice.level || level == LEVEL_UNREADABLE || !is_settled(sector) || !has_room_for(self, choice))
             continue;
         loader_ask(self->worker, choice.sector, choice.level, sector->things.fixtures == NULL);
         sector->is_loading = true;
         self->loading_count++;
+        self->loading_bytes += bytes_of(self, choice.sector, choice.level);
     }
 }
 
@@ -144,6 +159,7 @@ static void advance_fades(stream *self, double fade_step)
 
 static void choose(stream *self, level_needs needs)
 {
+    self->budget_bytes = needs.budget_bytes;
     needs.budget_bytes -= (size_t)((double)needs.budget_bytes * SHARE_KEPT_FOR_FADES);
     levels_choose(&self->index, self->levels, &needs, &self->chosen);
     ask_for_chosen(self);

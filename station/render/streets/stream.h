@@ -23,7 +23,7 @@ typedef struct stream {
     level_choices chosen;
     sector_mesh plain;
     double plain_reach_m;
-    size_t loading_count, bytes;
+    size_t loading_count, bytes, loading_bytes, budget_bytes;
     unsigned version; /* changes with the meshes */
     bool has_failed;
     error failure; /* the first */
