@@ -27,3 +27,9 @@ foreach(source IN LISTS sources)
     add_test(NAME bench.${name} COMMAND bench.${name} --short)
     set_tests_properties(bench.${name} PROPERTIES LABELS bench TIMEOUT 600)
 endforeach()
+
+# The stations that replay recorded drives over real links.
+causeway_test_program(convoy_station programs/convoy_station.c)
+foreach(user system.slow_link bench.slow_link bench.loss)
+    add_dependencies(${user} convoy_station)
+endforeach()

@@ -1,30 +1,22 @@
 #include "support/convoy.h"
 
-#include "base/clock.h"
+#include "base/array.h"
 #include "city/ground.h"
 #include "cockpit/cockpit.h"
 #include "import/resolve.h"
-#include "link/link.h"
 #include "support/classroom.h"
 #include "support/convoy_player.h"
+#include "support/convoy_stage.h"
 #include "support/hubs.h"
+#include "support/places.h"
 #include "support/proxy.h"
 #include "support/testing.h"
 
 #include <glib.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define JITTER_SHARE 0.1
-
-/* Slower than a real control thread, so that a hundred stations fit on two cores. */
-#define PLAYED_TICK_S (1.0 / 120)
-
-#define JOINING_GAP_S 0.06
-#define JOINING_POLL_S 0.1
+#define PATIENCE_S 60.0
 
 typedef struct simulated_player {
     convoy_player player;
@@ -62,83 +54,25 @@ convoy_score convoy_simulate(const convoy *plan, double step_s, uint64_t seed)
     return score;
 }
 
-/* In memory that the processes share. */
-typedef struct stage {
-    _Atomic size_t joined_count;
-    _Atomic double began_s; /* 0 until all have joined or failed to */
-    convoy_score scores[];
-} stage;
-
-static double wait_for_the_others(stage *shared, size_t count)
-{
-    if (++shared->joined_count == count)
-        shared->began_s = clock_now_s();
-    while (shared->began_s == 0)
-        clock_sleep(JOINING_POLL_S);
-    return shared->began_s;
-}
-
-static int play_part(const convoy *plan, size_t number, const char *address, stage *shared)
-{
-    convoy_player player;
-    convoy_player_start(&player, plan, number, &shared->scores[number]);
-    clock_sleep(JOINING_GAP_S * (double)number);
-    error err;
-    hub_link *link = link_open(&(link_options){.hub = address, .name = player.name, .model = BODY_SALOON}, &err);
-    double began_s = wait_for_the_others(shared, plan->stretch_count * CONVOY_TROUPE_SIZE);
-    if (link == NULL) {
-        fprintf(stderr, "%s\n", err.message);
-        return EXIT_FAILURE;
-    }
-    for (double true_s = 0; true_s < CONVOY_LEAD_IN_S + plan->duration_s;) {
-        clock_sleep_until(began_s + (floor(true_s / PLAYED_TICK_S) + 1) * PLAYED_TICK_S);
-        news item;
-        while (link_next_news(link, LINK_READER_CONTROL, &item))
-            convoy_player_take(&player, &item);
-        double now_s = clock_now_s();
-        true_s = now_s - began_s;
-        const entity_record *record = convoy_player_step(&player, now_s, true_s);
-        if (record != NULL)
-            link_publish(link, record);
-    }
-    /* The others may have a frame yet to score. */
-    clock_sleep(0.5);
-    link_close(link);
-    return EXIT_SUCCESS;
-}
-
-static pid_t start_part(const convoy *plan, size_t number, const char *address, stage *shared)
-{
-    pid_t child = fork();
-    assert_that(child >= 0, "cannot start a station");
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        _exit(play_part(plan, number, address, shared));
-    }
-    return child;
-}
-
 convoy_score convoy_play(const convoy *plan, const char *const *addresses)
 {
     size_t count = plan->stretch_count * CONVOY_TROUPE_SIZE;
-    size_t size = sizeof(stage) + count * sizeof(convoy_score);
-    stage *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    assert_that(shared != MAP_FAILED, "cannot share the scores");
-    pid_t *children = g_new0(pid_t, count);
+    const char *path = scratch_path("convoy.stage");
+    convoy_stage *stage = convoy_stage_create(path, plan);
+    process stations[COUNT_OF(stage->scores)];
     const char *const *address = addresses;
     for (size_t i = 0; i < count; i++) {
-        shared->scores[i] = convoy_score_empty();
-        children[i] = start_part(plan, i, *address, shared);
+        stations[i] =
+            process_start(COMMAND(program_path("../tests/convoy_station"), path, text_of("%zu", i), *address));
         address = address[1] != NULL ? address + 1 : addresses;
     }
     convoy_score score = convoy_score_empty();
     for (size_t i = 0; i < count; i++) {
-        int status = 0;
-        assert_that(waitpid(children[i], &status, 0) == children[i] && status == 0, "station %zu failed", i);
-        convoy_score_add(&score, &shared->scores[i]);
+        outcome ended = process_wait(&stations[i], plan->duration_s + PATIENCE_S);
+        assert_that(ended.status == 0, "station %zu ended with %d: %s", i, ended.status, ended.err);
+        convoy_score_add(&score, &stage->scores[i]);
     }
-    g_free(children);
-    munmap(shared, size);
+    convoy_stage_close(stage);
     return score;
 }
 
