@@ -32,10 +32,10 @@ vec3 world_normal()
     return normalize(to_world(vec4(vertex_normal.xyz, 0.0)));
 }
 
-// A bright red lamp is nearly orange to the eye, which is how a brake lamp differs from a tail lamp.
+// A bright red lamp is paler to the eye, which is how a brake lamp differs from a tail lamp.
 vec3 red_glow(float level)
 {
-    return vec3(1.0, 0.26 * level, 0.14 * level) * level;
+    return vec3(1.0, 0.15 * level, 0.13 * level) * level;
 }
 
 vec3 amber_glow()

@@ -11,6 +11,7 @@
 #define CYLINDERS 4
 #define HIGHEST_ENGINE_HZ 1800.0
 #define HIGHEST_HORN_HZ 4500.0
+#define STEADY 0.0
 #define ATTACK_S 0.0005
 
 enum {
@@ -20,7 +21,7 @@ enum {
 /* Noise through a resonator, or in a sound that plays once also a ringing tone. */
 typedef struct band {
     double centre_hz, width_hz, level;
-    double decay_s; /* 0: steady */
+    double decay_s; /* or STEADY */
 } band;
 
 typedef struct recipe {
@@ -35,30 +36,33 @@ static const recipe RECIPES[VOICE_COUNT] = {
     [VOICE_ENGINE_LOW] = {.engine_rpm = ENGINE_LOW_RPM,
                           .engine_body_hz = 190,
                           .engine_lumpiness = 0.16,
-                          .bands = {{240, 260, 0.16}, {1500, 1200, 0.03}}},
+                          .bands = {{240, 260, 0.16, STEADY}, {1500, 1200, 0.03, STEADY}}},
     [VOICE_ENGINE_HIGH] = {.engine_rpm = ENGINE_HIGH_RPM,
                            .engine_body_hz = 380,
                            .engine_lumpiness = 0.13,
-                           .bands = {{520, 500, 0.2}, {2300, 1500, 0.06}}},
+                           .bands = {{520, 500, 0.2, STEADY}, {2300, 1500, 0.06, STEADY}}},
     [VOICE_ENGINE_PULL] = {.engine_rpm = ENGINE_PULL_RPM,
                            .engine_body_hz = 520,
                            .engine_lumpiness = 0.5,
-                           .bands = {{700, 500, 0.3}}},
-    [VOICE_TYRES] = {.bands = {{70, 70, 1}, {220, 160, 0.7}, {850, 600, 0.4}}},
-    [VOICE_GRAVEL] = {.bands = {{60, 40, 1}, {420, 300, 0.5}, {1900, 1400, 0.35}}, .crackle = 0.99},
-    [VOICE_SQUEAL] = {.bands = {{880, 14, 1}, {1010, 22, 0.6}, {1790, 40, 0.4}, {2700, 900, 0.12}}},
-    [VOICE_WIND] = {.bands = {{140, 160, 0.8}, {620, 700, 1}, {2200, 2000, 0.25}}},
-    [VOICE_RAIN] = {.bands = {{520, 260, 0.5}, {1700, 1100, 1}, {4600, 3000, 0.7}}, .crackle = 0.975},
+                           .bands = {{700, 500, 0.3, STEADY}}},
+    [VOICE_TYRES] = {.bands = {{70, 70, 1, STEADY}, {220, 160, 0.7, STEADY}, {850, 600, 0.4, STEADY}}},
+    [VOICE_GRAVEL] = {.bands = {{60, 40, 1, STEADY}, {420, 300, 0.5, STEADY}, {1900, 1400, 0.35, STEADY}},
+                      .crackle = 0.99},
+    [VOICE_SQUEAL] =
+        {.bands = {{880, 14, 1, STEADY}, {1010, 22, 0.6, STEADY}, {1790, 40, 0.4, STEADY}, {2700, 900, 0.12, STEADY}}},
+    [VOICE_WIND] = {.bands = {{140, 160, 0.8, STEADY}, {620, 700, 1, STEADY}, {2200, 2000, 0.25, STEADY}}},
+    [VOICE_RAIN] = {.bands = {{520, 260, 0.5, STEADY}, {1700, 1100, 1, STEADY}, {4600, 3000, 0.7, STEADY}},
+                    .crackle = 0.975},
     [VOICE_HORN] = {.horn_hz = {415, 505}},
-    [VOICE_TICK] = {0.06, {{2100, 0, 1, 0.004}, {3400, 0, 0.5, 0.003}, {900, 700, 0.4, 0.008}}},
-    [VOICE_TOCK] = {0.06, {{1450, 0, 1, 0.004}, {2500, 0, 0.4, 0.003}, {650, 500, 0.4, 0.008}}},
-    [VOICE_WIPE] = {0.7, {{75, 0, 1, 0.04}, {190, 30, 0.12, 0.4}, {1100, 900, 0.09, 0.3}}},
-    [VOICE_IMPACT] = {0.9,
-                      {{58, 0, 1, 0.12},
-                       {130, 140, 0.7, 0.1},
-                       {620, 500, 0.45, 0.07},
-                       {1370, 40, 0.12, 0.14},
-                       {3600, 2600, 0.14, 0.16}}},
+    [VOICE_TICK] = {.length_s = 0.06, .bands = {{2100, 0, 1, 0.004}, {3400, 0, 0.5, 0.003}, {900, 700, 0.4, 0.008}}},
+    [VOICE_TOCK] = {.length_s = 0.06, .bands = {{1450, 0, 1, 0.004}, {2500, 0, 0.4, 0.003}, {650, 500, 0.4, 0.008}}},
+    [VOICE_WIPE] = {.length_s = 0.7, .bands = {{75, 0, 1, 0.04}, {190, 30, 0.12, 0.4}, {1100, 900, 0.09, 0.3}}},
+    [VOICE_IMPACT] = {.length_s = 0.9,
+                      .bands = {{58, 0, 1, 0.12},
+                                {130, 140, 0.7, 0.1},
+                                {620, 500, 0.45, 0.07},
+                                {1370, 40, 0.12, 0.14},
+                                {3600, 2600, 0.14, 0.16}}},
 };
 
 static void add_tone(waveform *self, double frequency_hz, double level, double phase_rad)

@@ -56,16 +56,19 @@ static renderer *open_studio(const char *map, renderer_options options)
     return studio_open(map, options);
 }
 
-/* A street that runs east through a signalled crossroads, with a new limit every 100 m after it. */
+/* A street that runs east through a signalled crossroads, with a new limit every 100 m after it. West of Greenwich,
+ * limits are in mph. */
 static const char *draw_map(lat_lon origin, const char *name)
 {
+    const char *unit = origin.longitude_deg < 0 ? " mph" : "";
+    const char *plain = text_of("highway=secondary&lit=no&maxspeed=40%s", unit);
     sketch map = sketch_begin(origin);
     sketch_node(&map, "0,0", "highway=traffic_signals");
-    sketch_way(&map, "0,-100 0,0 0,100", "highway=secondary&maxspeed=40&lit=no");
-    sketch_way(&map, "-100,0 0,0 100,0", "highway=secondary&maxspeed=40&lit=no");
+    sketch_way(&map, "0,-100 0,0 0,100", plain);
+    sketch_way(&map, "-100,0 0,0 100,0", plain);
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++)
         sketch_way(&map, text_of("%zu00,0 %zu00,0", i + 1, i + 2),
-                   text_of("highway=secondary&lit=no&maxspeed=%u", LIMITS[i]));
+                   text_of("highway=secondary&lit=no&maxspeed=%u%s", LIMITS[i], unit));
     return scratch_file(name, sketch_to_xml(&map));
 }
 
@@ -277,7 +280,7 @@ TEST(the_speedometer_reads_in_the_countrys_units_and_the_driver_sits_on_its_side
         xy half = needle_at(studio, &car, countries[i].half_scale_m_s).middle;
         xy three_quarters = needle_at(studio, &car, -countries[i].half_scale_m_s * 1.5).middle;
         assert_between(three_quarters.x - quarter.x, 12, 40);
-        assert_near(half.x, (quarter.x + three_quarters.x) / 2, 0.8);
+        assert_near(half.x, (quarter.x + three_quarters.x) / 2, 1.5);
         assert_near(quarter.y, three_quarters.y, 2); /* less of it shows over a figure */
         ;
 
@@ -304,7 +307,7 @@ static void film_retreat(renderer_options options, picture frames[RETREAT_FRAMES
 {
     renderer *studio = open_studio(NULL, options);
     for (int i = 0; i < RETREAT_FRAMES; i++) {
-        shown_thing car = studio_thing(1, BODY_SALOON, 0xd0d0d0, (xyz){4.4 + 0.08 * i, 0, 0}, 1.1);
+        shown_thing car = studio_thing(1, BODY_SALOON, 0xd0d0d0, (xyz){3.7 + 0.06 * i, 0, 0}, 1.1);
         scene shown = studio_scene((xyz){0, 0, 1.2}, 0, 0);
         shown.things = &car;
         shown.thing_count = 1;

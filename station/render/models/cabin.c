@@ -15,13 +15,28 @@ static const xyz PANEL = {0.675, DRIVER_Y_M, -0.178};
 static const xyz WHEEL_HUB = {0.48, DRIVER_Y_M, -0.355};
 static const xyz GLASS_FOOT = {1.09, 0, -0.21}, GLASS_TOP = {0.5, 0, 0.19};
 
-static const double ALWAYS[MODEL_LEVELS] = {INFINITY};
+/* Two levels, which go by the quality and not by distance. */
+static const double BY_QUALITY[MODEL_LEVELS] = {INFINITY, INFINITY};
 
 bool cabin_open(cabin *self, error *err)
 {
-    return cabin_set_side(self, false, err) && model_load_parts(&self->steering_wheel, "steering-wheel", ALWAYS, err) &&
-           model_load_parts(&self->wiper, "wiper", ALWAYS, err) &&
-           model_load_parts(&self->mirror, "mirror", ALWAYS, err) && instruments_open(&self->panel, err);
+    return cabin_set_side(self, false, err) &&
+           model_load_parts(&self->steering_wheel, "steering-wheel", BY_QUALITY, err) &&
+           model_load_parts(&self->wiper, "wiper", BY_QUALITY, err) &&
+           model_load_parts(&self->mirror, "mirror", BY_QUALITY, err) && instruments_open(&self->panel, err);
+}
+
+static bool add_shell_level(model *shell, int level, bool is_reflected, error *err)
+{
+    mesh drawn = {0}, reflected = {0};
+    bool is_built = parts_build("cockpit", level, &drawn, err);
+    if (is_built) {
+        mesh_add_reflection(&reflected, &drawn, false);
+        model_add_level(shell, is_reflected ? &reflected : &drawn, INFINITY);
+    }
+    mesh_free(&drawn);
+    mesh_free(&reflected);
+    return is_built;
 }
 
 bool cabin_set_side(cabin *self, bool has_driver_on_right, error *err)
@@ -29,17 +44,16 @@ bool cabin_set_side(cabin *self, bool has_driver_on_right, error *err)
     double hand = has_driver_on_right ? -1 : 1;
     if (hand == self->hand)
         return true;
-    mesh drawn = {0}, reflected = {0};
-    bool is_built = parts_build("cockpit", 0, &drawn, err);
-    if (is_built) {
-        mesh_add_reflection(&reflected, &drawn, false);
-        model_release(&self->shell);
-        model_add_level(&self->shell, has_driver_on_right ? &reflected : &drawn, INFINITY);
-        self->hand = hand;
+    model shell = {0};
+    if (!add_shell_level(&shell, 0, has_driver_on_right, err) ||
+        !add_shell_level(&shell, 1, has_driver_on_right, err)) {
+        model_release(&shell);
+        return false;
     }
-    mesh_free(&drawn);
-    mesh_free(&reflected);
-    return is_built;
+    model_release(&self->shell);
+    self->shell = shell;
+    self->hand = hand;
+    return true;
 }
 
 void cabin_close(cabin *self)
@@ -100,7 +114,7 @@ static void gather(model *part, const view *seen_by, const scene_car *car, pose 
     instance copy = instance_at(seen_by, &place);
     colour_to_floats(car->thing.colour, copy.tint);
     if (view_sees(seen_by, place.at, radius_m))
-        model_gather(part, seen_by, 0, &copy);
+        model_gather_level(part, seen_by->quality == QUALITY_LOW, &copy);
 }
 
 static xyz along_glass(const cabin *self, xy way)

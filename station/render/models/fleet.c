@@ -21,8 +21,8 @@ enum {
 };
 
 static const double STEP_ERRORS_M[BODY_COUNT][MODEL_LEVELS] = {
-    [BODY_HATCHBACK] = {0.06, 0.16, 2}, [BODY_SALOON] = {0.06, 0.16, 2},
-    [BODY_VAN] = {0.06, 0.16, 2.5},     [BODY_BUS] = {0.09, 0.25, 4},
+    [BODY_HATCHBACK] = {0.05, 0.15, 2}, [BODY_SALOON] = {0.05, 0.15, 2},
+    [BODY_VAN] = {0.05, 0.15, 2.5},     [BODY_BUS] = {0.09, 0.25, 4},
     [BODY_CYCLIST] = {0.05, 0.16, 0.9}, [BODY_PEDESTRIAN] = {0.05, 0.14, 0.9},
     [BODY_CONE] = {0.04, 0.6},          [BODY_BALL] = {0.1, 2},
     [BODY_BEAM] = {INFINITY},
@@ -120,12 +120,12 @@ static void set_lamps(instance *copy, const actor *self, const view *seen_by)
 {
     unsigned lamps = self->thing.state.lamps;
     bool is_lit = indicator_is_lit(seen_by->t + (self->is_own ? 0 : copy->variety * INDICATOR_PERIOD_S));
-    copy->white = (lamps & LAMP_HEAD) != 0 || (self->thing.model == BODY_CYCLIST && seen_by->darkness > 0);
-    copy->brake = (lamps & LAMP_BRAKE) != 0;
+    copy->white = (float)((lamps & LAMP_HEAD) != 0 || (self->thing.model == BODY_CYCLIST && seen_by->darkness > 0));
+    copy->brake = (float)((lamps & LAMP_BRAKE) != 0);
     copy->red = fmaxf(copy->brake, copy->white * (float)TAIL_LAMP_LEVEL);
-    copy->left_amber = is_lit && (lamps & LAMP_LEFT) != 0;
-    copy->right_amber = is_lit && (lamps & LAMP_RIGHT) != 0;
-    copy->reversing = (lamps & LAMP_REVERSE) != 0;
+    copy->left_amber = (float)(is_lit && (lamps & LAMP_LEFT) != 0);
+    copy->right_amber = (float)(is_lit && (lamps & LAMP_RIGHT) != 0);
+    copy->reversing = (float)((lamps & LAMP_REVERSE) != 0);
 }
 
 static void add_halos(sprites *glows, const view *seen_by, const actor *self, const pose *foot, const instance *copy)
@@ -184,8 +184,11 @@ static void gather_body(fleet *self, const scene *shown, const view *seen_by, co
 {
     const shown_thing *thing = &one->thing;
     const body_shape *shape = body_shape_of(thing->model);
-    /* Wide enough for its shadow too. */
-    if (!view_sees(seen_by, thing->state.position, shape->length_m * 0.6 + shape->height_m))
+    xyz size_m = {shape->length_m, shape->width_m, shape->height_m};
+    xy to_middle = xy_scale(xy_from_heading(thing->state.heading_rad), shape->nose_m - shape->length_m / 2);
+    xyz middle = xyz_add(thing->state.position, xyz_at(to_middle, shape->height_m / 2 - shape->centre_height_m));
+    double radius_m = xyz_length(size_m) / 2;
+    if (!view_sees(seen_by, middle, radius_m + 2 * shape->height_m)) /* with room for its shadow */
         return;
     pose foot = foot_of(thing, thing->state.roll_rad);
     instance copy = instance_at(seen_by, &foot);
@@ -196,14 +199,14 @@ static void gather_body(fleet *self, const scene *shown, const view *seen_by, co
     set_lamps(&copy, one, seen_by);
     double distance_m = xyz_length(xyz_sub(foot.at, seen_by->eye));
     model *body = &self->bodies[thing->model];
-    model_gather(body, seen_by, distance_m, &copy);
+    if (view_sees(seen_by, middle, radius_m))
+        model_gather(body, seen_by, distance_m, &copy);
 
     add_halos(glows, seen_by, one, &foot, &copy);
     pose ground = foot_of(thing, 0);
     ground.at = pose_point(&ground, (xyz){shape->nose_m - shape->length_m / 2, 0, 0});
     /* A shadow is seen edge on, and so is lost from sight long before its body. */
-    glows_add_shadow(glows, seen_by, &ground, (xyz){shape->length_m, shape->width_m, shape->height_m},
-                     one->presence * model_presence(body, seen_by, 4 * distance_m));
+    glows_add_shadow(glows, seen_by, &ground, size_m, one->presence * model_presence(body, seen_by, 4 * distance_m));
 }
 
 void fleet_draw(fleet *self, const scene *shown, const view *seen_by, view_shader *plain_shader, sprites *glows)

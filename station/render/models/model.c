@@ -88,10 +88,15 @@ static void keep(model *self, size_t level, const instance *copy, double fade)
     ARRAY_LAST(&self->levels[level].gathered).fade = (float)fade;
 }
 
+void model_gather_level(model *self, size_t level, const instance *copy)
+{
+    keep(self, MIN(level, self->level_count - 1), copy, copy->fade);
+}
+
 void model_gather(model *self, const view *seen_by, double distance_m, const instance *copy)
 {
     if (seen_by->kind == VIEW_SHADOW) {
-        keep(self, MIN(1, self->level_count - 1), copy, 1);
+        model_gather_level(self, 1, copy);
         return;
     }
     for (size_t level = 0; level < self->level_count; level++) {

@@ -42,6 +42,9 @@ instance instance_at(const view *seen_by, const pose *place);
 /* Keeps a copy at the level that its distance calls for, or at two while it fades between them. */
 void model_gather(model *self, const view *seen_by, double distance_m, const instance *copy);
 
+/* Keeps a copy at a level of the caller's choice. */
+void model_gather_level(model *self, size_t level, const instance *copy);
+
 /* From 1 down to 0 as the copy passes the distance at which its last level fades out. */
 double model_presence(const model *self, const view *seen_by, double distance_m);
 

@@ -46,7 +46,7 @@ static mesh build_plate(xy size_m, double middle_m, double standing_off_m, bool 
         model_vertex quad[COUNT_OF(corners)];
         for (size_t i = 0; i < COUNT_OF(corners); i++) {
             double across = has_two_faces ? corners[i].x : way * corners[i].x;
-            quad[i] = (model_vertex){.side = way > 0 || has_two_faces,
+            quad[i] = (model_vertex){.side = (float)(way > 0 || has_two_faces),
                                      .uv = {(float)(1 + across) / 2, (float)(1 - corners[i].y) / 2}};
             xyz_to_floats(
                 (xyz){standing_off_m, way * corners[i].x * size_m.x / 2, middle_m + corners[i].y * size_m.y / 2},
@@ -222,9 +222,9 @@ static void light_signal(const roadside *self, const scene *shown, const fixture
     double world_t =
         shown->world_t_at != NULL ? shown->world_t_at(shown->world_t_context, xy_of(seen->foot)) : shown->t;
     signal_aspect aspect = city_signal_at(self->town, self->town->lanes[movement].signal_group, world_t).aspect;
-    copy->red = aspect == SIGNAL_RED || aspect == SIGNAL_RED_AMBER;
-    copy->left_amber = aspect == SIGNAL_AMBER || aspect == SIGNAL_RED_AMBER;
-    copy->green = aspect == SIGNAL_GREEN;
+    copy->red = (float)(aspect == SIGNAL_RED || aspect == SIGNAL_RED_AMBER);
+    copy->left_amber = (float)(aspect == SIGNAL_AMBER || aspect == SIGNAL_RED_AMBER);
+    copy->green = (float)(aspect == SIGNAL_GREEN);
 }
 
 static void gather_signal(roadside *self, const scene *shown, const sighting *one)

@@ -132,7 +132,7 @@ static size_t list_limbs(species kind, limb limbs[])
 static void paint_whole_tree(cairo_t *painter, species kind, cairo_t *leaves)
 {
     cairo_save(painter);
-    cairo_translate(painter, (kind + FAR_HALF_WIDTH) * CELL_PX, 2 * CELL_PX);
+    cairo_translate(painter, ((double)kind + FAR_HALF_WIDTH) * CELL_PX, 2 * CELL_PX);
     cairo_scale(painter, CELL_PX, -CELL_PX);
     limb limbs[MOST_LIMBS];
     artwork_set_colour(painter, BARK);
@@ -209,7 +209,7 @@ static void add_clump(mesh *tree, species kind, const clump *leaves, double flip
     for (size_t i = 0; i < count; i++)
         corners[i] =
             card_corner(leaves->centre, (xy){outline[i].x * leaves->half_size.x, outline[i].y * leaves->half_size.y},
-                        (xy){kind + (1 + flip * outline[i].x) / 2, (1 - outline[i].y) / 2});
+                        (xy){(double)kind + (1 + flip * outline[i].x) / 2, (1 - outline[i].y) / 2});
     for (size_t i = 1; i + 1 < count; i++)
         mesh_add_triangle(tree, &corners[0], &corners[i], &corners[i + 1]);
 }
@@ -226,7 +226,7 @@ static void add_limb(mesh *tree, const limb *wood)
 static model_vertex far_corner(species kind, double pivot_z, xy place)
 {
     return card_corner((xyz){0, 0, pivot_z}, (xy){place.x, place.y - pivot_z},
-                       (xy){kind + FAR_HALF_WIDTH + place.x, 2 - place.y});
+                       (xy){(double)kind + FAR_HALF_WIDTH + place.x, 2 - place.y});
 }
 
 /* The crown turns about its middle, and the trunk leans to meet it, so that the foot stays where it stands. */

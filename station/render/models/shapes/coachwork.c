@@ -10,7 +10,7 @@
 #define END_NARROWING 0.6     /* of the section between the last one and the centre line */
 
 enum {
-    ARCH_SEGMENTS = 8
+    ARCH_SEGMENTS = 6
 };
 
 /* Round the left half of a cross-section, from the bottom. */
@@ -212,7 +212,7 @@ static void map_to_skin(const coachbuilder *self, model_vertex *vertex, int row,
 static model_vertex plain_surface(const coachbuilder *self, swatch which)
 {
     model_vertex surface = {.side = 1};
-    double height_cm = self->spec->skin_row_cm * (which + 0.5) / SWATCH_COUNT;
+    double height_cm = self->spec->skin_row_cm * ((double)which + 0.5) / SWATCH_COUNT;
     map_to_skin(self, &surface, 1, (xy){self->spec->skin_width_cm - SWATCH_INSET_CM, height_cm});
     return surface;
 }
@@ -293,10 +293,10 @@ static void add_wheel(mesh *side, const coachbuilder *self, double axle_m, bool 
 {
     static const struct {
         size_t sides, ring_count;
-        xy rings[6];
-    } wheels[MODEL_LEVELS] = {{18, 5, {{0, 0.1}, {0.9, 0}, {1, 0.2}, {1, 1}, {0, 1}}},
-                              {10, 3, {{0, 0}, {1.02, 0}, {1.02, 1}}},
-                              {6, 3, {{0, 0}, {1.06, 0}, {1.06, 1}}}};
+        xy rings[4];
+    } wheels[MODEL_LEVELS] = {{16, 4, {{0, 0.05}, {1, 0}, {1, 1}, {0, 1}}},
+                              {9, 3, {{0, 0}, {1.02, 0}, {1.02, 1}}},
+                              {5, 3, {{0, 0}, {1.1, 0}, {1.1, 1}}}};
     double proud_m = self->level == 0 ? -0.005 : 0.012;
     xyz hub = {axle_m, self->shape->width_m / 2 + proud_m, self->spec->wheel_radius_cm * M_PER_CM};
     size_t sides = wheels[self->level].sides;

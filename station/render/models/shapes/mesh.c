@@ -153,7 +153,7 @@ static xyz sum_at_place(const grid *self, const xyz *sums, xyz place)
 
 void grid_find_normals(grid *self)
 {
-    g_autofree xyz *sums = g_new0(xyz, self->points.count);
+    xyz *sums = g_new0(xyz, self->points.count);
     for (size_t row = 0; row + 1 < grid_rows(self); row++)
         for (size_t column = 0; column + 1 < self->columns; column++) {
             model_vertex corners[4];
@@ -167,6 +167,7 @@ void grid_find_normals(grid *self)
         model_vertex *point = &self->points.items[i];
         xyz_to_floats(xyz_unit(sum_at_place(self, sums, place_of(point))), point->normal);
     }
+    g_free(sums);
 }
 
 /* Catmull and Rom's curve, in the form that leaves a constant field exactly as it is. */

@@ -189,17 +189,18 @@ static void add_tube(mesh *built, const part *self)
     ARRAY_FREE(&skin.points);
 }
 
-/* A sheet has one face, and turns it to the origin. */
+/* A sheet has one face, and turns it to the origin where it comes nearest. */
 static void add_sheet(mesh *built, part *self)
 {
     grid *sheet = &self->spine;
     grid_transpose(sheet);
     grid_refine_rows(sheet, self->steps);
     grid_find_normals(sheet);
-    double facing_away = 0;
+    size_t nearest = 0;
     for (size_t i = 0; i < sheet->points.count; i++)
-        facing_away += xyz_dot(spine_place(self, i), xyz_from_floats(sheet->points.items[i].normal));
-    if (facing_away > 0) {
+        if (xyz_length(spine_place(self, i)) < xyz_length(spine_place(self, nearest)))
+            nearest = i;
+    if (xyz_dot(spine_place(self, nearest), xyz_from_floats(sheet->points.items[nearest].normal)) > 0) {
         grid_transpose(sheet);
         grid_find_normals(sheet);
     }

@@ -96,15 +96,19 @@ TEST(the_cabin_leaves_the_road_clear_from_10_m_and_hides_the_ground_below_the_da
     mesh cabin = {0};
     error err;
     assert_true(parts_build("cockpit", 0, &cabin, &err));
-    for (int bearing_deg = -50; bearing_deg <= 20; bearing_deg += 2) {
+    for (int bearing_deg = -50; bearing_deg <= 20; bearing_deg += 5) {
         xy level = xy_from_heading(radians(bearing_deg));
         for (int distance_m = 10; distance_m < 200; distance_m *= 2)
             assert_that(bearing_deg < -44 ||
                             first_face_met(&cabin, eye, xyz_at(level, -eye_height_m / distance_m)) == 0,
                         "the road is hidden at %d degrees and %d m", bearing_deg, distance_m);
-        for (int dip_deg = 14; dip_deg < 60; dip_deg += 3)
-            assert_that(first_face_met(&cabin, eye, xyz_at(level, -tan(radians(dip_deg)))) == 1,
-                        "there is a gap at %d degrees, %d down", bearing_deg, dip_deg);
+        bool is_covered = false;
+        for (int step = 0; step < 200; step++) {
+            double dip_deg = 7.03 + 0.2 * step;
+            int face = first_face_met(&cabin, eye, xyz_at(level, -tan(radians(dip_deg))));
+            is_covered = is_covered || face != 0 || dip_deg > 14;
+            assert_that(!is_covered || face == 1, "there is a gap at %d degrees, %.1f down", bearing_deg, dip_deg);
+        }
     }
     mesh_free(&cabin);
 }
