@@ -11,7 +11,7 @@
 /* In units. */
 #define CONTROLS_WIDTH 124.0
 #define CONTROLS_TOP 11.0
-#define KEYS_WIDTH 19.0
+#define KEYS_WIDTH 22.0
 #define CONTROL_HEIGHT 5.2
 #define FIGURES_WIDTH 44.0
 #define LEGEND_WIDTH 62.0
