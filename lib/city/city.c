@@ -59,7 +59,7 @@ static stored_point to_millimetres(xyz at)
 
 static void put_points(city_writer *writer, const city *town)
 {
-    g_autofree stored_point *steps = g_new(stored_point, town->point_count);
+    stored_point *steps = g_new(stored_point, town->point_count);
     stored_point before = {0};
     for (uint32_t i = 0; i < town->point_count; i++) {
         stored_point at = to_millimetres(town->points[i].at);
@@ -67,6 +67,7 @@ static void put_points(city_writer *writer, const city *town)
         before = at;
     }
     city_writer_put(writer, "points", 0, steps, town->point_count * sizeof *steps);
+    g_free(steps);
 }
 
 void city_writer_put_network(city_writer *self, const city *town)

@@ -7,7 +7,7 @@
 #include "support/testing.h"
 
 #define JOINT_M 0.11
-#define STEEPEST_GRADE 0.27
+#define STEEPEST_GRADE 0.23
 #define SIGNAL_STEP_S 0.5
 
 static xyz end_of_lane(const city *town, const city_lane *lane, bool is_last)

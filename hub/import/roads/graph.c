@@ -152,8 +152,8 @@ static void split_way(splitter *self, const osm_way *way)
 void graph_split_ways(road_graph *self)
 {
     const osm_map *map = self->map;
-    g_autofree uint8_t *uses = g_new0(uint8_t, map->nodes.count);
-    g_autofree uint32_t *vertices = g_new0(uint32_t, map->nodes.count);
+    uint8_t *uses = g_new0(uint8_t, map->nodes.count);
+    uint32_t *vertices = g_new0(uint32_t, map->nodes.count);
     index_list roads = {0};
     for (uint32_t index = 0; index < map->ways.count; index++) {
         const osm_way *way = &map->ways.items[index];
@@ -171,6 +171,8 @@ void graph_split_ways(road_graph *self)
     for (size_t i = 0; i < roads.count; i++)
         split_way(&ways, &map->ways.items[roads.items[i]]);
     ARRAY_FREE(&roads);
+    g_free(uses);
+    g_free(vertices);
 }
 
 static bool is_trap(const road_graph *self, end_id end)

@@ -14,8 +14,9 @@
 #define LOW_HEADROOM_M 4.0
 #define JUNCTION_GRADE 0.03
 #define STEEPEST_JUNCTION 0.07
+#define KNOTTED_JUNCTION_GRADE 0.1 /* where the ramps around it have no other room */
 #define STEEPEST_RAMP 0.16
-#define STEEPEST_HILL 0.25
+#define STEEPEST_HILL 0.22
 #define SAME_PLACE_M 40.0 /* along the roads: nearer than this, two cannot be at different levels */
 #define EXPLORED_M 110.0
 #define PORTAL_APRON_M 10.0
@@ -162,23 +163,22 @@ static void span_the_ground(surveyor *self)
     }
 }
 
+/* Junctions and roundabouts are kept flatter than the roads that lead to them. */
 static void limit_grades(surveyor *self)
 {
     const double hill_allowance = 1.15;
     const double junction_hill_share = 0.55;
     const road_graph *graph = self->graph;
-    for (level_link *link = self->heights.links.items; link < self->heights.links.items + self->heights.links.count;
-         link++) {
-        double hill = fabs(self->heights.nodes.items[link->nodes[0]].z - self->heights.nodes.items[link->nodes[1]].z) /
-                      link->length_m;
-        uint32_t lesser = MIN(link->nodes[0], link->nodes[1]);
-        bool is_in_junction = lesser < graph->junctions.count && graph->junctions.items[lesser].arms.count > 2;
-        double grade = is_in_junction ? fmax(JUNCTION_GRADE, junction_hill_share * hill)
-                                      : fmax(ramp_grade(profile_of(self, link)), hill_allowance * hill);
-        link->most_rise_m = (float)(fmin(grade, STEEPEST_HILL) * link->length_m);
-        link->utmost_rise_m =
-            (float)(fmax(fmin(grade, STEEPEST_HILL), is_in_junction ? STEEPEST_JUNCTION : STEEPEST_RAMP) *
-                    link->length_m);
+    levels *heights = &self->heights;
+    for (level_link *link = heights->links.items; link < heights->links.items + heights->links.count; link++) {
+        double hill = fabs(heights->nodes.items[link->nodes[0]].z - heights->nodes.items[link->nodes[1]].z) / link->length_m;
+        uint32_t first = MIN(link->nodes[0], link->nodes[1]);
+        bool is_in_junction = profile_of(self, link)->flags & ROAD_ROUNDABOUT ||
+                              (first < graph->junctions.count && graph->junctions.items[first].arms.count > 2);
+        double grade = is_in_junction ? clamp(junction_hill_share * hill, JUNCTION_GRADE, STEEPEST_JUNCTION)
+                                      : clamp(hill_allowance * hill, ramp_grade(profile_of(self, link)), STEEPEST_HILL);
+        link->most_rise_m = (float)(grade * link->length_m);
+        link->utmost_rise_m = (float)(fmax(grade, is_in_junction ? KNOTTED_JUNCTION_GRADE : STEEPEST_RAMP) * link->length_m);
     }
 }
 
@@ -381,7 +381,7 @@ static void tie_to_neighbours(surveyor *self, uint32_t node)
             continue;
         float rise_m = TIED_STEP_M + link.most_rise_m * fminf(bond.share, 1 - bond.share);
         ARRAY_PUSH(&heights->links,
-                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, INFINITY});
+                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m + HEADROOM_M});
     }
 }
 

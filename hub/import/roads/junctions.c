@@ -10,6 +10,7 @@
 #define MOST_MEDIAN_M 32.0
 #define MOST_SIGNAL_GAP_M 26.0
 #define MOST_MINI_RING_M 34.0
+#define LEAST_ISLAND_M 3.5
 #define LEAST_RING_EDGE_M 3.5
 #define KEPT_ROOM_SHARE 0.55 /* of the room to turn, below which two junctions are better as one */
 #define KEPT_MINOR_ROOM_SHARE 0.2
@@ -174,8 +175,9 @@ static end_id next_on_ring(const road_graph *self, end_id leaving)
     return CITY_NONE;
 }
 
-/* A ring too small for a car to follow is driven over, as a mini-roundabout. */
-static void absorb_ring_if_tiny(merger *self, end_id start)
+/* A ring too small for a car to follow is driven over, as a mini-roundabout. One with no room for its inner lane has
+ * only the outer one. */
+static void fit_small_ring(merger *self, end_id start)
 {
     road_graph *graph = self->graph;
     end_id ring[MOST_RING_EDGES];
@@ -190,6 +192,9 @@ static void absorb_ring_if_tiny(merger *self, end_id start)
         length_m += edge_length_m(edge_of(graph, end));
         arm_count += junction_of(graph, end)->arms.count - 2;
     } while ((end = next_on_ring(graph, end)) != start);
+    road_half *lanes = lanes_leaving(graph, start);
+    if (length_m / (2 * M_PI) < LEAST_ISLAND_M + road_half_width_m(&edge_of(graph, start)->profile))
+        *lanes = (road_half){.lane_count = 1, .pavement_m = lanes->pavement_m, .limit_m_s = lanes->limit_m_s};
     for (size_t i = 0; length_m <= MOST_MINI_RING_M && arm_count <= MOST_ARMS && i < count; i++) {
         vertex_of(graph, ring[i])->marks |= MARK_MINI_ROUNDABOUT;
         absorb(self, ring[i]);
@@ -204,7 +209,7 @@ static void measure_one(void *context, size_t index, __attribute__((unused)) siz
 
 static void measure_changed(merger *self)
 {
-    g_autofree bool *is_listed = g_new0(bool, self->graph->junctions.count + 1);
+    bool *is_listed = g_new0(bool, self->graph->junctions.count + 1);
     size_t kept = 0;
     for (size_t i = 0; i < self->changed.count; i++)
         if (!is_listed[self->changed.items[i]]) {
@@ -212,6 +217,7 @@ static void measure_changed(merger *self)
             self->changed.items[kept++] = self->changed.items[i];
         }
     parallel_for(kept, measure_one, self);
+    g_free(is_listed);
     self->changed.count = 0;
 }
 
@@ -228,7 +234,7 @@ static void merge(merger *self)
     index_list short_edges = {0};
     for (end_id end = 0; end < 2 * graph->edges.count; end += 2) {
         if (edge_of(graph, end)->profile.flags & ROAD_ROUNDABOUT)
-            absorb_ring_if_tiny(self, end);
+            fit_small_ring(self, end);
         if (edge_of(graph, end)->state == EDGE_ROAD && edge_length_m(edge_of(graph, end)) < 2 * MOST_SPAN_M)
             ARRAY_PUSH(&short_edges, end);
     }

@@ -6,14 +6,15 @@
 
 #define TOLERANCE_M 0.03
 #define SETTLED_M 0.003
-#define STEEPER 1.3F
+#define STEEPER 1.1F
+#define LEAST_GIVE 0.12F /* of its utmost, so that even a flat link gets there in a few attempts */
 #define LEAST_HEADROOM_M 4.8F
 #define HEADROOM_STEP_M 0.7F
 #define ROUNDING_RISE_M 0.5 /* a crest is rounded over the length in which its ramp rises this much */
 
 enum {
     PASSES = 4, /* before a bond that still fails is taken to be in a knot */
-    MOST_ATTEMPTS = 14,
+    MOST_ATTEMPTS = 24,
     MOST_BLAME_STEPS = 120,
     SMOOTHING_SWEEPS = 24,
 };
@@ -156,7 +157,7 @@ static bool steepen_behind(levels *self, uint32_t node, bool *is_steepened)
         uint32_t index = self->nodes.items[node].cause - 1;
         level_link *link = &self->links.items[index];
         if (!is_steepened[index] && link->most_rise_m < link->utmost_rise_m) {
-            link->most_rise_m = fminf(STEEPER * link->most_rise_m, link->utmost_rise_m);
+            link->most_rise_m = fminf(STEEPER * link->most_rise_m + LEAST_GIVE * link->utmost_rise_m, link->utmost_rise_m);
             is_steepened[index] = true;
         }
         has_given |= is_steepened[index];
@@ -165,29 +166,33 @@ static bool steepen_behind(levels *self, uint32_t node, bool *is_steepened)
     return has_given;
 }
 
-static void loosen_knots(levels *self)
+/* Returns whether there were any. */
+static bool loosen_knots(levels *self)
 {
-    g_autofree bool *is_steepened = g_new0(bool, self->links.count);
+    bool has_knots = false;
+    bool *is_steepened = g_new0(bool, self->links.count);
     for (level_bond *bond = self->bonds.items; bond < self->bonds.items + self->bonds.count; bond++) {
         if (lack_m(self, bond) <= TOLERANCE_M)
             continue;
+        has_knots = true;
         bool has_given = steepen_behind(self, bond->node, is_steepened);
         for (int end = 0; end < 2; end++)
             has_given |= steepen_behind(self, self->links.items[bond->link].nodes[end], is_steepened);
         if (!has_given)
             bond->least_m =
-                bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY;
-    }
+                bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY; }
+    g_free(is_steepened);
+    return has_knots;
 }
 
 void levels_settle(levels *self)
 {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         start_from_wishes(self);
-        for (int pass = 0; pass < PASSES; pass++)
-            if (hold_bonds(self))
-                return;
-        loosen_knots(self);
+        for (int pass = 0; pass < PASSES && !hold_bonds(self);)
+            pass++;
+        if (!loosen_knots(self))
+            return;
     }
 }
 

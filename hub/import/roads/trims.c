@@ -100,7 +100,7 @@ static trim trim_for_onward_road(const road_graph *self, end_id arm, end_id othe
                      fmax(change_of_layout_m(self, arm, far_end(other)), change_of_layout_m(self, far_end(arm), other));
     /* A lane moves sideways by about a metre for each half second of travel. */
     double taper_m =
-        clamp(fmin(own->halves[0].limit_m_s, next->halves[0].limit_m_s) / 4, 2, 8) * fmin(shift_m, own->lane_width_m);
+        clamp(fminf(own->halves[0].limit_m_s, next->halves[0].limit_m_s) / 4, 2, 8) * fmin(shift_m, own->lane_width_m);
     bool is_plain_join = vertex_of(self, arm)->ends.count == 2;
     return (trim){half_width_m * bend, (half_width_m + BEND_RADIUS_M) * bend + (is_plain_join ? taper_m : taper_m / 2)};
 }

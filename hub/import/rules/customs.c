@@ -103,7 +103,7 @@ typedef struct tag_votes {
 
 static tag_votes count_tags(const customs *self, const osm_map *map)
 {
-    g_autofree int *counts = g_new0(int, self->countries.count);
+    int *counts = g_new0(int, self->countries.count);
     tag_votes votes = {0};
     int most = 1; /* one alone may be an embassy, or a slip */
     for (const osm_pair *tag = map->tags.items; tag < map->tags.items + map->tags.count; tag++) {
@@ -118,6 +118,7 @@ static tag_votes count_tags(const customs *self, const osm_map *map)
             votes.country = country;
         }
     }
+    g_free(counts);
     return votes;
 }
 

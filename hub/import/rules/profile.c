@@ -236,11 +236,9 @@ static float read_lane_width_m(const way_reader *self, road_profile *profile)
 {
     static const float customary_m[ROAD_CLASS_COUNT] = {3.6F, 3.4F, 3.25F, 3.2F, 3.1F, 2.9F, 2.9F, 2.6F, 2.5F};
     int lane_count = profile->halves[0].lane_count + profile->halves[1].lane_count;
-    float width_m = profile->flags & ROAD_ROUNDABOUT ? RING_LANE_M
-                    : lane_count == 1                ? LONE_LANE_M
-                                                     : customary_m[profile->class];
+    float width_m = lane_count == 1 ? LONE_LANE_M : customary_m[profile->class];
     if (profile->flags & ROAD_ROUNDABOUT)
-        return width_m;
+        return lane_count == 1 ? RING_LANE_M : LONE_LANE_M;
     double whole_m = 0;
     bool is_stated = osm_parse_length(tag(self, "width"), &whole_m) && whole_m > 0;
     if (!is_stated)
