@@ -24,15 +24,17 @@
 #define LEAST_COVER_M 2.5
 #define PARALLEL_COSINE 0.9
 #define TIED_STEP_M 0.05F
+#define UNTIED_STEP_M 0.2
 #define TIED_OVERLAP_M 0.3
 #define HEIGHT_TOLERANCE_M 0.008
 
 enum {
 
+    MOST_TYING_ROUNDS = 8,
     SPAN_SWEEPS = 200,
 };
 
-static const repair_kind low_headroom = {"low_headroom", "roads with too little room for ramps: low headroom"};
+static const repair_kind no_headroom = {"no_headroom", "roads with too little room for their ramps: they meet on the level"};
 
 typedef struct surveyor {
     road_graph *graph;
@@ -307,12 +309,21 @@ static double widths_m(const surveyor *self, const level_link *a, const level_li
     return road_half_width_m(profile_of(self, a)) + road_half_width_m(profile_of(self, b));
 }
 
+/* A link into a junction runs the way that its road does, wherever the junction's centre lies. */
+static xy direction_of(const surveyor *self, const level_link *link)
+{
+    for (end_id end = 0; end < 2; end++)
+        if (link->nodes[end] < self->graph->junctions.count)
+            return end_pose(self->graph, 2 * link->edge + end, 0).forward;
+    return xy_unit(xy_sub(place_of(self, link, 1), place_of(self, link, 0)));
+}
+
 /* Two carriageways side by side may brush each other, and have their bridges start at different places. */
 static bool one_is_over_the_other(const surveyor *self, const level_link *a, const level_link *b)
 {
     xy ends[] = {place_of(self, a, 0), place_of(self, a, 1), place_of(self, b, 0), place_of(self, b, 1)};
     bool are_parallel =
-        fabs(xy_dot(xy_unit(xy_sub(ends[1], ends[0])), xy_unit(xy_sub(ends[3], ends[2])))) > PARALLEL_COSINE;
+        fabs(xy_dot(direction_of(self, a), direction_of(self, b))) > PARALLEL_COSINE;
     return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m <
            widths_m(self, a, b) * (are_parallel ? 0.5 : 1);
 }
@@ -361,48 +372,58 @@ static void separate_from_others(surveyor *self, uint32_t index)
     }
 }
 
-/* Roads that overlap in plan and are not one over the other must be at one height, or there is a step in a lane. */
-static void tie_to_neighbours(surveyor *self, uint32_t node)
+/* Roads that overlap in plan and are not one clear over the other must be at one height, or there is a step in a lane.
+ * Those within `allowed_m` of that already are left alone. */
+static void tie_to_neighbours(surveyor *self, uint32_t node, double allowed_m)
 {
     levels *heights = &self->heights;
     const level_node *own = &heights->nodes.items[node];
-    if (node < self->graph->junctions.count)
-        return;
     level_link own_link = heights->links.items[heights->touching[own[1].first_link - 1]];
     grid_search search = segment_grid_search(&self->grid, own->at, own->at, WIDEST_PAIR_M / 2);
     for (uint32_t index; grid_search_next(&search, &index);) {
         level_link link = heights->links.items[index];
-        level_bond bond = bond_between(self, node, index);
-        if (link.edge == own_link.edge || bond.share <= 0 || bond.share >= 1 ||
-            MIN(link.nodes[0], link.nodes[1]) < self->graph->junctions.count ||
-            xy_distance(own->at, xy_mix(place_of(self, &link, 0), place_of(self, &link, 1), bond.share)) >
-                widths_m(self, &own_link, &link) - TIED_OVERLAP_M ||
-            fabs(level_bond_gap_m(heights, &bond)) > LOW_HEADROOM_M)
+        if (link.edge == own_link.edge)
             continue;
-        float rise_m = TIED_STEP_M + link.most_rise_m * fminf(bond.share, 1 - bond.share);
-        ARRAY_PUSH(&heights->links,
-                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m + HEADROOM_M});
+        level_bond bond = bond_between(self, node, index);
+        double gap_m = fabs(level_bond_gap_m(heights, &bond));
+        double apart_m = xy_distance(own->at, xy_mix(place_of(self, &link, 0), place_of(self, &link, 1), bond.share));
+        if (bond.share <= 0 || bond.share >= 1 || gap_m < allowed_m || gap_m > LOW_HEADROOM_M ||
+            apart_m > widths_m(self, &own_link, &link) - TIED_OVERLAP_M )
+            continue;
+        float rise_m = TIED_STEP_M + (float)(JUNCTION_GRADE * fmin(link.length_m, LINK_M)) * fminf(bond.share, 1 - bond.share);
+        ARRAY_PUSH(&heights->links, (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m});
     }
 }
 
-static void settle(surveyor *self)
+/* Returns whether it found any. */
+static bool tie_overlaps(surveyor *self, double allowed_m)
 {
     levels *heights = &self->heights;
     size_t link_count = heights->links.count;
+    for (uint32_t node = 0; node + 1 < heights->nodes.count; node++)
+        if (heights->nodes.items[node].z != 0 && heights->nodes.items[node].first_link < heights->nodes.items[node + 1].first_link)
+            tie_to_neighbours(self, node, allowed_m);
+    if (heights->links.count > link_count)
+        levels_connect(heights);
+    return heights->links.count > link_count;
+}
+
+/* A crossing that cannot be given headroom ends up tied, and so level: it can always be driven through. */
+static void settle(surveyor *self)
+{
+    levels *heights = &self->heights;
     for (uint32_t i = 0; i < self->road_link_count; i++)
         if (profile_of(self, &heights->links.items[i])->layer != 0)
             separate_from_others(self, i);
     levels_settle(heights);
-    for (size_t i = 0; i < heights->moved.count; i++)
-        tie_to_neighbours(self, heights->moved.items[i]);
-    if (heights->links.count > link_count) {
-        levels_connect(heights);
+    for (int round = 0; round < MOST_TYING_ROUNDS && tie_overlaps(self, round == 0 ? 0 : UNTIED_STEP_M); round++)
         levels_settle(heights);
-    }
     levels_smooth(heights);
+    for (int round = 0; round < MOST_TYING_ROUNDS && tie_overlaps(self, UNTIED_STEP_M); round++)
+        levels_rest(heights);
     for (const level_bond *bond = heights->bonds.items; bond < heights->bonds.items + heights->bonds.count; bond++)
         if (level_bond_gap_m(heights, bond) < LOW_HEADROOM_M)
-            repairs_note(self->graph->report, &low_headroom, OSM_WAY,
+            repairs_note(self->graph->report, &no_headroom, OSM_WAY,
                          self->graph->edges.items[heights->links.items[bond->link].edge].ends[0].way);
 }
 
