@@ -23,7 +23,8 @@
 #define LEAST_DEEP_TUNNEL_M 60.0
 #define LEAST_COVER_M 2.5
 #define PARALLEL_COSINE 0.9
-#define TIED_STEP_M 0.05F
+#define TIED_STEP_M 0.04F
+#define TIED_GRADE 0.015
 #define UNTIED_STEP_M 0.2
 #define TIED_OVERLAP_M 0.3
 #define HEIGHT_TOLERANCE_M 0.008
@@ -34,7 +35,8 @@ enum {
     SPAN_SWEEPS = 200,
 };
 
-static const repair_kind no_headroom = {"no_headroom", "roads with too little room for their ramps: they meet on the level"};
+static const repair_kind no_headroom = {"no_headroom",
+                                        "roads with too little room for their ramps: they meet on the level"};
 
 typedef struct surveyor {
     road_graph *graph;
@@ -173,14 +175,16 @@ static void limit_grades(surveyor *self)
     const road_graph *graph = self->graph;
     levels *heights = &self->heights;
     for (level_link *link = heights->links.items; link < heights->links.items + heights->links.count; link++) {
-        double hill = fabs(heights->nodes.items[link->nodes[0]].z - heights->nodes.items[link->nodes[1]].z) / link->length_m;
+        double hill =
+            fabs(heights->nodes.items[link->nodes[0]].z - heights->nodes.items[link->nodes[1]].z) / link->length_m;
         uint32_t first = MIN(link->nodes[0], link->nodes[1]);
         bool is_in_junction = profile_of(self, link)->flags & ROAD_ROUNDABOUT ||
                               (first < graph->junctions.count && graph->junctions.items[first].arms.count > 2);
         double grade = is_in_junction ? clamp(junction_hill_share * hill, JUNCTION_GRADE, STEEPEST_JUNCTION)
                                       : clamp(hill_allowance * hill, ramp_grade(profile_of(self, link)), STEEPEST_HILL);
         link->most_rise_m = (float)(grade * link->length_m);
-        link->utmost_rise_m = (float)(fmax(grade, is_in_junction ? KNOTTED_JUNCTION_GRADE : STEEPEST_RAMP) * link->length_m);
+        link->utmost_rise_m =
+            (float)(fmax(grade, is_in_junction ? KNOTTED_JUNCTION_GRADE : STEEPEST_RAMP) * link->length_m);
     }
 }
 
@@ -322,8 +326,7 @@ static xy direction_of(const surveyor *self, const level_link *link)
 static bool one_is_over_the_other(const surveyor *self, const level_link *a, const level_link *b)
 {
     xy ends[] = {place_of(self, a, 0), place_of(self, a, 1), place_of(self, b, 0), place_of(self, b, 1)};
-    bool are_parallel =
-        fabs(xy_dot(direction_of(self, a), direction_of(self, b))) > PARALLEL_COSINE;
+    bool are_parallel = fabs(xy_dot(direction_of(self, a), direction_of(self, b))) > PARALLEL_COSINE;
     return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m <
            widths_m(self, a, b) * (are_parallel ? 0.5 : 1);
 }
@@ -388,10 +391,12 @@ static void tie_to_neighbours(surveyor *self, uint32_t node, double allowed_m)
         double gap_m = fabs(level_bond_gap_m(heights, &bond));
         double apart_m = xy_distance(own->at, xy_mix(place_of(self, &link, 0), place_of(self, &link, 1), bond.share));
         if (bond.share <= 0 || bond.share >= 1 || gap_m < allowed_m || gap_m > LOW_HEADROOM_M ||
-            apart_m > widths_m(self, &own_link, &link) - TIED_OVERLAP_M )
+            apart_m > widths_m(self, &own_link, &link) - TIED_OVERLAP_M)
             continue;
-        float rise_m = TIED_STEP_M + (float)(JUNCTION_GRADE * fmin(link.length_m, LINK_M)) * fminf(bond.share, 1 - bond.share);
-        ARRAY_PUSH(&heights->links, (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m});
+        float rise_m =
+            TIED_STEP_M + (float)(TIED_GRADE * fmin(link.length_m, LINK_M)) * fminf(bond.share, 1 - bond.share);
+        ARRAY_PUSH(&heights->links,
+                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m});
     }
 }
 
@@ -401,7 +406,8 @@ static bool tie_overlaps(surveyor *self, double allowed_m)
     levels *heights = &self->heights;
     size_t link_count = heights->links.count;
     for (uint32_t node = 0; node + 1 < heights->nodes.count; node++)
-        if (heights->nodes.items[node].z != 0 && heights->nodes.items[node].first_link < heights->nodes.items[node + 1].first_link)
+        if (heights->nodes.items[node].z != 0 &&
+            heights->nodes.items[node].first_link < heights->nodes.items[node + 1].first_link)
             tie_to_neighbours(self, node, allowed_m);
     if (heights->links.count > link_count)
         levels_connect(heights);
