@@ -260,7 +260,7 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS}, true, used);
-    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 1.5, 3}, false, used);
+    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 1, 3}, false, used);
     compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 1, 2, 3}, false, used);
     compare_class_sizes(used);
     return EXIT_SUCCESS;

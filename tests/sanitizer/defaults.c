@@ -8,7 +8,9 @@ int keep_library(void *library) __asm__("dlclose");
 const char *leak_suppressions(void)
 {
     return "leak:libfontconfig\nleak:libdbus\nleak:_dri.so\nleak:libgallium\nleak:libEGL\nleak:libGLX\nleak:libLLVM\n"
-           "leak:libasound\nleak:libX11\n";
+           "leak:libasound\nleak:libX11\n"
+           /* NNG 1.5 does not free the message that it is writing when a WebSocket connection breaks. */
+           "leak:message_of\n";
 }
 
 const char *leak_options(void)
