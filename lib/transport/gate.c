@@ -154,28 +154,15 @@ static int open_up(gate *self)
     return listen_at(self, self->up, UP_PATH);
 }
 
-/* Every send wakes one of NNG's threads. If that thread may then interrupt the sender, a hub on one core spends half of
- * its time changing threads. They start with the first socket, and inherit the policy that rules this out. */
-static int open_desk_with_patient_threads(gate *self)
-{
-    struct sched_param priority;
-    int policy = SCHED_OTHER;
-    pthread_getschedparam(pthread_self(), &policy, &priority);
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
-    int result = open_desk(self);
-    pthread_setschedparam(pthread_self(), policy, &priority);
-    return result;
-}
-
 gate *gate_open(uint16_t port, unsigned slot_count, error *err)
 {
     gate *self = g_malloc0(sizeof *self + slot_count * sizeof(gate_slot));
-    self->inbox = inbox_create();
+    self->inbox = inbox_create(true);
     self->port = port;
     self->slot_count = slot_count;
     pthread_mutex_init(&self->lock, NULL);
 
-    int result = open_desk_with_patient_threads(self);
+    int result = open_desk(self);
     if (result == 0)
         result = open_up(self);
     if (result == 0)

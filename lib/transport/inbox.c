@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ struct inbox {
     GAsyncQueue *letters;
     sem_t bell;
     letter *taken;
+    bool sends_much;
 };
 
 typedef struct receiver {
@@ -22,9 +24,10 @@ typedef struct receiver {
     int tag;
 } receiver;
 
-inbox *inbox_create(void)
+inbox *inbox_create(bool sends_much)
 {
     inbox *self = g_new0(inbox, 1);
+    self->sends_much = sends_much;
     self->letters = g_async_queue_new();
     sem_init(&self->bell, 0, 0);
     return self;
@@ -44,6 +47,8 @@ static void deliver(void *context)
             nng_msg_free(message);
     }
     nng_recv_aio(self->socket, self->operation);
+    if (self->destination->sends_much && sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 }
 
 void inbox_receive_from(inbox *self, nng_socket socket, int tag)

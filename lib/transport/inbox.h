@@ -17,7 +17,9 @@ typedef struct letter {
     nng_msg *message;
 } letter;
 
-inbox *inbox_create(void);
+/* Every send wakes one of NNG's workers. If it may then interrupt the sender, a program that sends much spends half of
+ * its time changing threads. With `sends_much`, each worker that delivers here gives that right up. */
+inbox *inbox_create(bool sends_much);
 
 /* Delivers the socket's messages from now on, under `tag`. */
 void inbox_receive_from(inbox *self, nng_socket socket, int tag);

@@ -137,7 +137,7 @@ static int open_sockets(hub_line *self)
     nng_socket_set_int(self->up.socket, NNG_OPT_SENDBUF, UP_QUEUE_MESSAGES);
     nng_socket_set_int(self->down.socket, NNG_OPT_RECVBUF, DOWN_QUEUE_MESSAGES);
     nng_socket_set(self->down.socket, NNG_OPT_SUB_SUBSCRIBE, "", 0);
-    self->inbox = inbox_create();
+    self->inbox = inbox_create(false);
     inbox_receive_from(self->inbox, self->desk.socket, LINE_REPLY);
     inbox_receive_from(self->inbox, self->down.socket, LINE_PACKET);
     watch(self, &self->desk);

@@ -239,7 +239,7 @@ static void compare_class_sizes(cores used)
 {
     bench_table("Bytes a second to a station that has three neighbours", "Plain NNG relay");
     for (size_t count = 32; count <= 256; count *= 2) {
-        trial tried = {LAYOUT_APART, count, 0, 1, 1, 1};
+        trial tried = {LAYOUT_APART, count, 0, 0.75, 1, 1};
         double ours = measure(tried, false, used).of[FIGURE_BYTES];
         bench_row(text_of("Class of %zu", count), ours, measure(tried, true, used).of[FIGURE_BYTES],
                   "the same for any class");
