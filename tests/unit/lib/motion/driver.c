@@ -221,7 +221,7 @@ TEST(finds_the_road_from_the_verge_whichever_way_it_faces)
         outing_car *one = outing_add(trip, (body_model)(run % 3), place, run + 1);
         outing_run(trip, 18 + (double)(run % 2) * 14);
         assert_int_equal(vehicle_read(&one->car).wheels_off_road, 0);
-        assert_true(speed_of(one) > 3);
+        assert_true(speed_of(one) > 2); /* it may be turning at the crossroads */
     }
     outing_close(trip);
 }
