@@ -1,0 +1,44 @@
+/* A school's data folder: its pupils, and the recordings of their sessions. docs/recordings.md shows the layout.
+ *
+ * `folder` is what --data names. Every function reads the disk afresh, so any thread or process may call it, but the
+ * relay's thread should call only pupils_find. Results are new references, and NULL on failure.
+ * A pupil is {"id","name","code","notes","profile"}, all text. `who` is a pupil's id, code or name. */
+#pragma once
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+/* The folder, made for its owner alone if it is new, for the caller to g_free. With NULL it is the XDG one. */
+char *data_folder_open(const char *wanted, error *err);
+
+/* An array of pupils, in order of name. */
+json_t *pupils_list(const char *folder, error *err);
+json_t *pupils_find(const char *folder, const char *who, error *err);
+
+/* Adds a pupil, who needs a name or a code, or with "id" changes the given members of one. Returns the pupil. */
+json_t *pupils_save(const char *folder, const json_t *pupil, error *err);
+
+/* What a pupil is called on pages and in recordings: the name, or else the code. Borrowed. */
+const char *pupil_label(const json_t *pupil);
+
+/* An array of the pupil's drives, oldest first:
+ * {"recording","driver","began","city","lesson","duration_s","distance_m","attempts","faults","collisions"}. */
+json_t *pupils_progress(const char *folder, const char *who, error *err);
+
+/* Writes a ZIP file of all that is held on one pupil, and nothing of anybody else. */
+bool pupils_export(const char *folder, const char *who, const char *zip_path, error *err);
+
+/* Removes the pupil from the list and from every recording, leaving the others' results. */
+bool pupils_erase(const char *folder, const char *who, error *err);
+
+/* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}. */
+json_t *recordings_list(const char *folder, error *err);
+
+/* The path of the recording with a "name" from that list, for the caller to g_free. It refuses any other text. */
+char *recordings_find(const char *folder, const char *name, error *err);
+
+/* All pupils, recordings, scenarios and maps as one ZIP file, also while a hub is recording. Restoring adds what the
+ * folder lacks, and replaces nothing. */
+bool data_back_up(const char *folder, const char *zip_path, error *err);
+bool data_restore(const char *folder, const char *zip_path, error *err);
