@@ -55,8 +55,8 @@ void ground_free(ground *self);
 /* Loads what lies near the place and drops what lies far. Costs next to nothing when that is so already. */
 bool ground_load_around(ground *self, xy place, error *err);
 
-/* The highest surface at most GROUND_STEP_M above `near`, or if there is none, the lowest. So give it a point near
- * the road, such as a wheel's hub, and it keeps to that level under bridges and in tunnels. */
+/* Of the surfaces at most GROUND_STEP_M above `near`, the nearest to it, or if there is none, the lowest. So give it a
+ * point near the road, such as a wheel's hub, and it keeps to that level under bridges and in tunnels. */
 ground_point ground_at(const ground *self, xyz near);
 
 /* Fills `walls` with up to `capacity` walls that come within `radius_m` of `near` in plan, and that stand in the way of

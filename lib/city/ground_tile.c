@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdint.h>
 
+#define ASKER_HEIGHT_M 0.2 /* a little under a hub, so that of two surfaces that nearly meet, the upper is taken */
 #define EDGE_SLACK_M2 1e-7 /* so that rounding lets no point slip between two triangles */
 
 enum {
@@ -125,7 +126,9 @@ static bool suits_better(const ground_triangle *triangle, const ground_triangle 
     double height_m = ground_triangle_point(triangle, xy_of(near)).height_m;
     double other_m = ground_triangle_point(other, xy_of(near)).height_m;
     double highest_m = near.z + GROUND_STEP_M;
-    return other_m > highest_m ? height_m < other_m : height_m > other_m && height_m <= highest_m;
+    if (height_m > highest_m || other_m > highest_m)
+        return height_m < other_m;
+    return fabs(height_m + ASKER_HEIGHT_M - near.z) < fabs(other_m + ASKER_HEIGHT_M - near.z);
 }
 
 const ground_triangle *ground_tile_find(const ground_tile *self, xyz near, const ground_triangle *best)

@@ -4,6 +4,7 @@
 #define NEARNESS_FLOOR_M 0.004
 #define VERGE_YIELD 0.05 /* so that one road's carriageway outweighs another's verge */
 #define PROBE_M 0.3      /* how far in front of a face a road is looked for */
+#define WALL_ROOM_M 0.55 /* between that place and a carriageway */
 #define PROBE_STEP_M 1.0
 #define SAME_LEVEL_M 0.6
 #define HARMLESS_TOP_M 0.2 /* above a road */
@@ -121,10 +122,10 @@ static bool is_passed_through(const site *self, upright face, double share, bool
     xy probe = xy_add_scaled(here.from, upright_outward(face), PROBE_M);
     for (size_t i = 0; i < self->nearby.count; i++) {
         const piece *road = self->nearby.items[i].piece;
-        if (!boxes_meet(road->box, box_around(probe, PROBE_M)))
+        if (!boxes_meet(road->box, box_around(probe, WALL_ROOM_M)))
             continue;
         piece_foot foot = piece_nearest(road, probe);
-        if (foot.gap_m < PROBE_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
+        if (foot.gap_m < WALL_ROOM_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
             foot.at.z < here.top_m[0] - HARMLESS_TOP_M)
             return true;
         if (opens_to_verges && foot.beyond_m == 0 && fabs(foot.at.z - here.bottom_m[0]) < SAME_LEVEL_M)
@@ -145,7 +146,7 @@ static void gather_other_sheets(site *self, plan_box box, int own_sheet)
 
 void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_verges)
 {
-    gather_other_sheets(self, box_grown(box_between(face.from, face.to), 2 * PROBE_M), own_sheet);
+    gather_other_sheets(self, box_grown(box_between(face.from, face.to), PROBE_M + WALL_ROOM_M), own_sheet);
     self->parts.count = 0;
     int steps = self->nearby.count == 0 ? 1 : (int)ceil(xy_distance(face.from, face.to) / PROBE_STEP_M);
     int first_clear = 0;

@@ -4,6 +4,8 @@
 
 #define NARROWEST_VERGE_M 1.1 /* mean widths */
 #define NARROWEST_ISLAND_M 0.45
+#define NARROWEST_NOSE_M 0.6
+#define SPIKE_TANGENT 0.6
 #define SMALLEST_LAWN_M2 16.0
 #define SMALLEST_ISLAND_M2 1.5
 
@@ -66,6 +68,38 @@ static uint8_t tidied_colour(const patch *self, uint8_t colour)
                                                                                                           : colour;
 }
 
+static bool faces_road(const mosaic *sheet, int32_t edge)
+{
+    return cover_is_road(cover_in(mosaic_colour_of(sheet, sheet->edges.items[edge].twin)));
+}
+
+/* Whether the triangle is a thin point with road on both flanks, and this edge as its base. */
+static bool is_spike(const mosaic *sheet, int32_t base)
+{
+    cover kind = cover_in(mosaic_colour_of(sheet, base));
+    if (kind == COVER_NONE || kind > COVER_PAVED || !faces_road(sheet, mosaic_next(base)) ||
+        !faces_road(sheet, mosaic_previous(base)))
+        return false;
+    xy tip = xy_of(mosaic_position(sheet, sheet->edges.items[mosaic_previous(base)].from));
+    xy one = xy_sub(xy_of(mosaic_position(sheet, sheet->edges.items[base].from)), tip);
+    xy other = xy_sub(xy_of(mosaic_position(sheet, sheet->edges.items[mosaic_next(base)].from)), tip);
+    double cross_m2 = xy_cross(one, other);
+    return cross_m2 < SPIKE_TANGENT * xy_dot(one, other) &&
+           cross_m2 < NARROWEST_NOSE_M * greater(xy_length(one), xy_length(other));
+}
+
+/* Where two roads merge, the land between them would taper to nothing. */
+static void blunt_noses(mosaic *sheet)
+{
+    for (int32_t first = 0; first < (int32_t)sheet->edges.count; first++) {
+        for (int32_t base = first; is_spike(sheet, base);) {
+            sheet->colours.items[base / 3] = mosaic_colour_of(sheet, sheet->edges.items[mosaic_next(base)].twin);
+            int32_t flank = sheet->edges.items[base].twin;
+            base = faces_road(sheet, mosaic_next(flank)) ? mosaic_previous(flank) : mosaic_next(flank);
+        }
+    }
+}
+
 void tidy_scraps(mosaic *sheet)
 {
     bool *is_seen = g_new0(bool, sheet->colours.count);
@@ -79,6 +113,7 @@ void tidy_scraps(mosaic *sheet)
         for (size_t i = 0; i < found.triangles.count; i++)
             sheet->colours.items[found.triangles.items[i]] = colour;
     }
+    blunt_noses(sheet);
     ARRAY_FREE(&found.triangles);
     g_free(is_seen);
 }

@@ -79,7 +79,17 @@ static double sunken_road_z_m(site *self, xy point, double ground_m)
     return z_m;
 }
 
-/* The deck in the hole builds the walls up to the ground. The ground adds a parapet, and a lintel over a portal. */
+/* Among the pieces that were last gathered. */
+static bool is_on_carriageway(const site *self, xy point)
+{
+    for (size_t i = 0; i < self->nearby.count; i++)
+        if (piece_nearest(self->nearby.items[i].piece, point).gap_m < 0)
+            return true;
+    return false;
+}
+
+/* The deck in the hole builds the walls up to the ground. The ground adds a parapet, a lintel over a portal, and a kerb
+ * where the deck has no verge. */
 static void build_rim_of_hole(site *self, const border *edge)
 {
     mesher *built = &self->levels[edge->level];
@@ -91,8 +101,12 @@ static void build_rim_of_hole(site *self, const border *edge)
     xy middle = xy_mix(edge->from, edge->to, 0.5);
     double ground_m = mix(edge->left_z_m[0], edge->left_z_m[1], 0.5);
     double below_m = sunken_road_z_m(self, xy_add_scaled(middle, upright_outward(lintel), PROBE_M), ground_m);
-    if (isnan(below_m))
+    if (isnan(below_m)) {
+        if (is_on_carriageway(self, xy_add_scaled(middle, upright_outward(lintel), PROBE_M)))
+            mesher_add_upright(built, KERB_STONE,
+                               face_of(edge, edge->left_z_m, -GUARDED_DROP_M - KERB_HEIGHT_M, edge->left_z_m, 0));
         return;
+    }
     build_parapet(self, edge);
     if (isnan(sunken_road_z_m(self, xy_add_scaled(middle, upright_outward(lintel), -PROBE_M), ground_m)))
         return;

@@ -16,6 +16,7 @@
 #define FLUSH_M 0.002
 #define END_SLACK_M 0.01
 #define PATH_HALF_WIDTH_M 1.4 /* paved under a movement that strays from its junction */
+
 #define CAR_HALF_WIDTH_M 0.95
 
 typedef struct bearing {
@@ -99,19 +100,29 @@ static double overrun_m(const city *town, const city_road *road, bool is_end)
     return is_flush ? 0 : WELD_M;
 }
 
+static void carry_ribbon(piece *self, bearing carried)
+{
+    self->left_verge_m = verge_width_m(self->road, true, carried.structure);
+    self->right_verge_m = verge_width_m(self->road, false, carried.structure);
+    self->structure = carried.structure;
+    self->is_low = carried.is_low;
+    self->box = EMPTY_BOX;
+    for (uint32_t i = 0; i < self->line.count; i++) {
+        self->box = box_with(self->box, piece_offset(self, i, self->half_width_m + self->left_verge_m));
+        self->box = box_with(self->box, piece_offset(self, i, -self->half_width_m - self->right_verge_m));
+    }
+}
+
+void piece_put_on_walls(piece *self)
+{
+    carry_ribbon(self, (bearing){ON_WALLS, false});
+}
+
 static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, bearing carried)
 {
     added.line = (city_line){self->points.items + first, (uint32_t)(last - first + 1)};
     added.left_steps = self->left_steps.items + first;
-    added.left_verge_m = verge_width_m(added.road, true, carried.structure);
-    added.right_verge_m = verge_width_m(added.road, false, carried.structure);
-    added.structure = carried.structure;
-    added.is_low = carried.is_low;
-    added.box = EMPTY_BOX;
-    for (uint32_t i = 0; i < added.line.count; i++) {
-        added.box = box_with(added.box, piece_offset(&added, i, added.half_width_m + added.left_verge_m));
-        added.box = box_with(added.box, piece_offset(&added, i, -added.half_width_m - added.right_verge_m));
-    }
+    carry_ribbon(&added, carried);
     ARRAY_PUSH(&self->list, added);
 }
 
@@ -162,6 +173,16 @@ static void add_junction(piece_set *self, const city *town, const city_junction 
     ARRAY_PUSH(&self->list, added);
 }
 
+static bool passes_corner(city_line outline, xy from, xy to, double room_m)
+{
+    plan_box reach = box_grown(box_between(from, to), room_m);
+    for (uint32_t i = 0; i < outline.count; i++)
+        if (box_holds(reach, xy_of(outline.points[i].at)) &&
+            segment_gap_m(from, to, xy_of(outline.points[i].at)) < room_m)
+            return true;
+    return false;
+}
+
 /* Whether a car on the movement would put a wheel outside the junction's outline. */
 static bool movement_strays(const city *town, const city_lane *movement)
 {
@@ -176,6 +197,8 @@ static bool movement_strays(const city *town, const city_lane *movement)
         xy middle = xy_mix(from, to, 0.5);
         xy left = xy_scale(xy_left(xy_sub(to, from)), half_m / (path.points[i].along_m - path.points[i - 1].along_m));
         if (!outline_holds(outline, xy_add(middle, left)) || !outline_holds(outline, xy_sub(middle, left)))
+            return true;
+        if (passes_corner(outline, from, to, half_m))
             return true;
     }
     return false;

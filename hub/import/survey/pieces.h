@@ -42,6 +42,9 @@ typedef struct piece_foot {
 void piece_set_fill(piece_set *self, const city *town, const terrain *land);
 void piece_set_free(piece_set *self);
 
+/* For a ribbon. */
+void piece_put_on_walls(piece *self);
+
 piece_foot piece_nearest(const piece *self, xy point);
 
 /* Whether it is a band about its line, rather than the inside of it. */

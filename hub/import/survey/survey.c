@@ -1,6 +1,10 @@
 #include "survey/survey.h"
 
-#define MAP_REACH_M 1000.0               /* beyond the roads' box; nothing further out is built */
+#include "base/parallel.h"
+#include "survey/overlap.h"
+
+#define MAP_REACH_M 1000.0 /* beyond the roads' box; nothing further out is built */
+#define TERRACE_STEP_M 0.4
 #define LARGEST_COVER_M2 25e6            /* a larger area is shown only in sectors that something else calls for */
 #define LARGEST_SEA_BOX_M2 400e6         /* likewise */
 #define HILL_REACH_M (2 * SECTOR_SIZE_M) /* of terrain, round all else */
@@ -175,6 +179,40 @@ static void fit_plain_to_hills(survey *self)
     }
 }
 
+typedef struct terrace_search {
+    const survey *all;
+    bool *needs_walls; /* for each piece; only the plot that holds its middle writes it */
+} terrace_search;
+
+static void find_terraces(void *context, size_t number, size_t worker)
+{
+    (void)worker;
+    const terrace_search *search = context;
+    const piece *pieces = search->all->pieces.list.items;
+    const plot *square = &search->all->plots.items[number];
+    for (size_t i = 0; i < square->pieces.count; i++) {
+        const piece *own = &pieces[square->pieces.items[i]];
+        if (own->structure != ON_GROUND || own->road == NULL || !plot_holds(square, box_middle(own->box)))
+            continue;
+        for (size_t j = 0; j < square->pieces.count; j++) {
+            const piece *other = &pieces[square->pieces.items[j]];
+            if (other->structure == ON_GROUND && other > own && gaps_between(own, other).most_m > TERRACE_STEP_M)
+                search->needs_walls[own - pieces] = true;
+        }
+    }
+}
+
+/* The ground cannot meet two roads that touch on a hillside at different heights, so one of them gets walls. */
+static void terrace_hillsides(survey *self)
+{
+    bool *needs_walls = g_new0(bool, self->pieces.list.count);
+    parallel_for(self->plots.count, find_terraces, &(terrace_search){self, needs_walls});
+    for (size_t i = 0; i < self->pieces.list.count; i++)
+        if (needs_walls[i])
+            piece_put_on_walls(&self->pieces.list.items[i]);
+    g_free(needs_walls);
+}
+
 void survey_make(survey *self, const city *town, const osm_map *map, const terrain *land)
 {
     *self = (survey){.town = town, .map = map, .land = land};
@@ -192,8 +230,10 @@ void survey_make(survey *self, const city *town, const osm_map *map, const terra
         if (home != NULL)
             ARRAY_PUSH(&home->junctions, i);
     }
-    if (!terrain_is_flat(land))
+    if (!terrain_is_flat(land)) {
         fit_plain_to_hills(self);
+        terrace_hillsides(self);
+    }
 }
 
 void survey_free(survey *self)
