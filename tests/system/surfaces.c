@@ -15,10 +15,11 @@
 #define SAMPLE_STEP_M 1.0
 #define HUB_HEIGHT_M 0.3
 #define CAR_HALF_WIDTH_M 0.9
-#define BUMP_M 0.35 /* how far the road may be from its lane's height */
+#define BURIED_M 0.1 /* what lies further under a lane than this is hidden by its road */
+#define BUMP_M 0.35  /* how far the road may be from its lane's height */
 
 enum {
-    FAULTS_SHOWN = 40
+    FAULTS_SHOWN = 20
 };
 
 typedef struct sample {
@@ -65,7 +66,7 @@ static ground *fence_off_road(const city *town, const scenery_index *index, int3
     for (size_t i = mesh.first_ground_index; i < mesh.first_paint_index; i++) {
         const scenery_vertex *from = &mesh.vertices.items[mesh.indices.items[i]];
         const float *to = mesh.vertices.items[mesh.indices.items[i % 3 == 2 ? i - 2 : i + 1]].position;
-        double z_m = from->position[2] + HUB_HEIGHT_M + GROUND_STEP_M / 2;
+        double z_m = from->position[2] + HUB_HEIGHT_M + BURIED_M;
         bool is_road =
             from->material == MATERIAL_ASPHALT || from->material == MATERIAL_SETTS || from->material == MATERIAL_GRAVEL;
         if (!is_road && fabsf(to[2] - from->position[2]) < BUMP_M)

@@ -11,6 +11,8 @@
 #define FAR_SMALLEST_M2 28.0 /* a smaller one of one storey is left out of the coarsest level */
 #define BOX_LIKE_SHARE 0.8   /* of its frame that a building fills, to be drawn as a box from afar */
 #define BOX_LIKE_HALF_M 12.0
+#define GENTLE_TURN 0.9 /* a cosine */
+#define FEWEST_CURVE_POINTS 8U
 #define POST_HALF_M 0.15
 #define POST_SPREAD 0.8 /* of a canopy's frame */
 #define POST_ROOM_M 0.5
@@ -108,26 +110,28 @@ static void join_terrace(builder *self, building *house)
         house->design.roof_rise_m = TERRACE_ROOF_M;
 }
 
-static finish facade_of(const building *house, upright face)
+static finish facade_of(const building *house, upright face, bool is_on_curve)
 {
     finish look = house->design.walls;
     bool faces_street = xy_dot(upright_outward(face), house->to_street) > FACES_STREET;
-    if (xy_distance(face.from, face.to) < NARROWEST_FACADE_M)
+    if (xy_distance(face.from, face.to) < NARROWEST_FACADE_M && !is_on_curve)
         look.material = MATERIAL_WALL;
     else if (faces_street && house->has_shops)
         look.material = MATERIAL_FACADE_SHOPS;
     else if (!faces_street && look.material == MATERIAL_FACADE_SHOPS)
         look.material = house->design.eaves_m < 2 * FACADE_STOREY_M ? MATERIAL_WALL : MATERIAL_FACADE_FLATS;
-    if (faces_street && look.material != MATERIAL_WALL)
+    if (faces_street && look.material != MATERIAL_WALL && !is_on_curve)
         look.variant |= VARIANT_HAS_DOOR;
     return look;
 }
 
-static void add_wall(builder *self, storeys part, xy from, xy to)
+/* A short wall that is part of a curve carries on the windows of the one before it, from `curve_m`; else that is NAN.
+ */
+static void add_wall(builder *self, storeys part, xy from, xy to, double curve_m)
 {
     const building *house = part.house;
     upright face = upright_between(from, to, part.bottom_z_m, part.top_z_m);
-    finish look = facade_of(house, face);
+    finish look = facade_of(house, face, !isnan(curve_m));
     const party_wall *neighbour = party_wall_slot(self, to, from);
     if (party_wall_exists(neighbour) && neighbour->top_z_m > part.bottom_z_m &&
         neighbour->bottom_z_m <= greater(part.bottom_z_m, house->floor_z_m)) {
@@ -140,9 +144,11 @@ static void add_wall(builder *self, storeys part, xy from, xy to)
     double height_m = house->eaves_z_m - house->floor_z_m;
     double stretch = greater(rint(height_m / FACADE_STOREY_M), 1) * FACADE_STOREY_M / height_m;
     double length_m = xy_distance(from, to);
-    double width_m = look.material == MATERIAL_WALL ? length_m : rint(length_m / FACADE_BAY_M) * FACADE_BAY_M;
-    xy uv_m[] = {{0, (face.bottom_m[0] - house->floor_z_m) * stretch},
-                 {width_m, (part.top_z_m - house->floor_z_m) * stretch}};
+    double start_m = isnan(curve_m) ? 0 : curve_m;
+    double width_m =
+        look.material == MATERIAL_WALL || !isnan(curve_m) ? length_m : rint(length_m / FACADE_BAY_M) * FACADE_BAY_M;
+    xy uv_m[] = {{start_m, (face.bottom_m[0] - house->floor_z_m) * stretch},
+                 {start_m + width_m, (part.top_z_m - house->floor_z_m) * stretch}};
     mesher_add_mapped_upright(&self->site->levels[part.level], look, face, uv_m);
     if (part.level == 0 && (face.bottom_m[0] < house->floor_z_m + LEAST_HEADROOM_M))
         site_add_solid(self->site, face);
@@ -172,6 +178,18 @@ static void cut_roads_from_mosaic(builder *self, const building *house)
     }
 }
 
+static bool is_on_curve(ring outline, size_t side)
+{
+    xy from = outline.points[side];
+    xy to = ring_after(outline, side);
+    if (outline.count < FEWEST_CURVE_POINTS || xy_distance(from, to) >= NARROWEST_FACADE_M)
+        return false;
+    xy along = xy_unit(xy_sub(to, from));
+    return xy_dot(along, xy_unit(xy_sub(from, outline.points[(side + outline.count - 1) % outline.count]))) >
+               GENTLE_TURN &&
+           xy_dot(along, xy_unit(xy_sub(outline.points[(side + 2) % outline.count], to))) > GENTLE_TURN;
+}
+
 /* Returns false, having built nothing, when the ring is too much for a quick roof. */
 static bool build_on_ring(builder *self, storeys part, ring outline)
 {
@@ -184,8 +202,12 @@ static bool build_on_ring(builder *self, storeys part, ring outline)
     }
     if (!build_roof(&self->site->levels[part.level], outline, part.house->frame, &design, part.top_z_m))
         return false;
-    for (size_t i = 0; i < outline.count; i++)
-        add_wall(self, part, outline.points[i], ring_after(outline, i));
+    double curve_m = 0;
+    for (size_t i = 0; i < outline.count; i++) {
+        bool is_curved = is_on_curve(outline, i);
+        add_wall(self, part, outline.points[i], ring_after(outline, i), is_curved ? curve_m : NAN);
+        curve_m = is_curved ? curve_m + xy_distance(outline.points[i], ring_after(outline, i)) : 0;
+    }
     return true;
 }
 
@@ -210,7 +232,7 @@ static void build_block(builder *self, storeys part, bool is_cut)
     if (is_top && footprint_as_ring(&self->shape, &self->thinned) && build_on_ring(self, part, ring_of(&self->thinned)))
         return;
     for (size_t i = 0; i + 1 < self->shape.sides.count; i += 2)
-        add_wall(self, part, self->shape.sides.items[i], self->shape.sides.items[i + 1]);
+        add_wall(self, part, self->shape.sides.items[i], self->shape.sides.items[i + 1], NAN);
     if (is_top)
         add_slab(self, part.level, (finish){MATERIAL_FLAT_ROOF, house->design.roofing.tint, 0}, part.top_z_m, false);
 }

@@ -61,7 +61,7 @@ static const tint clay_tiles[] = {{158, 88, 62}, {140, 78, 60}, {170, 104, 74}};
 static const tint felts[] = {{112, 112, 114}, {134, 132, 128}, {94, 96, 100}, {152, 152, 150}};
 
 static const double brick_shares[STYLE_COUNT] = {
-    [STYLE_EUROPEAN] = 0.12, [STYLE_BRITISH] = 0.7, [STYLE_AMERICAN] = 0.35, [STYLE_PACIFIC] = 0.4};
+    [STYLE_EUROPEAN] = 0.12, [STYLE_BRITISH] = 0.7, [STYLE_AMERICAN] = 0.35, [STYLE_PACIFIC] = 0.15};
 static const double clay_shares[STYLE_COUNT] = {
     [STYLE_EUROPEAN] = 0.65, [STYLE_BRITISH] = 0.25, [STYLE_AMERICAN] = 0.05, [STYLE_PACIFIC] = 0.25};
 

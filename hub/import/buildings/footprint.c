@@ -141,7 +141,7 @@ void footprint_begin_mosaic(mosaic *sheet, plan_box box)
 {
     xy corner = {floor(box.low.x) - 1, floor(box.low.y) - 1};
     double side_m = ceil(greater(box.high.x - corner.x, box.high.y - corner.y)) + 1;
-    mosaic_begin(sheet, corner, lesser(side_m, MOSAIC_LARGEST_M));
+    mosaic_begin(sheet, corner, lesser(side_m, MOSAIC_LARGEST_M), false);
 }
 
 static uint8_t is_in_shape(unsigned layers)

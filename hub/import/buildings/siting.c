@@ -7,6 +7,7 @@
 #define PARTS_SUFFICE_SHARE 0.7 /* of a building's area */
 #define INTRUSION_M 0.15        /* into a carriageway; less is let be */
 #define LEAST_ROOM_M 1.2        /* from the middle of any road */
+#define JUNCTION_ROOM_M 0.45    /* from its outline, for the nose of a turning van */
 #define ARCH_HEIGHT_M 4.2
 #define OVER_ARCH_M 1.5
 #define UNDER_DECK_M 1.2
@@ -131,7 +132,7 @@ static double gap_to_line_m(const site *self, const building *house, const piece
 
 static void make_way_for(const site *self, building *house, const piece *road)
 {
-    double reach_m = piece_is_ribbon(road) ? greater(road->half_width_m - INTRUSION_M, LEAST_ROOM_M) : INTRUSION_M;
+    double reach_m = piece_is_ribbon(road) ? greater(road->half_width_m - INTRUSION_M, LEAST_ROOM_M) : JUNCTION_ROOM_M;
     double gap_m = gap_to_line_m(self, house, road, reach_m);
     xy corner = ring_of_area(self->all->map, house->area, 0).points[0];
     bool overlaps = gap_m < reach_m || (!piece_is_ribbon(road) && outline_holds(road->line, corner));

@@ -14,7 +14,9 @@
 #define LOWEST_TREE_M 6.0
 #define TALLEST_TREE_M 13.0
 #define WOOD_GROWTH 1.35
-#define CONIFER_SHARE 0.18
+#define TROPIC_DEG 25.0
+#define POLAR_CIRCLE_DEG 66.0
+#define MOST_CONIFER_SHARE 0.4
 #define BOUNDARY_HEIGHT_M 1.3
 #define WALL_THICKNESS_M 0.3
 #define HEDGE_THICKNESS_M 0.7
@@ -68,6 +70,12 @@ static void plant_row(site *self, const osm_way *way, random_source *random)
     }
 }
 
+static double conifer_share(const city *town)
+{
+    return MOST_CONIFER_SHARE *
+           smoothstep((fabs(town->origin.latitude_deg) - TROPIC_DEG) / (POLAR_CIRCLE_DEG - TROPIC_DEG));
+}
+
 static void scatter_trees(site *self, random_source *random)
 {
     int steps = (int)(SECTOR_SIZE_M / SCATTER_STEP_M);
@@ -81,7 +89,7 @@ static void scatter_trees(site *self, random_source *random)
             double z_m;
             if (random_chance(random, tree_chances[cover_in(mosaic_colour_at(&self->sheet, place, &z_m))]) &&
                 has_room_for_crown(self, place))
-                plant(self, place, SCATTERED_ROOM_M, random_chance(random, CONIFER_SHARE), random);
+                plant(self, place, SCATTERED_ROOM_M, random_chance(random, conifer_share(self->town)), random);
         }
     }
 }

@@ -9,8 +9,9 @@ enum side_bit {
     NORTH = 8
 };
 
-void mosaic_begin(mosaic *self, xy corner, double side_m)
+void mosaic_begin(mosaic *self, xy corner, double side_m, bool has_relief)
 {
+    self->has_relief = has_relief;
     self->corner = corner;
     self->side = (int32_t)lrint(side_m / MOSAIC_STEP_M);
     self->corner_windings = (mosaic_windings){0};

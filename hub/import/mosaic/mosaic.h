@@ -50,6 +50,7 @@ typedef struct mosaic_stroke {
 typedef struct mosaic {
     xy corner;
     int32_t side; /* in steps */
+    bool has_relief;
     ARRAY(mosaic_vertex) vertices;
     ARRAY(mosaic_edge) edges;
     ARRAY(uint8_t) colours; /* of each triangle */
@@ -62,8 +63,9 @@ typedef struct mosaic {
     random_source random;
 } mosaic;
 
-/* The corner and the side must be whole numbers of steps, and the side at most MOSAIC_LARGEST_M. */
-void mosaic_begin(mosaic *self, xy corner, double side_m);
+/* The corner and the side must be whole numbers of steps, and the side at most MOSAIC_LARGEST_M. With
+ * `has_relief`, more care goes into the shapes of the triangles. */
+void mosaic_begin(mosaic *self, xy corner, double side_m, bool has_relief);
 void mosaic_free(mosaic *self);
 
 /* A layer covers whatever more of its anticlockwise rings than of its clockwise rings lie round. */

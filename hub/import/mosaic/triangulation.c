@@ -125,8 +125,13 @@ void triangulation_ease(mosaic *self)
 {
     while (self->pending.count > 0) {
         int32_t edge = self->pending.items[--self->pending.count];
-        if (wants_flip(self, edge))
-            flip(self, edge);
+        if (!wants_flip(self, edge))
+            continue;
+        flip(self, edge);
+        for (int side = 0; side < 2 && self->has_relief; side++, edge = twin_of(self, edge)) {
+            ARRAY_PUSH(&self->pending, mosaic_next(edge));
+            ARRAY_PUSH(&self->pending, mosaic_previous(edge));
+        }
     }
 }
 

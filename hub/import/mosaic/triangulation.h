@@ -57,7 +57,8 @@ int32_t triangulation_insert(mosaic *self, int32_t x, int32_t y);
 /* Lays each of `strokes` as a chain of edges, with a new vertex where two cross. */
 void triangulation_lay_strokes(mosaic *self);
 
-/* Flips each `pending` edge that is not Delaunay, once. That takes out most slivers, at a third of the cost of all. */
+/* Flips each `pending` edge that is not Delaunay. With relief it goes on to all that this disturbs, since a long thin
+ * triangle would cut across a crest; on the level, one round is enough, at a third of the cost. */
 void triangulation_ease(mosaic *self);
 
 /* The height at a point, in the plane of a triangle. */

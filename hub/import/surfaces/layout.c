@@ -175,13 +175,26 @@ static void outline_junction(site *self, const piece *junction, bool has_verges)
     } while (from->corner != first->corner);
 }
 
-static void outline_with_verges(site *self, const piece *part)
+static void outline_carriageway(site *self, const piece *part)
 {
-    if (piece_is_ribbon(part)) {
+    if (piece_is_ribbon(part))
+        piece_outline(part, 0, &self->outline);
+    else
+        outline_junction(self, part, false);
+}
+
+static void paint_with_verges(site *self, const piece *part, ground_layer layer)
+{
+    if (piece_is_ribbon(part))
         outline_road(self, part, part->left_verge_m, part->right_verge_m);
-        return;
+    else
+        outline_junction(self, part, true);
+    site_paint_piece(self, part, (int)layer);
+    /* In a tight corner the verge may double back over the carriageway, and so unpaint it. */
+    if (!piece_is_ribbon(part) && layer != LAYER_PAVEMENT) {
+        outline_carriageway(self, part);
+        paint(self, layer);
     }
-    outline_junction(self, part, true);
 }
 
 static ground_layer carriageway_layer(const city *town, const piece *part)
@@ -232,17 +245,12 @@ static void paint_forecourts(site *self, const piece *part)
 
 static void paint_own_piece(site *self, const piece *part)
 {
-    if (piece_is_ribbon(part))
-        piece_outline(part, 0, &self->outline);
-    else
-        outline_junction(self, part, false);
+    outline_carriageway(self, part);
     site_paint_piece(self, part, (int)carriageway_layer(self->town, part));
-    if (part->left_verge_m == 0 && part->right_verge_m == 0)
-        return;
-    outline_with_verges(self, part);
-    site_paint_piece(self, part, LAYER_PAVEMENT);
+    if (part->left_verge_m > 0 || part->right_verge_m > 0)
+        paint_with_verges(self, part, LAYER_PAVEMENT);
     if (part->structure == ON_BRIDGE || part->structure == IN_TUNNEL)
-        site_paint_piece(self, part, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
+        paint_with_verges(self, part, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
 }
 
 /* Takes the ground away from where it would hide a piece, or show through it. */
@@ -252,8 +260,7 @@ static void make_room_in_ground(site *self, const piece *part)
         return;
     xyz middle = part->line.points[part->line.count / 2].at;
     bool is_cutting = middle.z < terrain_height(self->all->land, xy_of(middle)) - LEAST_HEADROOM_M;
-    outline_with_verges(self, part);
-    site_paint_piece(self, part, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
+    paint_with_verges(self, part, part->is_low ? LAYER_UNDER_BRIDGE : (is_cutting ? LAYER_CUTTING : LAYER_HOLE));
 }
 
 /* A junction between roads of different slopes is warped, and needs points inside it. */
@@ -269,6 +276,17 @@ static void scatter_junction_points(site *self, const piece *junction)
     }
 }
 
+/* Where a road runs along the sector's rim, the rim must follow its crests and dips too. */
+static void pin_to_rim(site *self, xy point, double reach_m)
+{
+    for (int side = 0; side < 4; side++) {
+        xy from = box_corner(self->box, side);
+        xy to = box_corner(self->box, side + 1);
+        if (segment_gap_m(from, to, point) < reach_m)
+            mosaic_add_point(&self->sheet, xy_mix(from, to, xy_nearest_share(from, to, point)));
+    }
+}
+
 /* A road that climbs round a bend is twisted, and two triangles would leave a ridge across it. */
 static void scatter_bend_points(site *self, const piece *ribbon)
 {
@@ -280,6 +298,7 @@ static void scatter_bend_points(site *self, const piece *ribbon)
         xy middle = xy_mix(xy_of(from), xy_of(to), 0.5);
         if (turn * grade * ribbon->half_width_m > LEAST_TWIST_M && box_holds(self->box, middle))
             mosaic_add_point(&self->sheet, middle);
+        pin_to_rim(self, xy_of(to), ribbon->half_width_m);
     }
 }
 
@@ -298,7 +317,7 @@ static void paint_roads(site *self, int sheet)
         } else if (sheet == GROUND_SHEET) {
             make_room_in_ground(self, part);
         } else if (sheet_is_in_way_of(self, sheet, part)) {
-            piece_outline(part, 0, &self->outline);
+            outline_carriageway(self, part);
             site_paint_piece(self, part, LAYER_HOLE);
         }
     }
@@ -319,7 +338,7 @@ static bool is_carriageway(uint8_t colour)
 
 void lay_out_sheet(site *self, int sheet)
 {
-    mosaic_begin(&self->sheet, self->box.low, SECTOR_SIZE_M);
+    mosaic_begin(&self->sheet, self->box.low, SECTOR_SIZE_M, sheet != GROUND_SHEET || !self->is_flat);
     if (sheet == GROUND_SHEET && !self->is_flat)
         scatter_hill_points(self);
     paint_roads(self, sheet);

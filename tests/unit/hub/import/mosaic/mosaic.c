@@ -56,7 +56,8 @@ static bool layers_at(const drawing *rings, xy point, double margin_m, unsigned 
             if (xy_distance(xy_mix(a, b, xy_nearest_share(a, b, point)), point) < margin_m)
                 return false;
             bool is_left = xy_cross(xy_sub(b, a), xy_sub(point, a)) > 0;
-            windings[ring % LAYERS] += (a.y <= point.y && b.y > point.y && is_left) - (b.y <= point.y && a.y > point.y && !is_left);
+            windings[ring % LAYERS] +=
+                (a.y <= point.y && b.y > point.y && is_left) - (b.y <= point.y && a.y > point.y && !is_left);
         }
     }
     *layers = 0;
@@ -76,7 +77,8 @@ static drawing random_drawing(random_source *random)
         for (size_t i = 0; i < rings.counts[ring]; i++) {
             double x = lattice_m * round(random_between(random, -SIDE_M / 2, 1.5 * SIDE_M) / lattice_m);
             double y = lattice_m * round(random_between(random, -SIDE_M / 2, 1.5 * SIDE_M) / lattice_m);
-            rings.points[ring][i] = (xy){x + random_between(random, -shake_m, shake_m), y + random_between(random, -shake_m, shake_m)};
+            rings.points[ring][i] =
+                (xy){x + random_between(random, -shake_m, shake_m), y + random_between(random, -shake_m, shake_m)};
         }
     }
     return rings;
@@ -90,7 +92,8 @@ static void assert_shows(mosaic *sheet, const drawing *rings, double margin_m, r
         unsigned layers;
         double z_m;
         if (layers_at(rings, point, margin_m, &layers))
-            assert_that(mosaic_colour_at(sheet, point, &z_m) == layers, "wrong colour at %f, %f, with a margin of %g", point.x, point.y, margin_m);
+            assert_that(mosaic_colour_at(sheet, point, &z_m) == layers, "wrong colour at %f, %f, with a margin of %g",
+                        point.x, point.y, margin_m);
     }
 }
 
@@ -100,7 +103,7 @@ TEST(tangled_rings_tile_the_square_in_the_colours_that_a_ray_counts)
     for (uint64_t seed = 0; seed < 400; seed++) {
         random_source random = {seed};
         drawing rings = random_drawing(&random);
-        mosaic_begin(&sheet, (xy){0, 0}, SIDE_M);
+        mosaic_begin(&sheet, (xy){0, 0}, SIDE_M, seed % 2 == 0);
         for (int ring = 0; ring < RINGS; ring++)
             mosaic_add_ring(&sheet, ring % LAYERS, rings.points[ring], rings.counts[ring]);
         mosaic_resolve(&sheet, colour_is_the_layers);
@@ -114,7 +117,7 @@ TEST(tangled_rings_tile_the_square_in_the_colours_that_a_ray_counts)
 TEST(a_ring_round_the_whole_square_covers_it_with_two_triangles)
 {
     mosaic sheet = {0};
-    mosaic_begin(&sheet, (xy){640, -640}, SIDE_M);
+    mosaic_begin(&sheet, (xy){640, -640}, SIDE_M, true);
     mosaic_add_ring(&sheet, 2, (xy[]){{-9e4, -9e4}, {9e4, -9e4}, {0, 9e4}}, 3);
     mosaic_resolve(&sheet, colour_is_the_layers);
     assert_near(area_of(&sheet, 1 << 2), SIDE_M * SIDE_M, 0);
@@ -125,7 +128,7 @@ TEST(a_ring_round_the_whole_square_covers_it_with_two_triangles)
 TEST(simplifying_removes_hidden_outlines_and_keeps_a_summit)
 {
     mosaic sheet = {0};
-    mosaic_begin(&sheet, (xy){0, 0}, SIDE_M);
+    mosaic_begin(&sheet, (xy){0, 0}, SIDE_M, true);
     mosaic_add_ring(&sheet, 0, (xy[]){{10, 10}, {30, 10}, {30, 30}, {10, 30}}, 4);
     mosaic_add_ring(&sheet, 0, (xy[]){{20, 10}, {40, 10}, {40, 30}, {20, 30}}, 4);
     mosaic_add_point(&sheet, (xy){50, 50});
