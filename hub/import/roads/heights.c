@@ -1,64 +1,23 @@
 /* Roads follow the ground, but for the ramps that take one over or under another. */
 #include "city/frontier.h"
-#include "city/segment_grid.h"
 #include "osm/tags.h"
-#include "roads/graph.h"
-#include "roads/levels.h"
+#include "roads/surveyor.h"
 
-#include <string.h>
-
-#define LINK_M 6.0
-#define CELL_M 40.0
-#define WIDEST_PAIR_M 24.0
-#define HEADROOM_M 6.2F /* from surface to surface, before crests are rounded */
-#define LOW_HEADROOM_M 4.0
-#define JUNCTION_GRADE 0.03
+#define CELL_M 24.0
 #define STEEPEST_JUNCTION 0.07
 #define KNOTTED_JUNCTION_GRADE 0.1 /* where the ramps around it have no other room */
 #define STEEPEST_RAMP 0.16
 #define STEEPEST_HILL 0.22
-#define SAME_PLACE_M 40.0 /* along the roads: nearer than this, two cannot be at different levels */
 #define EXPLORED_M 110.0
 #define PORTAL_APRON_M 10.0
 #define LEAST_DEEP_TUNNEL_M 60.0
 #define LEAST_COVER_M 2.5
-#define PARALLEL_COSINE 0.9
-#define TIED_STEP_M 0.04F
-#define TIED_GRADE 0.015
-#define UNTIED_STEP_M 0.2
-#define TIED_OVERLAP_M 0.3
 #define HEIGHT_TOLERANCE_M 0.008
 
 enum {
 
-    MOST_TYING_ROUNDS = 8,
     SPAN_SWEEPS = 200,
 };
-
-static const repair_kind no_headroom = {"no_headroom",
-                                        "roads with too little room for their ramps: they meet on the level"};
-
-typedef struct surveyor {
-    road_graph *graph;
-    const terrain *land;
-    levels heights;         /* the junctions' nodes come first */
-    uint32_t *first_nodes;  /* by edge */
-    size_t road_link_count; /* those after them only tie heights together */
-    segment_grid grid;      /* of links */
-    float *distances_m;     /* by node, along the roads from the last explored one; 0 when out of reach */
-    index_list explored;
-    uint32_t *last_asker; /* by link, plus 1: a search gives some links twice */
-} surveyor;
-
-static const road_profile *profile_of(const surveyor *self, const level_link *link)
-{
-    return &self->graph->edges.items[link->edge].profile;
-}
-
-static xy place_of(const surveyor *self, const level_link *link, int end)
-{
-    return self->heights.nodes.items[link->nodes[end]].at;
-}
 
 static bool is_structure(const road_profile *profile)
 {
@@ -211,8 +170,7 @@ static void link_kerbs(surveyor *self)
     levels_connect(&self->heights);
 }
 
-/* Fills `distances_m`, and returns how far it is to a junction of roads in the open. */
-static double explore_from(surveyor *self, uint32_t start, double reach_m)
+double explore_from(surveyor *self, uint32_t start, double reach_m)
 {
     const float at_start_m = 0.01F;
     const road_graph *graph = self->graph;
@@ -308,131 +266,6 @@ static void lift_bridges_over_railways(surveyor *self)
     }
 }
 
-static double widths_m(const surveyor *self, const level_link *a, const level_link *b)
-{
-    return road_half_width_m(profile_of(self, a)) + road_half_width_m(profile_of(self, b));
-}
-
-/* A link into a junction runs the way that its road does, wherever the junction's centre lies. */
-static xy direction_of(const surveyor *self, const level_link *link)
-{
-    for (end_id end = 0; end < 2; end++)
-        if (link->nodes[end] < self->graph->junctions.count)
-            return end_pose(self->graph, 2 * link->edge + end, 0).forward;
-    return xy_unit(xy_sub(place_of(self, link, 1), place_of(self, link, 0)));
-}
-
-/* Two carriageways side by side may brush each other, and have their bridges start at different places. */
-static bool one_is_over_the_other(const surveyor *self, const level_link *a, const level_link *b)
-{
-    xy ends[] = {place_of(self, a, 0), place_of(self, a, 1), place_of(self, b, 0), place_of(self, b, 1)};
-    bool are_parallel = fabs(xy_dot(direction_of(self, a), direction_of(self, b))) > PARALLEL_COSINE;
-    return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m <
-           widths_m(self, a, b) * (are_parallel ? 0.5 : 1);
-}
-
-static level_bond bond_between(const surveyor *self, uint32_t node, uint32_t link_index)
-{
-    const level_link *link = &self->heights.links.items[link_index];
-    double share =
-        xy_nearest_share(place_of(self, link, 0), place_of(self, link, 1), self->heights.nodes.items[node].at);
-    return (level_bond){.node = node, .link = link_index, .share = (float)share};
-}
-
-static void hold_apart(surveyor *self, uint32_t upper_index, uint32_t lower_index)
-{
-    const level_link *upper = &self->heights.links.items[upper_index];
-    int32_t upper_layer = profile_of(self, upper)->layer;
-    int32_t lower_layer = profile_of(self, &self->heights.links.items[lower_index])->layer;
-    for (int end = 0; end < 2; end++) {
-        level_bond bond = bond_between(self, upper->nodes[end], lower_index);
-        bond.least_m = HEADROOM_M;
-
-        bond.node_part = lower_layer >= 0 ? 1 : upper_layer <= 0 ? 0 : 0.5F;
-        ARRAY_PUSH(&self->heights.bonds, bond);
-    }
-}
-
-static void separate_from_others(surveyor *self, uint32_t index)
-{
-    const level_link *own = &self->heights.links.items[index];
-    int32_t layer = profile_of(self, own)->layer;
-    bool is_explored = false;
-    grid_search search =
-        segment_grid_search(&self->grid, place_of(self, own, 0), place_of(self, own, 1), WIDEST_PAIR_M);
-    for (uint32_t other_index; grid_search_next(&search, &other_index);) {
-        const level_link *other = &self->heights.links.items[other_index];
-        int32_t other_layer = profile_of(self, other)->layer;
-        if ((other_layer != 0 && other_layer >= layer) || self->last_asker[other_index] == index + 1 ||
-            !one_is_over_the_other(self, own, other))
-            continue;
-        self->last_asker[other_index] = index + 1;
-        if (!is_explored)
-            explore_from(self, own->nodes[0], SAME_PLACE_M);
-        is_explored = true;
-        if (self->distances_m[other->nodes[0]] == 0 && self->distances_m[other->nodes[1]] == 0)
-            hold_apart(self, layer > other_layer ? index : other_index, layer > other_layer ? other_index : index);
-    }
-}
-
-/* Roads that overlap in plan and are not one clear over the other must be at one height, or there is a step in a lane.
- * Those within `allowed_m` of that already are left alone. */
-static void tie_to_neighbours(surveyor *self, uint32_t node, double allowed_m)
-{
-    levels *heights = &self->heights;
-    const level_node *own = &heights->nodes.items[node];
-    level_link own_link = heights->links.items[heights->touching[own[1].first_link - 1]];
-    grid_search search = segment_grid_search(&self->grid, own->at, own->at, WIDEST_PAIR_M / 2);
-    for (uint32_t index; grid_search_next(&search, &index);) {
-        level_link link = heights->links.items[index];
-        if (link.edge == own_link.edge)
-            continue;
-        level_bond bond = bond_between(self, node, index);
-        double gap_m = fabs(level_bond_gap_m(heights, &bond));
-        double apart_m = xy_distance(own->at, xy_mix(place_of(self, &link, 0), place_of(self, &link, 1), bond.share));
-        if (bond.share <= 0 || bond.share >= 1 || gap_m < allowed_m || gap_m > LOW_HEADROOM_M ||
-            apart_m > widths_m(self, &own_link, &link) - TIED_OVERLAP_M)
-            continue;
-        float rise_m =
-            TIED_STEP_M + (float)(TIED_GRADE * fmin(link.length_m, LINK_M)) * fminf(bond.share, 1 - bond.share);
-        ARRAY_PUSH(&heights->links,
-                   (level_link){{node, link.nodes[bond.share > 0.5F]}, link.edge, link.length_m, rise_m, rise_m});
-    }
-}
-
-/* Returns whether it found any. */
-static bool tie_overlaps(surveyor *self, double allowed_m)
-{
-    levels *heights = &self->heights;
-    size_t link_count = heights->links.count;
-    for (uint32_t node = 0; node + 1 < heights->nodes.count; node++)
-        if (heights->nodes.items[node].z != 0 &&
-            heights->nodes.items[node].first_link < heights->nodes.items[node + 1].first_link)
-            tie_to_neighbours(self, node, allowed_m);
-    if (heights->links.count > link_count)
-        levels_connect(heights);
-    return heights->links.count > link_count;
-}
-
-/* A crossing that cannot be given headroom ends up tied, and so level: it can always be driven through. */
-static void settle(surveyor *self)
-{
-    levels *heights = &self->heights;
-    for (uint32_t i = 0; i < self->road_link_count; i++)
-        if (profile_of(self, &heights->links.items[i])->layer != 0)
-            separate_from_others(self, i);
-    levels_settle(heights);
-    for (int round = 0; round < MOST_TYING_ROUNDS && tie_overlaps(self, round == 0 ? 0 : UNTIED_STEP_M); round++)
-        levels_settle(heights);
-    levels_smooth(heights);
-    for (int round = 0; round < MOST_TYING_ROUNDS && tie_overlaps(self, UNTIED_STEP_M); round++)
-        levels_rest(heights);
-    for (const level_bond *bond = heights->bonds.items; bond < heights->bonds.items + heights->bonds.count; bond++)
-        if (level_bond_gap_m(heights, bond) < LOW_HEADROOM_M)
-            repairs_note(self->graph->report, &no_headroom, OSM_WAY,
-                         self->graph->edges.items[heights->links.items[bond->link].edge].ends[0].way);
-}
-
 static void take_heights(surveyor *self, uint32_t index)
 {
     graph_edge *edge = &self->graph->edges.items[index];
@@ -469,7 +302,7 @@ void graph_set_heights(road_graph *self, const terrain *land)
     levels_rest(&survey.heights);
     sink_tunnels(&survey);
     lift_bridges_over_railways(&survey);
-    settle(&survey);
+    settle_among_roads(&survey);
     for (uint32_t i = 0; i < self->edges.count; i++)
         if (self->edges.items[i].state == EDGE_ROAD)
             take_heights(&survey, i);
@@ -479,6 +312,7 @@ void graph_set_heights(road_graph *self, const terrain *land)
     levels_free(&survey.heights);
     segment_grid_free(&survey.grid);
     ARRAY_FREE(&survey.explored);
+    ARRAY_FREE(&survey.overlaps);
     g_free(survey.first_nodes);
     g_free(survey.distances_m);
     g_free(survey.last_asker);

@@ -15,6 +15,7 @@ typedef struct level_node {
     uint32_t first_link; /* in `touching`; the next node's ends the run */
     uint32_t cause;      /* the link that last dragged it, plus 1 */
     bool is_moved;
+    bool is_searched; /* for roads that overlap it */
 } level_node;
 
 typedef struct level_link {
