@@ -299,15 +299,15 @@ TEST(the_speedometer_reads_in_the_countrys_units_and_the_driver_sits_on_its_side
 }
 
 enum {
-    RETREAT_FRAMES = 30
+    RETREAT_FRAMES = 36
 };
 
-/* A car moves off, through the distance at which it changes level. */
+/* A car moves off from 11 m to 26 m, within which it changes level in a frame of this size. */
 static void film_retreat(renderer_options options, picture frames[RETREAT_FRAMES])
 {
     renderer *studio = open_studio(NULL, options);
     for (int i = 0; i < RETREAT_FRAMES; i++) {
-        shown_thing car = studio_thing(1, BODY_SALOON, 0xd0d0d0, (xyz){3.7 + 0.06 * i, 0, 0}, 1.1);
+        shown_thing car = studio_thing(1, BODY_SALOON, 0xd0d0d0, (xyz){11 * pow(1.025, i), 0, 0}, 1.1);
         scene shown = studio_scene((xyz){0, 0, 1.2}, 0, 0);
         shown.things = &car;
         shown.thing_count = 1;
