@@ -23,7 +23,7 @@ typedef enum plan_layer {
 static const char *const layer_openings[PLAN_LAYER_COUNT] = {
     "<g id=\"ground\">",
     "<g id=\"markings\">",
-    "<g id=\"buildings\" stroke=\"#333\" stroke-width=\"0.15\" stroke-linejoin=\"round\">",
+    "<g id=\"buildings\" fill=\"#c2917a\" stroke=\"#333\" stroke-width=\"0.15\" stroke-linejoin=\"round\">",
 };
 
 typedef struct side {
@@ -109,8 +109,10 @@ static void append_layer(plan_writer *self, plan_layer layer)
             end += 3;
         if (layer == PLAN_BUILDINGS && look->material != MATERIAL_FLAT_ROOF && look->material != MATERIAL_TILED_ROOF)
             continue;
-        g_string_append_printf(self->text, "<path fill=\"#%02x%02x%02x\"%s d=\"", look->tint[0], look->tint[1],
-                               look->tint[2], look->variant & VARIANT_INDOORS ? " opacity=\"0.3\"" : "");
+        g_string_append(self->text, look->variant & VARIANT_INDOORS ? "<path opacity=\"0.3\"" : "<path");
+        if (layer != PLAN_BUILDINGS)
+            g_string_append_printf(self->text, " fill=\"#%02x%02x%02x\"", look->tint[0], look->tint[1], look->tint[2]);
+        g_string_append(self->text, " d=\"");
         append_outlines(self, first, end);
         g_string_append(self->text, "\"/>\n");
     }

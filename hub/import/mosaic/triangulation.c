@@ -387,7 +387,9 @@ static bool lay_stroke(mosaic *self, mosaic_stroke stroke, bool may_bend_walls)
 
 static bool changes_nothing(mosaic_windings change)
 {
-    return memcmp(&change, &(mosaic_windings){0}, sizeof change) == 0;
+    uint64_t halves[2];
+    memcpy(halves, &change, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
 }
 
 /* Where two outlines share a side, it is laid once, or not at all if they cancel. Laid twice, it could be bent in two
