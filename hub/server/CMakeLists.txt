@@ -1,1 +1,1 @@
-causeway_folder(USES base protocol transport world)
+causeway_folder(USES base protocol transport world school)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "world/world.h"
+#include "school/school.h"
 
 typedef struct server server;
 
@@ -19,6 +19,15 @@ void server_close(server *self);
 
 uint16_t server_port(const server *self);
 world *server_first_world(const server *self);
+
+school *server_school(const server *self);
+
+/* From any other thread: runs `work` on the server's own, between two packets, and waits for it. False, with nothing
+ * done, once the server has stopped. */
+bool server_call(server *self, void (*work)(void *context, school *host), void *context);
+
+/* From any other thread: school_command. A "city" is compiled first, on the caller's thread. NULL on failure. */
+json_t *server_command(server *self, const json_t *request, error *err);
 
 /* Serves for about this long. */
 void server_run_for(server *self, double duration_s);

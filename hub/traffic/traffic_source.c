@@ -127,5 +127,5 @@ entity_source traffic_source_create(const city *town, size_t users, uint64_t see
     if (users > 0)
         self->parked = park_cars(town, seed);
     self->parked_ids = g_new0(uint32_t, self->parked.count);
-    return (entity_source){self, step_traffic, free_traffic};
+    return (entity_source){.context = self, .step = step_traffic, .free = free_traffic};
 }

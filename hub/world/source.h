@@ -31,6 +31,12 @@ typedef struct entity_source {
     void *context;
     void (*step)(void *context, world *host, const source_step *step);
     void (*free)(void *context);
+
+    /* For rewinding; all three or none. `save` is called about once a second, after a step. `restore` may be given one
+     * save several times. It must also move, add and remove its entities to match, as of `step`, without advancing. */
+    void *(*save)(void *context);
+    void (*restore)(void *context, const void *saved, world *host, const source_step *step);
+    void (*discard)(void *saved);
 } entity_source;
 
 /* The new entity's id, or 0 when the world is full. Stations hear of it after its first world_move_entity. */

@@ -16,6 +16,26 @@ void world_free(world *self);
 /* The world takes the source over. */
 void world_add_source(world *self, entity_source source);
 
+/* Is told of every entity that stations may see, drivers too, before any thinning. Any function may be NULL. */
+typedef struct world_tap {
+    void *context;
+    void (*arrived)(void *context, const entity_identity *identity, double now_t);
+    void (*updated)(void *context, const entity_record *record, double now_t);
+    void (*departed)(void *context, uint32_t id, double now_t);
+    void (*changed)(void *context, const world_clock *clock, const world_conditions *conditions, double now_t);
+} world_tap;
+
+/* `changed` is called at once. */
+void world_add_tap(world *self, world_tap tap);
+
+const world_clock *world_clock_of(const world *self);
+const world_conditions *world_conditions_of(const world *self);
+
+/* Calls `visit` for every entity that stations may see, with its newest record. */
+void world_visit_entities(const world *self,
+                          void (*visit)(void *context, const entity_identity *identity, const entity_record *record),
+                          void *context);
+
 /* Says the conditions, the clock and every driver to the station. The others hear of it at its first record, unless it
  * is no driver: a spectator's records only say where it is looking from. */
 participant *world_join(world *self, const entity_identity *identity, unsigned seat, feed *downlink, double now_t);

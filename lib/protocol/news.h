@@ -8,6 +8,7 @@
 #include "protocol/conditions.h"
 #include "protocol/entity_record.h"
 #include "protocol/identity.h"
+#include "protocol/notes.h"
 
 enum {
     MOST_KNOWN_ENTITIES = 4096 /* that have arrived at one station and not departed */
@@ -29,6 +30,7 @@ typedef enum news_kind {
     NEWS_CONDITIONS,
     NEWS_WORLD_CLOCK,
     NEWS_LINK_STATE,
+    NEWS_ORDER,
 } news_kind;
 
 typedef struct news {
@@ -43,5 +45,6 @@ typedef struct news {
         world_conditions conditions;
         world_clock world_clock;
         link_state link_state;
+        small_note order;
     };
 } news;

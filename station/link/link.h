@@ -7,6 +7,8 @@
 #include "protocol/news.h"
 #include "transport/channel.h"
 
+#include <jansson.h>
+
 typedef struct link_options {
     const char *hub; /* HOST[:PORT]; NULL starts a private hub as a child */
 
@@ -53,7 +55,14 @@ bool link_next_news(hub_link *self, link_reader reader, news *item);
  * allocates. */
 void link_publish(hub_link *self, const entity_record *record);
 
+/* A report from the same thread as link_publish. Never waits or allocates. */
+void link_report_small(hub_link *self, const small_note *report);
+
+/* For the frame loop: the next JSON order, for the caller to release. NULL when there is none. */
+json_t *link_next_order(hub_link *self, order_kind *kind);
+
 /* These may be called from any thread that may wait for a moment. */
+bool link_report(hub_link *self, report_kind kind, const void *bytes, size_t size); /* false while the hub is lost */
 void link_ask_pause(hub_link *self, bool is_paused); /* only a private hub grants it, with NEWS_WORLD_CLOCK */
 void link_set_quality(hub_link *self, channel_quality quality);
 void link_read_stats(hub_link *self, link_stats *stats);

@@ -30,5 +30,5 @@ entity_source lap_source_create(const lap *laps, size_t count)
     self->count = count;
     for (size_t index = 0; index < count; index++)
         self->cars[index].path = laps[index];
-    return (entity_source){self, step_cars, g_free};
+    return (entity_source){.context = self, .step = step_cars, .free = g_free};
 }

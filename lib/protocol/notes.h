@@ -1,0 +1,44 @@
+/* Orders from the hub to a station, and reports back: a kind and some bytes, delivered once each and in order.
+ * Those on their way are lost when a station loses the hub, so say again what matters when it is seated again.
+ *
+ * To add one, add its kind here. What the bytes mean is up to its two ends, which must check them. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    SMALL_NOTE_BYTES = 128,
+    LARGEST_NOTE_BYTES = 64 * 1024,
+};
+
+typedef enum order_kind {
+    /* Small ones, which come as NEWS_ORDER to both the control thread and the frame loop. */
+    ORDER_PLACE, /* a place_order */
+    ORDER_RECOVER,
+    ORDER_CITY,
+
+    /* JSON objects, which the frame loop takes with link_next_order. */
+    ORDER_FIRST_JSON = 64,
+    ORDER_SAY = ORDER_FIRST_JSON, /* {"text", "speak", "show"} */
+    ORDER_SETTINGS,               /* {"force", "delay_s", "name", "profile"} */
+    ORDER_PICTURE,
+} order_kind;
+
+typedef enum report_kind {
+    REPORT_CITY,    /* the digest of the city that the station now drives in */
+    REPORT_HEALTH,  /* JSON */
+    REPORT_PICTURE, /* JPEG */
+} report_kind;
+
+typedef struct small_note {
+    uint8_t kind, size;
+    uint8_t bytes[SMALL_NOTE_BYTES];
+} small_note;
+
+/* The bytes are valid only during the call that is given it. */
+typedef struct note {
+    uint8_t kind;
+    const uint8_t *bytes;
+    size_t size;
+} note;
