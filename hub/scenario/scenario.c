@@ -1,0 +1,223 @@
+#include "scenario/scenario.h"
+
+#include "base/json_schema.h"
+#include "base/spelling.h"
+#include "teaching/catalogue.h"
+
+#include <glib.h>
+
+static bool check_version(const json_file *file, error *err)
+{
+    double version = json_number_or(file->root, "version", 0);
+    return version <= SCENARIO_VERSION ||
+           json_file_refuse(file, file->root, "version", err,
+                            "this is version %g, from a newer Causeway; this one reads up to %d, so update it", version,
+                            SCENARIO_VERSION);
+}
+
+static bool refuse_parameter(const json_file *file, const json_t *value, const char *name, error *err)
+{
+    json_t *known = json_object_get(file->root, "parameters");
+    json_auto_t *names = json_array();
+    for (void *at = json_object_iter(known); at != NULL; at = json_object_iter_next(known, at))
+        json_array_append_new(names, json_string(json_object_iter_key(at)));
+    return json_file_refuse_word(file, value, NULL, "parameter", name, names, err);
+}
+
+static bool take_parameters(const json_file *file, const json_t *given, error *err)
+{
+    json_t *known = json_object_get(file->root, "parameters"), *value;
+    if (given != NULL && !json_is_object(given))
+        return error_set(err, "the parameters for %s must be an object of names and values", file->label);
+    const char *name;
+    json_object_foreach((json_t *)given, name, value)
+    {
+        if (json_object_get(known, name) == NULL)
+            return refuse_parameter(file, known != NULL ? known : file->root, name, err);
+        json_object_set_new(known, name, json_deep_copy(value));
+    }
+    return true;
+}
+
+static bool is_reference(const json_t *value)
+{
+    const char *text = json_string_value(value);
+    return text != NULL && text[0] == '$' && g_ascii_isalpha(text[1]) && strchr(text, ' ') == NULL;
+}
+
+typedef struct filling {
+    const json_file *file;
+    size_t room_bytes; /* a small file must not grow without bound by naming a large value many times */
+    error *err;
+} filling;
+
+/* The value itself with all under it filled in, or a new one for its place. NULL on failure. */
+static json_t *fill_in(filling *self, json_t *value)
+{
+    json_t *parameters = json_object_get(self->file->root, "parameters"), *child, *filled;
+    if (is_reference(value)) {
+        const json_t *meant = json_object_get(parameters, json_string_value(value) + 1);
+        size_t size = json_dumpb(meant, NULL, 0, JSON_ENCODE_ANY | JSON_COMPACT);
+        if (meant == NULL)
+            refuse_parameter(self->file, value, json_string_value(value) + 1, self->err);
+        else if (size > self->room_bytes)
+            json_file_refuse(self->file, value, NULL, self->err, "the parameters add over 1 MiB, which is the most");
+        bool fits = meant != NULL && size <= self->room_bytes;
+        self->room_bytes -= fits ? size : 0;
+        return fits ? json_deep_copy(meant) : NULL;
+    }
+    const char *key;
+    size_t index;
+    json_object_foreach(value != parameters ? value : NULL, key, child)
+    {
+        if ((filled = fill_in(self, child)) == NULL)
+            return NULL;
+        if (filled != child)
+            json_object_set_new(value, key, filled);
+    }
+    json_array_foreach(value, index, child)
+    {
+        if ((filled = fill_in(self, child)) == NULL)
+            return NULL;
+        if (filled != child)
+            json_array_set_new(value, index, filled);
+    }
+    return value;
+}
+
+long scenario_find_named(const scenario *self, const char *list, const char *name)
+{
+    const json_t *items = json_object_get(self->file.root, list);
+    for (size_t index = 0; name != NULL && index < json_array_size(items); index++)
+        if (g_strcmp0(json_text_or(json_array_get(items, index), "name", NULL), name) == 0)
+            return (long)index;
+    return -1;
+}
+
+static bool check_names_differ(const scenario *self, const char *list, error *err)
+{
+    size_t index;
+    json_t *item;
+    json_array_foreach(json_object_get(self->file.root, list), index, item)
+    {
+        long first = scenario_find_named(self, list, json_text_or(item, "name", NULL));
+        if (first >= 0 && (size_t)first != index)
+            return json_file_refuse(&self->file, item, "name", err, "%s[%ld] has this name too", list, first);
+    }
+    return true;
+}
+
+static bool check_reference(const scenario *self, const json_t *holder, const char *key, const char *list,
+                            const char *what, error *err)
+{
+    const char *name = json_text_or(holder, key, NULL);
+    if (name == NULL || scenario_find_named(self, list, name) >= 0)
+        return true;
+    json_auto_t *names = json_array();
+    size_t index;
+    json_t *item;
+    json_array_foreach(json_object_get(self->file.root, list), index, item)
+        json_array_append(names, json_object_get(item, "name"));
+    return json_file_refuse_word(&self->file, holder, key, what, name, names, err);
+}
+
+static bool check_event(const scenario *self, const json_t *event, error *err)
+{
+    const json_t *when = json_object_get(event, "when");
+    if (json_object_get(when, "instructor") != NULL && json_object_get(event, "name") == NULL)
+        return json_file_refuse(&self->file, event, NULL, err, "it needs a \"name\", for the instructor to ask by");
+    size_t index;
+    json_t *action;
+    json_array_foreach(json_object_get(event, "do"), index,
+                       action) if (!check_reference(self, action, "actor", "actors", "actor", err)) return false;
+    return check_reference(self, when, "after", "events", "event", err);
+}
+
+static bool check_sense(const scenario *self, error *err)
+{
+    size_t index;
+    json_t *event;
+    json_array_foreach(json_object_get(self->file.root, "events"), index,
+                       event) if (!check_event(self, event, err)) return false;
+    return check_names_differ(self, "actors", err) && check_names_differ(self, "events", err);
+}
+
+/* A bundled city's name has no ending, and a file's has. */
+static char *find_city(const char *name, const char *scenario_path)
+{
+    g_autofree char *folder = g_path_get_dirname(scenario_path);
+    return g_path_is_absolute(name) || strchr(name, '.') == NULL ? g_strdup(name)
+                                                                 : g_build_filename(folder, name, NULL);
+}
+
+static void read_settings(scenario *self)
+{
+    static const char *const examinings[] = {"tell", "quiet", "off", NULL};
+    const json_t *root = self->file.root;
+    g_autofree char *file_name = g_filename_display_basename(self->file.label);
+    self->name = g_strndup(file_name, strlen(file_name) - (g_str_has_suffix(file_name, ".json") ? strlen(".json") : 0));
+    self->city = find_city(json_text_or(root, "city", "harbour"), self->file.label);
+    self->title = json_text_or(root, "title", "");
+    self->summary = json_text_or(root, "summary", "");
+    self->conditions = (world_conditions){.hour = json_number_or(root, "hour", DEFAULT_CONDITIONS.hour),
+                                          .rain = json_number_or(root, "rain", 0),
+                                          .fog = json_number_or(root, "fog", 0)};
+    self->traffic = (size_t)json_number_or(root, "traffic", 0);
+    self->seed = (uint64_t)json_number_or(root, "seed", 0);
+    self->examining = (scenario_examining)json_choice_or(root, "examiner", examinings, EXAMINING_TELL);
+}
+
+static scenario *finish_loading(scenario *self, bool is_read, const json_t *parameters, error *err)
+{
+    const json_file *file = &self->file;
+    if (!is_read || !check_version(file, err) || !take_parameters(file, parameters, err) ||
+        fill_in(&(filling){file, JSON_FILE_MOST_BYTES, err}, file->root) == NULL ||
+        !json_schema_check("scenario.schema.json", file, err) || !check_sense(self, err)) {
+        scenario_free(self);
+        return NULL;
+    }
+    read_settings(self);
+    return self;
+}
+
+static const char *find_file(const char *name, error *err)
+{
+    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || strpbrk(name, "/.") != NULL)
+        return name;
+    catalogue known = catalogue_list();
+    spelling search = {.written = name};
+    const char *path = NULL;
+    for (size_t index = 0; index < known.count; index++) {
+        spelling_offer(&search, known.items[index].name);
+        path = strcmp(known.items[index].name, name) == 0 ? known.items[index].path : path;
+    }
+    ARRAY_FREE(&known);
+    if (path == NULL && spelling_suggestion(&search) != NULL)
+        error_set(err, "there is no scenario \"%s\"; did you mean \"%s\"?", name, search.nearest);
+    else if (path == NULL)
+        error_set(err, "there is no scenario \"%s\"; causeway-hub lessons lists them", name);
+    return path;
+}
+
+scenario *scenario_load(const char *name_or_path, const json_t *parameters, error *err)
+{
+    scenario *self = g_new0(scenario, 1);
+    const char *path = find_file(name_or_path, err);
+    return finish_loading(self, path != NULL && json_file_read(&self->file, path, err), parameters, err);
+}
+
+scenario *scenario_parse(const char *label, const char *bytes, size_t size, const json_t *parameters, error *err)
+{
+    scenario *self = g_new0(scenario, 1);
+    return finish_loading(self, json_file_parse(&self->file, label, bytes, size, err), parameters, err);
+}
+
+void scenario_free(scenario *self)
+{
+    if (self == NULL)
+        return;
+    json_file_close(&self->file);
+    g_free(self->name);
+    g_free(self->city);
+    g_free(self);
+}

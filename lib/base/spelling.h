@@ -1,0 +1,16 @@
+/* Finds the right word for one that was mistyped. The zero value, with `written` set, is a search that has begun. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct spelling {
+    const char *written;
+    const char *nearest; /* NULL until a word has been offered */
+    size_t slips;        /* letters added, dropped, changed or swapped between the two, whatever their case */
+} spelling;
+
+/* The word must outlive the search. */
+void spelling_offer(spelling *self, const char *word);
+
+/* The nearest word, or NULL when it is too unlike what was written to be what was meant. */
+const char *spelling_suggestion(const spelling *self);
