@@ -146,6 +146,8 @@ static void build_sheet(site *self, int sheet, void (*furnish)(site *self))
         add_borders(&pass);
         if (level == 0 && sheet == GROUND_SHEET)
             furnish(self);
+        /* No car drives on the coarser levels, so their decks need less care. */
+        self->sheet.has_relief &= sheet == GROUND_SHEET;
     }
 }
 
