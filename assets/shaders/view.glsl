@@ -45,6 +45,7 @@ float haze_share(float distance_m)
     float clear = 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.3 * depth)));
     float ending = distance_m * horizon_tone.w;
     ending *= ending;
+    ending *= ending;
     return 1.0 - clear * max(1.0 - ending * ending, 0.0);
 }
 
@@ -97,7 +98,7 @@ float beam_light(vec3 place)
     float rise = ray.z * inverse - beam_forward.z;
     float spread = max(1.0 - aside * aside * 2.2, 0.0);
     float dip = clamp(0.55 - rise * 22.0, 0.14, 1.0) * clamp(1.0 + rise * 2.2, 0.0, 1.0);
-    return beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0011);
+    return min(beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0011), 1.25);
 }
 
 // The square of the light from street lamps and headlamps, which is what adds up.

@@ -5,7 +5,10 @@
 static const double USUAL_WIDTH_M = 0.53; /* a 24-inch monitor */
 
 /* Wider than life on one screen, so that the instruments and a junction's mouth can be seen. */
-static const double LONE_FOV_DEG = 72, JOINED_FOV_DEG = 62, MOST_TOTAL_FOV_DEG = 300;
+static const double LONE_FOV_DEG = 72, JOINED_FOV_DEG = 66, MOST_TOTAL_FOV_DEG = 300;
+
+/* In heights of a screen. The narrower field of joined screens would cut the instruments off. */
+static const double JOINED_EYE_ABOVE = 0.04;
 
 size_t screens_count(const screen_layout *layout)
 {
@@ -44,8 +47,10 @@ screen_rectangle screens_place(const screen_layout *layout, size_t screen, doubl
     }
 
     double height_m = width_m / aspect;
+    bool is_measured = layout->distance_m > 0 || layout->eye_above_m != 0;
+    double eye_above_m = layout->count > 1 && !is_measured ? JOINED_EYE_ABOVE * height_m : layout->eye_above_m;
     return (screen_rectangle){
-        .corner = xyz_at(xy_add_scaled(middle, rightwards, -width_m / 2), -layout->eye_above_m - height_m / 2),
+        .corner = xyz_at(xy_add_scaled(middle, rightwards, -width_m / 2), -eye_above_m - height_m / 2),
         .across = xyz_at(xy_scale(rightwards, width_m), 0),
         .up = {0, 0, height_m},
     };

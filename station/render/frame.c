@@ -7,7 +7,7 @@ static const double COCKPIT_NEAR_M = 0.05, COCKPIT_FAR_M = 20, COCKPIT_DEPTH_SHA
 static const double CITY_NEAR_M = 0.35, PAST_RANGE_M = 4 * SECTOR_SIZE_M;
 static const double MIRROR_HOUSING_M = 0.15; /* which a mirror must not see */
 static const double CLOCK_WRAP_S = 3600;     /* a float keeps a fraction of a millisecond up to here */
-static const double DEFAULT_LATITUDE_DEG = 50, USUAL_EYE_HEIGHT_M = 1.2, TUNNEL_HEIGHT_M = 4.5, TUNNEL_REACH_M = 5;
+static const double DEFAULT_LATITUDE_DEG = 50, USUAL_EYE_HEIGHT_M = 1.2, TUNNEL_HEIGHT_M = 4.5, TUNNEL_REACH_M = 15;
 static const double HEADLAMP_HEIGHT_M = 0.7, HEADLAMP_STRENGTH = 1.7;
 
 typedef struct frame {

@@ -20,7 +20,7 @@ static const quality_settings SETTINGS[] = {
                      .budget_mib = 64},
     [QUALITY_MEDIUM] = {.range_m = 1000,
                         .mirror_range_m = 300,
-                        .tolerance_px = 2.5,
+                        .tolerance_px = 3,
                         .samples = 2,
                         .pattern_px = 512,
                         .anisotropy = 4,

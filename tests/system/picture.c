@@ -1,6 +1,7 @@
 /* The picture, drawn by the real renderer and read back. */
 #include "base/array.h"
 
+#include "render/quality.h"
 #include "support/display.h"
 #include "support/places.h"
 #include "support/popping.h"
@@ -247,7 +248,7 @@ static double brightness_ahead(renderer *studio, const scene *shown)
 {
     picture taken = studio_take(studio, shown);
     double sum = 0;
-    double count = 0;
+    int count = 0;
     for (int y = taken.height * 55 / 100; y < taken.height * 59 / 100; y++)
         for (int x = taken.width * 47 / 100; x < taken.width * 57 / 100; x++, count += 3)
             sum += picture_pixel(&taken, x, y)[0] + picture_pixel(&taken, x, y)[1] + picture_pixel(&taken, x, y)[2];
@@ -310,6 +311,30 @@ TEST(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too)
     g_free(shaded.rgb);
 }
 
+/* Mesa takes another name for its driver from the environment, so the renderer believes that it has a graphics card. */
+TEST(a_graphics_card_is_timed_at_its_first_start_and_the_choice_is_kept)
+{
+    enum {
+        SIDE_PX = 32
+    };
+    g_setenv("force_gl_renderer", "Test card", TRUE);
+    renderer_options options = {.width_px = SIDE_PX, .height_px = SIDE_PX, .draw_distance_m = 50};
+    renderer *studio = studio_open("pad", options);
+    g_unsetenv("force_gl_renderer");
+    g_autofree char *card = g_strdup((const char *)glGetString(GL_RENDERER));
+    if (strcmp(card, "Test card") != 0) {
+        renderer_close(studio);
+        g_clear_pointer(&card, g_free);
+        skip();
+        return;
+    }
+    assert_int_equal(quality_recall(card, (size_t)SIDE_PX * SIDE_PX), QUALITY_AUTOMATIC);
+    scene shown = studio_scene((xyz){0, 0, 1.2}, 0, 1.2);
+    g_free(studio_take(studio, &shown).rgb);
+    assert_int_equal(quality_recall(card, (size_t)SIDE_PX * SIDE_PX), renderer_read_stats(studio).quality);
+    renderer_close(studio);
+}
+
 TEST(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town)
 {
     static const size_t BUDGET_MIB = 2;
@@ -330,14 +355,14 @@ TEST(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town)
     renderer_close(studio);
 }
 
-/* A straight road of 4 km in open country, with a tower on either side every 150 m. */
+/* An unlit straight road of 4 km in open country, with a tower on either side every 150 m. */
 static const char *avenue_of_towers(void)
 {
     static const double DEGREES_A_METRE = 1 / 111320.0, HALF_LENGTH_M = 2000, SPACING_M = 150, TOWER_M = 40;
     static const xy CORNERS[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     g_autoptr(GString) nodes = g_string_new(NULL);
-    g_autoptr(GString) ways =
-        g_string_new("<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='primary'/></way>\n");
+    g_autoptr(GString) ways = g_string_new(
+        "<way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='primary'/><tag k='lit' v='no'/></way>\n");
     for (int end = 1; end <= 2; end++)
         g_string_append_printf(nodes, "<node id='%d' lat='0' lon='%f'/>\n", end,
                                (2 * end - 3) * HALF_LENGTH_M * DEGREES_A_METRE);
@@ -366,7 +391,7 @@ static popping measure_and_print(popping_drive drive)
 
 TEST(far_towers_do_not_pop_in_unless_fades_are_switched_off)
 {
-    popping found = measure_and_print((popping_drive){avenue_of_towers(), 384, 216, QUALITY_LOW, 800, 30, 1.0 / 20});
+    popping found = measure_and_print((popping_drive){avenue_of_towers(), 448, 252, QUALITY_LOW, 800, 30, 1.0 / 24});
     assert_between((double)found.sectors_crossed, 5, INFINITY);
     assert_between(found.faded_step, 0, POPPING_LIMIT);
     assert_between(found.unfaded_step, POPPING_LIMIT, 1);
@@ -390,6 +415,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(night_is_dark_until_the_headlamps_are_on),
         cmocka_unit_test(fog_hides_a_bus_that_is_plain_on_a_clear_day),
         cmocka_unit_test(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too),
+        cmocka_unit_test(a_graphics_card_is_timed_at_its_first_start_and_the_choice_is_kept),
         cmocka_unit_test(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town),
         cmocka_unit_test(far_towers_do_not_pop_in_unless_fades_are_switched_off),
         cmocka_unit_test(nothing_pops_on_a_drive_through_the_town),
