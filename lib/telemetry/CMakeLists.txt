@@ -1,1 +1,1 @@
-causeway_folder(USES base city motion protocol sync)
+causeway_folder(USES base city motion protocol sync PACKAGES libzstd)
