@@ -6,9 +6,7 @@
 #include "base/output.h"
 #include "base/stop.h"
 #include "demo/causal_demo.h"
-#include "import/resolve.h"
 #include "server/server.h"
-#include "traffic/traffic_source.h"
 #include "transport/address.h"
 
 #include <glib.h>
@@ -36,9 +34,8 @@ enum {
 
 typedef struct request {
     server_options server;
-    const char *city, *scenario, *ready_path;
-    size_t traffic;
-    uint64_t seed;
+    json_t *load; /* the command that sets up the first world */
+    const char *city, *ready_path;
     double duration_s;
 } request;
 
@@ -60,31 +57,33 @@ static const struct argp_option options[] = {
     {0},
 };
 
+static error_t ask_for(const struct argp_state *state, const char *key, json_t *value)
+{
+    const request *self = state->input;
+    if (json_object_set_new(self->load, key, value) != 0)
+        cli_refuse(state, "the name of the %s must be UTF-8 text; rename the file", key);
+    return 0;
+}
+
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     request *self = state->input;
     switch (key) {
     case KEY_CITY:
         self->city = text;
-        return 0;
+        return ask_for(state, "city", json_string(text));
     case KEY_SCENARIO:
-        self->scenario = text;
-        return 0;
+        return ask_for(state, "lesson", json_string(text));
     case KEY_TRAFFIC:
-        self->traffic = (size_t)cli_integer(state, "--traffic", text, 0, MOST_TRAFFIC);
-        return 0;
+        return ask_for(state, "traffic", json_integer(cli_integer(state, "--traffic", text, 0, MOST_PLANNED_TRAFFIC)));
     case KEY_SEED:
-        self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
-        return 0;
+        return ask_for(state, "seed", json_integer(cli_integer(state, "--seed", text, 0, INT64_MAX)));
     case KEY_HOUR:
-        self->server.conditions.hour = cli_number(state, "--hour", text, 0, HOURS_PER_DAY);
-        return 0;
+        return ask_for(state, "hour", json_real(cli_number(state, "--hour", text, 0, HOURS_PER_DAY)));
     case KEY_RAIN:
-        self->server.conditions.rain = cli_number(state, "--rain", text, 0, 1);
-        return 0;
+        return ask_for(state, "rain", json_real(cli_number(state, "--rain", text, 0, 1)));
     case KEY_FOG:
-        self->server.conditions.fog = cli_number(state, "--fog", text, 0, 1);
-        return 0;
+        return ask_for(state, "fog", json_real(cli_number(state, "--fog", text, 0, 1)));
     case KEY_LISTEN:
         if (strcmp(text, LOOPBACK_HOST) != 0 && g_ascii_strcasecmp(text, "localhost") != 0)
             cli_refuse(state,
@@ -105,10 +104,6 @@ static error_t parse(int key, char *text, struct argp_state *state)
         self->server.is_private = true;
         self->server.port = 0;
         return 0;
-    case ARGP_KEY_END:
-        if (self->city == NULL)
-            self->city = self->scenario != NULL ? "pad" : "harbour";
-        return 0;
     default:
         return ARGP_ERR_UNKNOWN;
     }
@@ -123,13 +118,6 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
-static bool check_lesson(const request *self, error *err)
-{
-    if (self->scenario != NULL && strcmp(self->scenario, CAUSAL_DEMO_NAME) != 0)
-        return error_set(err, "there is no scenario \"%s\"; the only one is " CAUSAL_DEMO_NAME, self->scenario);
-    return true;
-}
-
 static bool write_ready_file(const request *self, uint16_t port, error *err)
 {
     g_autofree char *text = g_strdup_printf("{\"port\": %u}\n", port);
@@ -137,17 +125,18 @@ static bool write_ready_file(const request *self, uint16_t port, error *err)
            output_write(self->ready_path, text, strlen(text), 0600, err);
 }
 
-static bool announce(const request *self, uint16_t port, error *err)
+static bool announce(const request *self, const server *hub, error *err)
 {
+    uint16_t port = server_port(hub);
+    const school_city *first = school_stage_at(server_school(hub), 0)->city;
     if (self->ready_path != NULL && !write_ready_file(self, port, err))
         return false;
     if (!self->server.is_private) {
-        log_notice("serving %s; join with: causeway-station --hub " LOOPBACK_HOST ":%u", self->city, port);
+        log_notice("serving %s; join with: causeway-station --hub " LOOPBACK_HOST ":%u", first->name, port);
         return true;
     }
     /* As a URI, because JSON cannot hold every file name. */
-    g_autofree char *path = g_canonicalize_filename(self->server.city_path, NULL);
-    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    g_autofree char *uri = g_filename_to_uri(first->path, NULL, NULL);
     cli_print_json(json_pack("{siss}", "port", port, "city", uri));
     fflush(stdout);
     return true;
@@ -165,21 +154,19 @@ static void run(const request *self, server *hub)
         server_run_for(hub, STOP_CHECK_S);
 }
 
-static bool serve(const request *self, const city *town, error *err)
+static bool serve(const request *self, error *err)
 {
     server *hub = server_open(&self->server, err);
     if (hub == NULL)
         return false;
-    if (self->scenario != NULL)
-        world_add_source(server_first_world(hub), causal_demo_create());
-    if (self->traffic > 0)
-        world_add_source(server_first_world(hub), traffic_source_create(town, self->traffic, self->seed));
+    bool is_well = server_begin(hub, self->load, err);
     stop_catch_signals();
-    bool is_announced = announce(self, server_port(hub), err);
-    if (is_announced)
+    is_well = is_well && announce(self, hub, err);
+    if (is_well)
         run(self, hub);
+    server_stop(hub);
     server_close(hub);
-    return is_announced;
+    return is_well;
 }
 
 int command_serve(int argc, char **argv)
@@ -188,14 +175,10 @@ int command_serve(int argc, char **argv)
                                 .parser = parse,
                                 .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
                                        "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
-    request wanted = {.server = {.port = DEFAULT_HUB_PORT, .conditions = DEFAULT_CONDITIONS}, .duration_s = INFINITY};
+    json_auto_t *load = json_pack("{ss}", "do", "load");
+    request wanted = {.server = {.port = DEFAULT_HUB_PORT}, .load = load, .duration_s = INFINITY};
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;
-    g_autofree char *city_path = check_lesson(&wanted, &err) ? city_resolve(wanted.city, &err) : NULL;
-    wanted.server.city_path = city_path;
-    city *town = city_path != NULL ? city_open(city_path, &err) : NULL;
-    bool is_served = town != NULL && serve(&wanted, town, &err);
-    city_close(town);
-    return is_served ? EXIT_SUCCESS : fail(&wanted, &err);
+    return serve(&wanted, &err) ? EXIT_SUCCESS : fail(&wanted, &err);
 }

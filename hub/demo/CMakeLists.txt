@@ -1,1 +1,1 @@
-causeway_folder(USES world)
+causeway_folder(USES world school)

@@ -2,8 +2,11 @@
  * drivers, and a long beam sways ahead of the start and changes colour. It is meant for level ground, such as `pad`. */
 #pragma once
 
-#include "world/source.h"
+#include "school/school.h"
 
 #define CAUSAL_DEMO_NAME "causal-demo"
 
 entity_source causal_demo_create(void);
+
+/* Makes it a lesson that can be loaded. */
+void causal_demo_join_school(school *host);

@@ -20,6 +20,10 @@ typedef struct school_city {
     city_offer offer;
 } school_city;
 
+enum {
+    MOST_PLANNED_TRAFFIC = 20000
+};
+
 /* The strings are g_malloc's, and the plan owns them and the JSON. */
 typedef struct stage_plan {
     char *city;
@@ -41,6 +45,7 @@ typedef struct stage {
     bool has_ended;
     ARRAY(seat *) seats; /* those on it now, spectators too */
     struct timeline *timeline;
+    struct named_source *sources; /* a list */
 } stage;
 
 /* The stage frees it. Sources are stepped in the order of their adding; `name` is for others to find it by. */

@@ -1,1 +1,8 @@
-causeway_folder(USES base protocol transport world school)
+causeway_folder(USES
+    base
+    demo
+    import
+    school
+    traffic
+    transport
+)

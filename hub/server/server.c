@@ -2,26 +2,36 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "import/resolve.h"
+#include "server/library.h"
+#include "server/parts.h"
 #include "transport/gate.h"
-#include "world/exchange.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib.h>
+#include <pthread.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
+
+typedef struct errand {
+    void (*work)(void *context, school *host);
+    void *context;
+    bool is_done;
+} errand;
 
 struct server {
     bool is_private;
     gate *gate;
-    exchange *exchange;
+    library *cities;
+    school *school;
     double zero_s; /* when the hub's clock read 0, on the monotonic one */
 
-    /* Read piece by piece, and not mapped, so that a file which is overwritten cannot bring the hub down. */
-    int city_file;
-    city_offer city;
+    pthread_mutex_t lock; /* over the errand, which another thread sets and then waits for */
+    pthread_cond_t changed;
+    errand *_Atomic errand;
+    bool has_stopped;
+
     uint8_t piece[CITY_PIECE_BYTES];
     uint8_t reply[DESK_MOST_BYTES + CITY_PIECE_BYTES];
 };
@@ -46,25 +56,14 @@ static void note_joining(void *context, __attribute__((unused)) unsigned slot, c
 
 static void note_parting(void *context, unsigned slot, const entity_identity *who, parting how)
 {
-    static const char *const words[] = {
-        [PARTING_GOODBYE] = "has left", [PARTING_HUNG_UP] = "was cut off", [PARTING_SILENT] = "has stopped answering"};
+    static const char *const words[] = {[PARTING_GOODBYE] = "has left",
+                                        [PARTING_HUNG_UP] = "was cut off",
+                                        [PARTING_SILENT] = "has stopped answering",
+                                        [PARTING_REMOVED] = "was removed"};
     server *self = context;
     gate_evict(self->gate, slot);
     if (!self->is_private)
         log_notice("%s %s", who->name, words[how]);
-}
-
-static bool open_city(server *self, const char *path, error *err)
-{
-    self->city_file = open(path, O_RDONLY | O_CLOEXEC);
-    g_autoptr(GMappedFile) file = self->city_file >= 0 ? g_mapped_file_new_from_fd(self->city_file, FALSE, NULL) : NULL;
-    if (file == NULL)
-        return error_set(err, "%s: cannot read the city: %s", path, g_strerror(errno));
-    self->city.size = g_mapped_file_get_length(file);
-    if (self->city.size > LARGEST_CITY_BYTES)
-        return error_set(err, "%s: a hub cannot send a city of over 4 GiB; import a smaller part with --bbox", path);
-    self->city.digest = city_digest_of(g_mapped_file_get_contents(file), self->city.size);
-    return true;
 }
 
 /* A station takes up to five descriptors, and the usual allowance is 1,024. */
@@ -83,33 +82,101 @@ server *server_open(const server_options *options, error *err)
         return NULL;
     }
     allow_many_descriptors();
+    gate *opened = gate_open(options->port, MOST_STATIONS, err);
+    if (opened == NULL)
+        return NULL;
+
     server *self = g_new0(server, 1);
     self->is_private = options->is_private;
-    if (open_city(self, options->city_path, err))
-        self->gate = gate_open(options->port, MOST_STATIONS, err);
-    if (self->gate == NULL) {
-        server_close(self);
-        return NULL;
-    }
-
+    self->gate = opened;
+    self->cities = library_create();
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->changed, NULL);
     uint64_t run = 0;
     randombytes_buf(&run, sizeof run);
-    self->exchange = exchange_create(&(exchange_options){.outlet = {self, send_packet, note_joining, note_parting},
-                                                         .run = run | 1,
-                                                         .city = self->city.digest,
-                                                         .conditions = options->conditions,
-                                                         .lets_stations_pause = options->is_private});
-    self->zero_s = clock_now_s();
+    self->school = school_create(&(school_options){.outlet = {self, send_packet, note_joining, note_parting},
+                                                   .run = run | 1,
+                                                   .is_private = options->is_private,
+                                                   .open_city = library_open_city,
+                                                   .city_context = self->cities});
+    school_add_usual_parts(self->school);
     return self;
+}
+
+bool server_begin(server *self, const json_t *load, error *err)
+{
+    json_auto_t *reply = school_command(self->school, load, 0, err);
+    self->zero_s = clock_now_s();
+    return reply != NULL;
+}
+
+void server_stop(server *self)
+{
+    pthread_mutex_lock(&self->lock);
+    self->has_stopped = true;
+    self->errand = NULL;
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
 }
 
 void server_close(server *self)
 {
-    if (self->exchange != NULL)
-        exchange_free(self->exchange);
-    if (self->city_file >= 0)
-        close(self->city_file);
+    school_free(self->school);
+    library_free(self->cities);
+    pthread_cond_destroy(&self->changed);
+    pthread_mutex_destroy(&self->lock);
     g_free(self);
+}
+
+bool server_call(server *self, void (*work)(void *context, school *host), void *context)
+{
+    errand asked = {work, context, false};
+    pthread_mutex_lock(&self->lock);
+    while (self->errand != NULL)
+        pthread_cond_wait(&self->changed, &self->lock);
+    if (!self->has_stopped)
+        self->errand = &asked;
+    while (self->errand == &asked)
+        pthread_cond_wait(&self->changed, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+    return asked.is_done;
+}
+
+static void run_errand(server *self)
+{
+    errand *asked = self->errand;
+    if (asked == NULL)
+        return;
+    asked->work(asked->context, self->school);
+    pthread_mutex_lock(&self->lock);
+    asked->is_done = true;
+    self->errand = NULL;
+    pthread_cond_broadcast(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+}
+
+typedef struct command_errand {
+    const json_t *request;
+    json_t *reply;
+    error *err;
+} command_errand;
+
+static void run_command(void *context, school *host)
+{
+    command_errand *self = context;
+    self->reply = school_command(host, self->request, school_time(host), self->err);
+}
+
+json_t *server_command(server *self, const json_t *request, error *err)
+{
+    const char *city_name = json_string_value(json_object_get(request, "city"));
+    g_autofree char *compiled = city_name != NULL ? city_resolve(city_name, err) : NULL;
+    if (city_name != NULL && compiled == NULL)
+        return NULL;
+    command_errand asked = {request, NULL, err};
+    if (!server_call(self, run_command, &asked))
+        error_set(err, "the hub is stopping");
+    return asked.reply;
 }
 
 uint16_t server_port(const server *self)
@@ -117,16 +184,15 @@ uint16_t server_port(const server *self)
     return gate_port(self->gate);
 }
 
-world *server_first_world(const server *self)
+school *server_school(const server *self)
 {
-    return exchange_first_world(self->exchange);
+    return self->school;
 }
 
-static desk_reply read_piece(server *self, uint64_t offset)
+static desk_reply read_piece(server *self, const desk_request *request)
 {
-    ssize_t size =
-        offset < self->city.size ? pread(self->city_file, self->piece, sizeof self->piece, (off_t)offset) : 0;
-    return (desk_reply){.topic = DESK_CITY_PIECE, .piece = {offset, self->piece, (size_t)MAX(size, 0)}};
+    size_t size = library_read(self->cities, &request->city, request->offset, self->piece, sizeof self->piece);
+    return (desk_reply){.topic = DESK_CITY_PIECE, .piece = {request->offset, self->piece, size}};
 }
 
 /* The logic is given only a digest of the key, so that a journal of its inputs holds no secret. */
@@ -142,7 +208,7 @@ static desk_reply admit(server *self, const desk_request *request)
     door_key key;
     memcpy(key.bytes, request->key, sizeof key.bytes);
     double now_t = hub_time(self);
-    desk_reply reply = exchange_join(self->exchange, digest_of_key(&key), &request->join, now_t);
+    desk_reply reply = school_join(self->school, digest_of_key(&key), &request->join, now_t);
     if (reply.topic != DESK_JOIN)
         return reply;
     self->zero_s -= reply.welcome.t - now_t;
@@ -163,16 +229,16 @@ static desk_reply answer(server *self, const uint8_t *bytes, size_t size)
     if (request.topic == DESK_JOIN)
         return admit(self, &request);
     if (request.topic == DESK_CITY_PIECE)
-        return read_piece(self, request.offset);
-    return (desk_reply){.topic = DESK_CITY, .city = self->city};
+        return read_piece(self, &request);
+    return (desk_reply){.topic = DESK_CITY, .city = school_stage_at(self->school, 0)->city->offer};
 }
 
 static void take_event(server *self, const gate_event *event)
 {
     if (event->kind == GATE_PACKET) {
-        exchange_hear(self->exchange, event->slot, event->bytes, event->size, hub_time(self));
+        school_hear(self->school, event->slot, event->bytes, event->size, hub_time(self));
     } else if (event->kind == GATE_HANG_UP) {
-        exchange_hang_up(self->exchange, event->slot, hub_time(self));
+        school_hang_up(self->school, event->slot, hub_time(self));
     } else {
         desk_reply reply = answer(self, event->bytes, event->size);
         gate_reply(self->gate, self->reply, desk_reply_encode(&reply, self->reply));
@@ -182,7 +248,8 @@ static void take_event(server *self, const gate_event *event)
 void server_run_for(server *self, double duration_s)
 {
     for (double end_s = clock_now_s() + duration_s; clock_now_s() < end_s;) {
-        double next_tick_s = self->zero_s + exchange_advance(self->exchange, hub_time(self));
+        double next_tick_s = self->zero_s + school_advance(self->school, hub_time(self));
+        run_errand(self);
         gate_event event;
         if (gate_wait(self->gate, next_tick_s, &event))
             take_event(self, &event);

@@ -1,4 +1,4 @@
-/* The shell round the hub's logic: it owns the port, the clock and the city's file. One thread runs it. */
+/* The shell round the hub's logic: it owns the port, the clock and the cities' files. One thread runs it. */
 #pragma once
 
 #include "base/error.h"
@@ -7,18 +7,21 @@
 typedef struct server server;
 
 typedef struct server_options {
-    const char *city_path; /* any file will do: the server only passes it on */
-    uint16_t port;         /* 0 picks a free one */
-    world_conditions conditions;
+    uint16_t port;   /* 0 picks a free one */
     bool is_private; /* logs nothing, and lets its station pause the world */
 } server_options;
 
-/* Listens from now on. NULL on failure. */
+/* Takes the port. Its school has the usual parts; add any others, and then call server_begin. NULL on failure. */
 server *server_open(const server_options *options, error *err);
 void server_close(server *self);
 
+/* Runs the first "load" command, which may take an import. The hub's clock starts after it. */
+bool server_begin(server *self, const json_t *load, error *err);
+
+/* From now on server_call does nothing, and those who wait in it return. */
+void server_stop(server *self);
+
 uint16_t server_port(const server *self);
-world *server_first_world(const server *self);
 
 school *server_school(const server *self);
 

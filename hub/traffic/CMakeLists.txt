@@ -1,1 +1,1 @@
-causeway_folder(USES base city motion world)
+causeway_folder(USES base city motion world school)

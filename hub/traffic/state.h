@@ -14,8 +14,8 @@
 #define GATE_ROOM_M 0.6
 #define CYCLIST_OFFSET_M 0.65 /* towards the kerb, which keeps a bicycle within the reach of a van */
 #define SIGNAL_AT_GATE_M 20.0 /* a signal whose line is this soon after a gate is waited for at the gate */
-#define PATIENCE_S 15.0  /* after this, a driver takes the next turn in a stream instead of the next gap */
-#define LOOKING_S 1.0    /* a driver who gives way looks for this long before pulling out of a stop */
+#define PATIENCE_S 15.0       /* after this, a driver takes the next turn in a stream instead of the next gap */
+#define LOOKING_S 1.0         /* a driver who gives way looks for this long before pulling out of a stop */
 #define STANDING_M_S 0.1
 #define COMFORTABLE_BRAKING_M_S2 2.0
 #define HARDEST_BRAKING_M_S2 8.5
@@ -65,7 +65,7 @@ typedef struct traffic_vehicle {
     double odometer_m; /* of its front */
     double speed_m_s, acceleration_m_s2;
     double length_m, gate_m;
-    double eagerness; /* 1 on leaving a queue, when drivers follow closely, and fading to 0 */
+    double eagerness;  /* 1 on leaving a queue, when drivers follow closely, and fading to 0 */
     double red_line_m; /* on the odometer: a signal that it is waiting at, inside its passage; else infinite */
     double waited_s, stood_s, next_thought_t;
     temperament temperament;
@@ -256,6 +256,10 @@ void lane_change_follow_up(traffic *all, traffic_vehicle *self);
 void overtaking_consider(traffic *all, traffic_vehicle *self);
 void overtaking_follow_up(traffic *all, traffic_vehicle *self);
 void overtaking_hold_oncoming_lane(traffic *all, const traffic_vehicle *self);
+
+/* ---- saving.c */
+
+void traffic_free_arrays(traffic *all);
 
 /* ---- pose.c */
 

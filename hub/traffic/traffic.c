@@ -24,12 +24,7 @@ void traffic_free(traffic *self)
     if (self == NULL)
         return;
     network_free(&self->roads);
-    g_free(self->lanes);
-    ARRAY_FREE(&self->vehicles);
-    ARRAY_FREE(&self->walkers);
-    ARRAY_FREE(&self->obstacles);
-    ARRAY_FREE(&self->standing);
-    ARRAY_FREE(&self->watchers);
+    traffic_free_arrays(self);
     g_free(self);
 }
 

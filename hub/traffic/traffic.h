@@ -43,6 +43,12 @@ typedef struct traffic_user {
 traffic *traffic_create(const city *town, const traffic_options *options);
 void traffic_free(traffic *self);
 
+/* A copy of everything that changes. It can be restored any number of times, into the traffic that it was taken from.
+ */
+void *traffic_save(const traffic *self);
+void traffic_restore(traffic *self, const void *saved);
+void traffic_discard(void *saved);
+
 /* The numbers change over the next steps, out of every watcher's sight. */
 void traffic_set_numbers(traffic *self, size_t vehicles, size_t pedestrians);
 

@@ -25,6 +25,7 @@ typedef struct traffic_source {
     parked_cars parked;
     uint32_t *parked_ids; /* 0 for one that no driver is near */
     uint64_t steps;
+    size_t wanted_users;
     ARRAY(hosted_user) hosted;
     ARRAY(traffic_outsider) outsiders;
 } traffic_source;
@@ -92,17 +93,53 @@ static void host_parked(traffic_source *self, world *host, double t)
     }
 }
 
+static void host_users(traffic_source *self, world *host, const source_step *step)
+{
+    size_t count = traffic_user_count(self->users);
+    while (self->hosted.count < count)
+        ARRAY_PUSH(&self->hosted, (hosted_user){0});
+    for (size_t index = 0; index < self->hosted.count; index++)
+        host_user(&self->hosted.items[index], index < count ? traffic_user_at(self->users, index) : (traffic_user){0},
+                  host, step);
+}
+
 static void step_traffic(void *context, world *host, const source_step *step)
 {
     traffic_source *self = context;
     gather_outsiders(self, step);
     traffic_step(self->users, step->world_t, WORLD_STEP_S, self->outsiders.items, self->outsiders.count);
-    size_t count = traffic_user_count(self->users);
-    while (self->hosted.count < count)
-        ARRAY_PUSH(&self->hosted, (hosted_user){0});
-    for (size_t index = 0; index < count; index++)
-        host_user(&self->hosted.items[index], traffic_user_at(self->users, index), host, step);
+    host_users(self, host, step);
     host_parked(self, host, step->t);
+}
+
+void traffic_source_set_users(void *source, size_t users)
+{
+    traffic_source *self = source;
+    size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)users);
+    self->wanted_users = users;
+    traffic_set_numbers(self->users, users - pedestrians, pedestrians);
+}
+
+size_t traffic_source_users(const void *source)
+{
+    return ((const traffic_source *)source)->wanted_users;
+}
+
+static void *save_traffic(void *context)
+{
+    const traffic_source *self = context;
+    return traffic_save(self->users);
+}
+
+/* Everybody is hosted anew, so that nobody is seen to glide back. The instructor's numbers stay as they are. */
+static void restore_traffic(void *context, const void *saved, world *host, const source_step *step)
+{
+    traffic_source *self = context;
+    for (size_t index = 0; index < self->hosted.count; index++)
+        host_user(&self->hosted.items[index], (traffic_user){0}, host, step);
+    traffic_restore(self->users, saved);
+    traffic_source_set_users(self, self->wanted_users);
+    host_users(self, host, step);
 }
 
 static void free_traffic(void *context)
@@ -121,11 +158,17 @@ entity_source traffic_source_create(const city *town, size_t users, uint64_t see
     traffic_source *self = g_new0(traffic_source, 1);
     size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)users);
     self->town = town;
+    self->wanted_users = users;
     self->users = traffic_create(
         town, &(traffic_options){
                   .seed = seed, .vehicles = users - pedestrians, .pedestrians = pedestrians, .is_gathered = true});
     if (users > 0)
         self->parked = park_cars(town, seed);
     self->parked_ids = g_new0(uint32_t, self->parked.count);
-    return (entity_source){.context = self, .step = step_traffic, .free = free_traffic};
+    return (entity_source){.context = self,
+                           .step = step_traffic,
+                           .free = free_traffic,
+                           .save = save_traffic,
+                           .restore = restore_traffic,
+                           .discard = traffic_discard};
 }

@@ -1,6 +1,7 @@
 #include "world/exchange.h"
 
 #include "world/roster.h"
+#include "world/sectors.h"
 
 #include <glib.h>
 
@@ -23,7 +24,7 @@ exchange *exchange_create(const exchange_options *options)
 {
     exchange *self = g_new0(exchange, 1);
     self->options = *options;
-    ARRAY_PUSH(&self->worlds, world_create(&options->conditions, &self->roster.last_id, 0));
+    world_set_paused(exchange_add_world(self, &DEFAULT_CONDITIONS, 0), true, 0);
     return self;
 }
 
@@ -31,9 +32,9 @@ static void unseat(member *sitter)
 {
     if (sitter->presence != PRESENCE_HERE)
         return;
+    sitter->presence = PRESENCE_AWAY;
     world_leave(sitter->world, sitter->participant);
     feed_free(sitter->feed);
-    sitter->presence = PRESENCE_AWAY;
 }
 
 void exchange_free(exchange *self)
@@ -48,9 +49,59 @@ void exchange_free(exchange *self)
     g_free(self);
 }
 
-world *exchange_first_world(const exchange *self)
+world *exchange_add_world(exchange *self, const world_conditions *conditions, double now_t)
+{
+    ARRAY_PUSH(&self->worlds, world_create(conditions, &self->roster.last_id, now_t));
+    return ARRAY_LAST(&self->worlds);
+}
+
+void exchange_remove_world(exchange *self, world *emptied)
+{
+    ARRAY_REMOVE_POINTER(&self->worlds, emptied);
+    world_free(emptied);
+}
+
+static world *hall_of(const exchange *self)
 {
     return self->worlds.items[0];
+}
+
+bool exchange_is_here(const exchange *self, unsigned slot)
+{
+    return self->roster.members[slot].presence == PRESENCE_HERE;
+}
+
+void exchange_move(exchange *self, unsigned slot, world *destination, unsigned seat, double now_t)
+{
+    member *moved = &self->roster.members[slot];
+    if (!exchange_is_here(self, slot))
+        return;
+    world_leave(moved->world, moved->participant);
+    moved->world = destination != NULL ? destination : hall_of(self);
+    moved->participant = world_join(moved->world, &moved->identity, seat, moved->feed, now_t);
+}
+
+void exchange_order(exchange *self, unsigned slot, note order)
+{
+    if (exchange_is_here(self, slot))
+        conversation_say_note(&self->roster.members[slot].feed->conversation, order);
+}
+
+void exchange_await(exchange *self, unsigned slot)
+{
+    if (exchange_is_here(self, slot))
+        world_await_participant(self->roster.members[slot].participant);
+}
+
+bool exchange_motion(const exchange *self, unsigned slot, double now_t, motion_state *state)
+{
+    return exchange_is_here(self, slot) &&
+           world_participant_motion(self->roster.members[slot].participant, now_t, state);
+}
+
+double exchange_delay_s(const exchange *self, unsigned slot)
+{
+    return exchange_is_here(self, slot) ? self->roster.members[slot].feed->delay_s : 0;
 }
 
 static desk_reply refuse(refusal reason)
@@ -60,10 +111,9 @@ static desk_reply refuse(refusal reason)
 
 desk_reply exchange_join(exchange *self, uint64_t station, const join_request *request, double now_t)
 {
-    if (!city_digests_match(&request->city, &self->options.city))
-        return refuse(REFUSAL_OTHER_CITY);
-
     member *joiner = roster_find(&self->roster, station);
+    if (joiner != NULL && joiner->is_removed)
+        return refuse(REFUSAL_REMOVED);
     if (joiner == NULL && request->hub_run != 0 && request->hub_run != self->options.run) {
         if (self->roster.slots_used == 0)
             now_t = fmax(now_t, request->t);
@@ -100,7 +150,7 @@ static void seat(exchange *self, member *sitter, double now_t)
     sitter->presence = PRESENCE_HERE;
     sitter->outlet = outlet;
     sitter->feed = feed_create(sitter->join_number, (packet_outlet){sitter, send_to_member}, now_t);
-    sitter->world = exchange_first_world(self);
+    sitter->world = hall_of(self);
     sitter->participant = world_join(sitter->world, &sitter->identity, sitter->seat, sitter->feed, now_t);
     if (outlet->joined != NULL)
         outlet->joined(outlet->context, sitter->slot, &sitter->identity);
@@ -116,6 +166,12 @@ static void part(exchange *self, member *leaver, parting how, double now_t)
         outlet->parted(outlet->context, leaver->slot, &leaver->identity, how);
 }
 
+void exchange_remove(exchange *self, unsigned slot, double now_t)
+{
+    self->roster.members[slot].is_removed = true;
+    part(self, &self->roster.members[slot], PARTING_REMOVED, now_t);
+}
+
 void exchange_hear(exchange *self, unsigned slot, const uint8_t *bytes, size_t size, double now_t)
 {
     member *speaker = &self->roster.members[slot];
@@ -129,19 +185,21 @@ void exchange_hear(exchange *self, unsigned slot, const uint8_t *bytes, size_t s
     if (packet.first_in_doubt > 0)
         world_take_doubt(speaker->participant, packet.first_in_doubt, now_t);
     message item;
-    while (conversation_next(&speaker->feed->conversation, &packet, now_t, &item)) {
+    while (speaker->presence == PRESENCE_HERE &&
+           conversation_next(&speaker->feed->conversation, &packet, now_t, &item)) {
         if (item.kind == MESSAGE_RECORD) {
             world_take_record(speaker->world, speaker->participant, &item.record, now_t);
         } else if (item.kind == MESSAGE_PING) {
             feed_take_ping(speaker->feed, &item.ping, now_t);
-        } else if (item.kind == MESSAGE_PAUSE_WISH && self->options.lets_stations_pause) {
-            world_set_paused(speaker->world, item.wishes_pause, now_t);
+        } else if (item.kind == MESSAGE_NOTE || item.kind == MESSAGE_PAUSE_WISH) {
+            if (self->options.listener.told != NULL)
+                self->options.listener.told(self->options.listener.context, slot, &item, now_t);
         } else if (item.kind == MESSAGE_GOODBYE) {
             part(self, speaker, PARTING_GOODBYE, now_t);
-            return;
         }
     }
-    feed_flush(speaker->feed, now_t);
+    if (speaker->presence == PRESENCE_HERE)
+        feed_flush(speaker->feed, now_t);
 }
 
 void exchange_hang_up(exchange *self, unsigned slot, double now_t)
@@ -158,8 +216,6 @@ static void attend(exchange *self, member *attended, double now_t)
     case PRESENCE_HERE:
         if (silent_s > SILENCE_LIMIT_S || conversation_is_swamped(&attended->feed->conversation))
             part(self, attended, PARTING_SILENT, now_t);
-        else
-            feed_flush(attended->feed, now_t);
         break;
     case PRESENCE_EXPECTED:
         if (silent_s > FIRST_PACKET_LIMIT_S)
@@ -179,6 +235,17 @@ static double next_tick_t(const exchange *self)
     return (double)self->next_tick * WORLD_TICK_S;
 }
 
+/* All of it goes by the tick's own time, so that it does not matter when the caller got round to it. */
+static void tick(exchange *self, double tick_t)
+{
+    for (size_t index = 0; index < self->worlds.count; index++)
+        world_tick(self->worlds.items[index], tick_t);
+    for (unsigned slot = 0; slot < self->roster.slots_used; slot++)
+        attend(self, &self->roster.members[slot], tick_t);
+    if (self->options.listener.ticked != NULL)
+        self->options.listener.ticked(self->options.listener.context, tick_t);
+}
+
 double exchange_advance(exchange *self, double now_t)
 {
     if (next_tick_t(self) > now_t)
@@ -187,9 +254,9 @@ double exchange_advance(exchange *self, double now_t)
         self->next_tick = (uint64_t)(now_t / WORLD_TICK_S);
 
     for (; next_tick_t(self) <= now_t; self->next_tick++)
-        for (size_t index = 0; index < self->worlds.count; index++)
-            world_tick(self->worlds.items[index], next_tick_t(self));
+        tick(self, next_tick_t(self));
     for (unsigned slot = 0; slot < self->roster.slots_used; slot++)
-        attend(self, &self->roster.members[slot], now_t);
+        if (exchange_is_here(self, slot))
+            feed_flush(self->roster.members[slot].feed, now_t);
     return next_tick_t(self);
 }

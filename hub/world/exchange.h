@@ -14,6 +14,7 @@ typedef enum parting {
     PARTING_GOODBYE,
     PARTING_HUNG_UP,
     PARTING_SILENT,
+    PARTING_REMOVED,
 } parting;
 
 typedef struct exchange_outlet {
@@ -23,19 +24,37 @@ typedef struct exchange_outlet {
     void (*parted)(void *context, unsigned slot, const entity_identity *who, parting how); /* may be NULL */
 } exchange_outlet;
 
+/* What the exchange's owner is told besides. Either may be NULL. */
+typedef struct exchange_listener {
+    void *context;
+    void (*told)(void *context, unsigned slot, const message *item, double now_t); /* a note, or a wish to pause */
+    void (*ticked)(void *context, double now_t);
+} exchange_listener;
+
 typedef struct exchange_options {
     exchange_outlet outlet;
+    exchange_listener listener;
     uint64_t run; /* not 0, and different each time that a hub starts */
-    city_digest city;
-    world_conditions conditions;
-    bool lets_stations_pause; /* as when a station drives alone */
 } exchange_options;
 
-/* Starts at time 0, with the one world that stations join. */
+/* Starts at time 0, with one world: the hall, which is paused and empty, and where every station begins. */
 exchange *exchange_create(const exchange_options *options);
 void exchange_free(exchange *self);
 
-world *exchange_first_world(const exchange *self);
+world *exchange_add_world(exchange *self, const world_conditions *conditions, double now_t);
+void exchange_remove_world(exchange *self, world *emptied);
+
+bool exchange_is_here(const exchange *self, unsigned slot);
+
+/* Each of these does nothing, or gives false or 0, for a slot whose station is not here. */
+void exchange_move(exchange *self, unsigned slot, world *destination, unsigned seat, double now_t); /* NULL: the hall */
+void exchange_order(exchange *self, unsigned slot, note order);
+void exchange_await(exchange *self, unsigned slot); /* see world_await_participant */
+bool exchange_motion(const exchange *self, unsigned slot, double now_t, motion_state *state);
+double exchange_delay_s(const exchange *self, unsigned slot);
+
+/* Parts with the station, here or not, and refuses it when it asks to come back. */
+void exchange_remove(exchange *self, unsigned slot, double now_t);
 
 /* A welcome or a refusal. `station` is a digest of the station's key: one that returns within a minute gets its id and
  * seat back. When the first to join comes from an earlier run of the hub, the welcome's time is that station's and not

@@ -172,6 +172,12 @@ void observer_forget(observer *self, const entity *subject)
     self->view_numbers[subject->index] = 0;
 }
 
+void observer_forget_all(observer *self)
+{
+    while (self->views.count > 0)
+        observer_forget(self, ARRAY_LAST(&self->views).subject);
+}
+
 bool observer_offer(observer *self, entity *subject, double now_t)
 {
     view *seen = view_of(self, subject);

@@ -12,6 +12,7 @@ void observer_free(observer *self);
 /* Tells the station that the entity has come, with its record to follow. Each does nothing the second time. */
 void observer_meet(observer *self, entity *subject, double now_t);
 void observer_forget(observer *self, const entity *subject);
+void observer_forget_all(observer *self);
 
 /* The entity has a new record. One in the station's sensitive region is said at once, and true is then returned. Any
  * other waits for a bundle, and is left out if a newer one comes before the station needs it. */

@@ -20,6 +20,7 @@ typedef struct member {
     uint64_t station;
     unsigned slot, seat;
     uint8_t join_number;
+    bool is_removed;
     entity_identity identity;
     const exchange_outlet *outlet;
 } member;

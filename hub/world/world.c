@@ -2,9 +2,7 @@
 
 #include "protocol/desk.h"
 #include "sync/ghost.h"
-#include "world/observer.h"
-
-#include <glib.h>
+#include "world/world_state.h"
 
 enum {
     TICKS_PER_STEP = 2, /* WORLD_STEP_S */
@@ -17,30 +15,6 @@ enum {
 
 /* A station's clock is out by up to half of the difference between its link's two delays. */
 #define FURTHEST_AHEAD_S 1.0
-
-struct participant {
-    entity *body;
-    observer *observer;
-    unsigned seat;
-};
-
-struct world {
-    world_conditions conditions;
-    world_clock clock;
-    double now_t;
-    uint64_t ticks;
-    uint32_t *last_id;
-
-    ARRAY(entity *) entities; /* by index, with NULL for those in `free_indices` */
-    ARRAY(uint16_t) free_indices;
-    GHashTable *hosted_by_id;
-    sector_grid *grid;
-
-    ARRAY(participant *) participants;
-    size_t listed_drivers;
-    ARRAY(entity_source) sources;
-    ARRAY(source_driver) source_drivers;
-};
 
 world *world_create(const world_conditions *conditions, uint32_t *last_id, double now_t)
 {
@@ -73,6 +47,7 @@ void world_free(world *self)
     ARRAY_FREE(&self->free_indices);
     ARRAY_FREE(&self->participants);
     ARRAY_FREE(&self->sources);
+    ARRAY_FREE(&self->taps);
     ARRAY_FREE(&self->source_drivers);
     g_free(self);
 }
@@ -103,6 +78,7 @@ static void unlist(world *self, entity *subject)
         observer_forget(self->participants.items[index]->observer, subject);
     sector_grid_remove_entity(self->grid, subject);
     subject->is_listed = false;
+    TELL_TAPS(self, departed, subject->identity.id, self->now_t);
     self->listed_drivers -= subject->identity.is_driver;
 }
 
@@ -138,6 +114,7 @@ static void list(world *self, entity *subject, double now_t)
 {
     sector_grid_add_entity(self->grid, subject);
     subject->is_listed = true;
+    TELL_TAPS(self, arrived, &subject->identity, now_t);
     if (!subject->identity.is_driver)
         return;
     self->listed_drivers++;
@@ -163,6 +140,7 @@ static void multicast(world *self, entity *subject, double now_t)
 {
     if (!subject->is_listed)
         list(self, subject, now_t);
+    TELL_TAPS(self, updated, &subject->newest->record, now_t);
     if (subject->identity.is_driver && is_small_class(self)) {
         for (size_t index = 0; index < self->participants.count; index++)
             offer_to(self->participants.items[index]->observer, subject, now_t);
@@ -175,7 +153,7 @@ static void multicast(world *self, entity *subject, double now_t)
 
 participant *world_join(world *self, const entity_identity *identity, unsigned seat, feed *downlink, double now_t)
 {
-    participant *joiner = g_new(participant, 1);
+    participant *joiner = g_new0(participant, 1);
     joiner->body = create_entity(self, identity);
     joiner->observer = observer_create(downlink, joiner->body, self->grid);
     joiner->seat = seat;
@@ -192,6 +170,7 @@ participant *world_join(world *self, const entity_identity *identity, unsigned s
 
 void world_leave(world *self, participant *leaver)
 {
+    observer_forget_all(leaver->observer);
     ARRAY_REMOVE_POINTER(&self->participants, leaver);
     observer_free(leaver->observer);
     destroy_entity(self, leaver->body);
@@ -203,7 +182,8 @@ void world_take_record(world *self, participant *owner, const entity_record *rec
     entity *body = owner->body;
     double age_s = now_t - record->state.t;
     bool is_superseded = body->newest != NULL && record->state.t < body->newest->record.state.t;
-    if (is_superseded || age_s > OLDEST_RECORD_S || age_s < -FURTHEST_AHEAD_S)
+    bool is_awaited = observer_feed(owner->observer)->conversation.events_acknowledged < owner->awaited_event;
+    if (is_superseded || is_awaited || age_s > OLDEST_RECORD_S || age_s < -FURTHEST_AHEAD_S)
         return;
 
     edition_renew(&body->newest, record);
@@ -214,14 +194,27 @@ void world_take_record(world *self, participant *owner, const entity_record *rec
         multicast(self, body, now_t);
 }
 
-void world_set_paused(world *self, bool is_paused, double now_t)
+bool world_participant_motion(const participant *owner, double now_t, motion_state *state)
 {
-    if (is_paused == self->clock.is_paused)
-        return;
-    self->clock = (world_clock){now_t, world_clock_at(&self->clock, now_t), self->clock.attempt, is_paused};
-    for (size_t index = 0; index < self->participants.count; index++)
-        conversation_say(&observer_feed(self->participants.items[index]->observer)->conversation,
-                         &(message){.kind = MESSAGE_WORLD_CLOCK, .world_clock = self->clock});
+    if (owner->body->newest != NULL)
+        *state = ghost_at(&owner->body->newest->record, now_t);
+    return owner->body->newest != NULL;
+}
+
+void world_await_participant(participant *owner)
+{
+    owner->awaited_event = conversation_event_count(&observer_feed(owner->observer)->conversation);
+}
+
+void world_visit_entities(const world *self,
+                          void (*visit)(void *context, const entity_identity *identity, const entity_record *record),
+                          void *context)
+{
+    for (size_t index = 0; index < self->entities.count; index++) {
+        const entity *visited = self->entities.items[index];
+        if (visited != NULL && visited->is_listed)
+            visit(context, &visited->identity, &visited->newest->record);
+    }
 }
 
 void world_take_doubt(participant *doubter, uint64_t first_packet, double now_t)
@@ -279,7 +272,7 @@ void world_paint_entity(world *self, uint32_t id, uint32_t colour)
         reckoner_set_colour(&painted->reckoner, colour);
 }
 
-static void step_sources(world *self)
+source_step world_describe_step(world *self)
 {
     self->source_drivers.count = 0;
     for (size_t index = 0; index < self->participants.count; index++) {
@@ -290,11 +283,17 @@ static void step_sources(world *self)
                        (source_driver){body->identity.id, taking_part->seat, body->identity.model,
                                        ghost_at(&body->newest->record, self->now_t), body->delay_s});
     }
-    source_step step = {.t = self->now_t,
-                        .world_t = world_clock_at(&self->clock, self->now_t),
-                        .conditions = self->conditions,
-                        .drivers = self->source_drivers.items,
-                        .driver_count = self->source_drivers.count};
+    return (source_step){.t = self->now_t,
+                         .world_t = world_clock_at(&self->clock, self->now_t),
+                         .conditions = self->conditions,
+                         .drivers = self->source_drivers.items,
+                         .driver_count = self->source_drivers.count};
+}
+
+static void step_sources(world *self)
+{
+    source_step step = world_describe_step(self);
+    self->have_sources_stepped = true;
     for (size_t index = 0; index < self->sources.count; index++)
         self->sources.items[index].step(self->sources.items[index].context, self, &step);
 }
@@ -331,7 +330,8 @@ void world_tick(world *self, double now_t)
     self->now_t = now_t;
     self->ticks++;
     if (self->sources.count > 0 && self->ticks % TICKS_PER_STEP == 0) {
-        if (self->clock.is_paused)
+        /* A world that begins paused takes one step, so that there is something to see. */
+        if (self->clock.is_paused && self->have_sources_stepped)
             hold_hosted_still(self);
         else
             step_sources(self);

@@ -47,6 +47,23 @@ void world_take_record(world *self, participant *owner, const entity_record *rec
 /* Stops or starts the world's clock. Hub-owned entities stand still while it is stopped. */
 void world_set_paused(world *self, bool is_paused, double now_t);
 
+void world_set_conditions(world *self, world_conditions conditions, double now_t);
+
+/* False before its first record. */
+bool world_participant_motion(const participant *owner, double now_t, motion_state *state);
+
+/* Its records are dropped until it has heard all that has been said to it, since they are of a car that has been moved.
+ */
+void world_await_participant(participant *owner);
+
+/* The state of the sources, and the conditions. */
+typedef struct world_save world_save;
+world_save *world_save_now(const world *self);
+void world_save_free(world_save *saved);
+
+/* Begins the next attempt from a save of this world, with its clock at `world_t`. */
+void world_rewind(world *self, const world_save *saved, double world_t, double now_t);
+
 /* See observer_doubt. */
 void world_take_doubt(participant *doubter, uint64_t first_packet, double now_t);
 

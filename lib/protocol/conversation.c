@@ -1,6 +1,14 @@
 #include "protocol/conversation.h"
 
+#include <glib.h>
 #include <string.h>
+
+static void release_pieces(const conversation *self, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        if (self->unacknowledged_events.items[index].kind == MESSAGE_NOTE)
+            g_free((void *)self->unacknowledged_events.items[index].piece.note.bytes);
+}
 
 void conversation_start(conversation *self, uint8_t join_number, packet_outlet outlet)
 {
@@ -10,7 +18,9 @@ void conversation_start(conversation *self, uint8_t join_number, packet_outlet o
 
 void conversation_end(conversation *self)
 {
+    release_pieces(self, self->unacknowledged_events.count);
     ARRAY_FREE(&self->unacknowledged_events);
+    ARRAY_FREE(&self->note_so_far);
     self->draft_size = 0;
 }
 
@@ -31,9 +41,10 @@ void conversation_flush(conversation *self)
 
 static void add_to_draft(conversation *self, const message *item)
 {
-    if (PACKET_HEADER_BYTES + self->draft_size + MESSAGE_MOST_BYTES > sizeof self->draft)
+    size_t room = MESSAGE_MOST_BYTES + (item->kind == MESSAGE_NOTE ? item->piece.note.size : 0);
+    if (PACKET_HEADER_BYTES + self->draft_size + room > sizeof self->draft)
         conversation_flush(self);
-    wire_writer writer = {self->draft + PACKET_HEADER_BYTES + self->draft_size, MESSAGE_MOST_BYTES, 0};
+    wire_writer writer = {self->draft + PACKET_HEADER_BYTES + self->draft_size, room, 0};
     message_write(item, &writer);
     self->draft_size += writer.size;
 }
@@ -45,15 +56,27 @@ void conversation_say(conversation *self, const message *item)
         return;
     }
     message event = *item;
-    event.number = (uint16_t)(self->events_acknowledged + self->unacknowledged_events.count + 1);
+    event.number = (uint16_t)(conversation_event_count(self) + 1);
+    if (event.kind == MESSAGE_NOTE)
+        event.piece.note.bytes = g_memdup2(item->piece.note.bytes, item->piece.note.size);
     ARRAY_PUSH(&self->unacknowledged_events, event);
     add_to_draft(self, &event);
+}
+
+void conversation_say_note(conversation *self, note whole)
+{
+    g_assert(whole.size <= LARGEST_NOTE_BYTES);
+    for (; whole.size > NOTE_PIECE_BYTES; whole.bytes += NOTE_PIECE_BYTES, whole.size -= NOTE_PIECE_BYTES)
+        conversation_say(
+            self, &(message){.kind = MESSAGE_NOTE, .piece = {{whole.kind, whole.bytes, NOTE_PIECE_BYTES}, true}});
+    conversation_say(self, &(message){.kind = MESSAGE_NOTE, .piece = {whole, false}});
 }
 
 static void forget_events(conversation *self, size_t count)
 {
     if (count == 0)
         return;
+    release_pieces(self, count);
     message *events = self->unacknowledged_events.items;
     self->unacknowledged_events.count -= count;
     self->events_acknowledged += count;
@@ -102,6 +125,21 @@ bool conversation_hear(conversation *self, const uint8_t *bytes, size_t size, he
     return true;
 }
 
+/* True when the note is whole, which `piece` then is. One that is too large is dropped. */
+static bool gather_note(conversation *self, note_piece *piece)
+{
+    size_t size = self->note_so_far.count + piece->note.size;
+    bool fits = size <= LARGEST_NOTE_BYTES;
+    if (fits) {
+        ARRAY_RESERVE(&self->note_so_far, size + 1);
+        memcpy(self->note_so_far.items + self->note_so_far.count, piece->note.bytes, piece->note.size);
+    }
+    self->note_so_far.count = piece->has_more ? MIN(size, LARGEST_NOTE_BYTES + 1U) : 0;
+    piece->note.bytes = self->note_so_far.items;
+    piece->note.size = size;
+    return fits && !piece->has_more;
+}
+
 bool conversation_next(conversation *self, heard_packet *packet, double near_t, message *item)
 {
     while (packet->rest.left > 0 && message_read(item, &packet->rest, near_t)) {
@@ -109,7 +147,8 @@ bool conversation_next(conversation *self, heard_packet *packet, double near_t, 
             return true;
         if (item->number == (uint16_t)(self->last_event_heard + 1)) {
             self->last_event_heard = item->number;
-            return true;
+            if (item->kind != MESSAGE_NOTE || gather_note(self, &item->piece))
+                return true;
         }
     }
     return false;

@@ -32,6 +32,7 @@ typedef struct conversation {
 
     uint16_t last_packet_heard, last_event_heard;
     uint8_t gaps_heard;
+    ARRAY(uint8_t) note_so_far;
 
     size_t draft_size; /* after the header */
     uint8_t draft[PACKET_MOST_BYTES];
@@ -44,6 +45,15 @@ void conversation_end(conversation *self);
 /* Adds a message to the draft, which is sent first if it is full. The message is then in packet `packets_sent` + 1. */
 void conversation_say(conversation *self, const message *item);
 void conversation_flush(conversation *self);
+
+/* In as many pieces as it takes. The other side's conversation_next gives it whole, as one MESSAGE_NOTE. */
+void conversation_say_note(conversation *self, note whole);
+
+/* How many events have been said. */
+static inline uint64_t conversation_event_count(const conversation *self)
+{
+    return self->events_acknowledged + self->unacknowledged_events.count;
+}
 
 static inline bool conversation_has_draft(const conversation *self)
 {

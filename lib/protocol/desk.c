@@ -61,8 +61,10 @@ size_t desk_request_encode(const desk_request *self, uint8_t bytes[DESK_MOST_BYT
     wire_writer writer = {bytes, DESK_MOST_BYTES, 0};
     put_heading(&writer, self->topic);
     wire_put_bytes(&writer, self->key, sizeof self->key);
-    if (self->topic == DESK_CITY_PIECE)
+    if (self->topic == DESK_CITY_PIECE) {
+        wire_put_bytes(&writer, &self->city, sizeof self->city);
         wire_put_fixed(&writer, self->offset, sizeof self->offset);
+    }
     if (self->topic == DESK_JOIN)
         put_join(&writer, &self->join);
     return writer.size;
@@ -76,8 +78,10 @@ bool desk_request_decode(desk_request *self, const uint8_t *bytes, size_t size, 
 
     *self = (desk_request){.topic = (desk_topic)wire_get_choice(&reader, DESK_TOPIC_COUNT)};
     wire_get_bytes(&reader, self->key, sizeof self->key);
-    if (self->topic == DESK_CITY_PIECE)
+    if (self->topic == DESK_CITY_PIECE) {
+        wire_get_bytes(&reader, &self->city, sizeof self->city);
         self->offset = wire_get_fixed(&reader, sizeof self->offset);
+    }
     if (self->topic == DESK_JOIN)
         get_join(&reader, &self->join);
     return version == PROTOCOL_VERSION && self->topic != DESK_REFUSAL && !reader.is_broken && reader.left == 0;

@@ -50,6 +50,7 @@ typedef struct desk_request {
     uint8_t key[STATION_KEY_BYTES]; /* the station's secret, by which the hub knows it again */
     uint64_t offset;                /* DESK_CITY_PIECE */
     join_request join;              /* DESK_JOIN */
+    city_digest city;               /* DESK_CITY_PIECE */
 } desk_request;
 
 typedef enum refusal {
@@ -58,6 +59,7 @@ typedef enum refusal {
     REFUSAL_FULL,
     REFUSAL_OTHER_CITY,
     REFUSAL_OTHER_CLOCK,
+    REFUSAL_REMOVED,
     REFUSAL_COUNT,
 } refusal;
 

@@ -55,6 +55,23 @@ static void get_record(wire_reader *reader, double near_t, entity_record *record
     wire_skip(reader, size);
 }
 
+static void put_piece(wire_writer *writer, const note_piece *piece)
+{
+    wire_put_fixed(writer, piece->note.kind, 1);
+    wire_put_fixed(writer, piece->has_more, 1);
+    wire_put_varying(writer, (uint32_t)piece->note.size);
+    if (piece->note.size > 0)
+        wire_put_bytes(writer, piece->note.bytes, piece->note.size);
+}
+
+static void get_piece(wire_reader *reader, note_piece *piece)
+{
+    piece->note.kind = (uint8_t)wire_get_fixed(reader, 1);
+    piece->has_more = wire_get_choice(reader, 2);
+    piece->note.size = wire_get_varying(reader);
+    piece->note.bytes = wire_skip(reader, piece->note.size);
+}
+
 void message_write(const message *self, wire_writer *writer)
 {
     wire_put_fixed(writer, self->kind, 1);
@@ -97,6 +114,9 @@ void message_write(const message *self, wire_writer *writer)
         break;
     case MESSAGE_PAUSE_WISH:
         wire_put_fixed(writer, self->wishes_pause, 1);
+        break;
+    case MESSAGE_NOTE:
+        put_piece(writer, &self->piece);
         break;
     case MESSAGE_GOODBYE:
     case MESSAGE_KIND_COUNT:
@@ -145,6 +165,9 @@ bool message_read(message *self, wire_reader *reader, double near_t)
         break;
     case MESSAGE_PAUSE_WISH:
         self->wishes_pause = wire_get_choice(reader, 2);
+        break;
+    case MESSAGE_NOTE:
+        get_piece(reader, &self->piece);
         break;
     case MESSAGE_GOODBYE:
     case MESSAGE_KIND_COUNT:

@@ -4,6 +4,7 @@
 #include "protocol/conditions.h"
 #include "protocol/entity_record.h"
 #include "protocol/identity.h"
+#include "protocol/notes.h"
 #include "protocol/wire.h"
 
 /* No clock reads more than this, which is 300 years. */
@@ -17,7 +18,8 @@
 #define FIRST_PACKET_LIMIT_S 10.0
 
 enum {
-    MESSAGE_MOST_BYTES = 96
+    MESSAGE_MOST_BYTES = 96, /* besides a piece of a note */
+    NOTE_PIECE_BYTES = 1024,
 };
 
 typedef enum message_kind {
@@ -33,6 +35,7 @@ typedef enum message_kind {
     MESSAGE_WORLD_CLOCK,
     MESSAGE_GOODBYE,
     MESSAGE_PAUSE_WISH,
+    MESSAGE_NOTE,
     MESSAGE_KIND_COUNT,
     MESSAGE_FIRST_EVENT = MESSAGE_ARRIVAL,
 } message_kind;
@@ -53,6 +56,11 @@ typedef struct delay_message {
     double delay_s; /* one way, between that driver and the hub */
 } delay_message;
 
+typedef struct note_piece {
+    note note;
+    bool has_more;
+} note_piece;
+
 typedef struct message {
     message_kind kind;
     uint16_t number; /* of an event */
@@ -66,6 +74,7 @@ typedef struct message {
         world_conditions conditions;
         world_clock world_clock;
         bool wishes_pause;
+        note_piece piece;
     };
 } message;
 

@@ -18,6 +18,7 @@ typedef enum link_state {
     LINK_CONNECTED,
     LINK_LOST,    /* the hub is silent; the station keeps trying */
     LINK_REFUSED, /* the hub came back as another, and this drive cannot go on with it */
+    LINK_REMOVED, /* by the instructor */
 } link_state;
 
 typedef enum news_kind {

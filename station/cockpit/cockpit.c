@@ -1,5 +1,6 @@
 #include "cockpit/cockpit.h"
 
+#include "cockpit/keepsakes.h"
 #include "cockpit/neighbours.h"
 #include "cockpit/world_view.h"
 #include "motion/contact.h"
@@ -24,6 +25,7 @@ struct cockpit {
     cockpit_options options;
     world_view world;
     vehicle car;
+    keepsakes *past;
     driver *autopilot;
     neighbours *others;
     reckoner reckoner;
@@ -54,6 +56,7 @@ cockpit *cockpit_create(const cockpit_options *options)
     vehicle_place(&self->car, options->land, options->start.at, options->start.heading_rad, options->start_speed_m_s);
     if (options->has_autopilot)
         self->autopilot = driver_create(options->town, &(driver_options){.seed = options->seed});
+    self->past = keepsakes_create();
     self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
     self->reckoner = reckoner_start(&(reckoner_options){.scheme = options->scheme});
     self->motion = vehicle_motion(&self->car, 0);
@@ -67,11 +70,26 @@ void cockpit_free(cockpit *self)
     if (self->autopilot != NULL)
         driver_destroy(self->autopilot);
     neighbours_free(self->others);
+    keepsakes_free(self->past);
     g_free(self);
+}
+
+static void obey(cockpit *self, const small_note *order)
+{
+    place_order place;
+    if (place_order_decode(&place, order))
+        keepsakes_obey(self->past, &place, &self->car, self->options.land);
+    else if (order->kind == ORDER_RECOVER)
+        vehicle_recover(&self->car, self->options.town, self->options.land, self->near, self->near_count);
+    else
+        return;
+    self->motion = vehicle_motion(&self->car, self->world.t);
 }
 
 void cockpit_take_news(cockpit *self, const news *item, double monotonic_s)
 {
+    if (item->kind == NEWS_ORDER)
+        obey(self, &item->order);
     world_view_take(&self->world, item);
     neighbours_take(self->others, item, world_view_advance(&self->world, monotonic_s));
     if (item->kind == NEWS_OWN_ID)
@@ -166,6 +184,7 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
     bool is_paused = self->world.world_clock.is_paused;
     if (!is_paused)
         drive(self, input);
+    keepsakes_keep_up(self->past, &self->car, world_clock_at(&self->world.world_clock, t));
     self->motion = is_paused ? held_still(self->motion) : vehicle_motion(&self->car, t);
 
     bool is_due = reckoner_step(&self->reckoner, &self->motion, neighbours_own_level(self->others));

@@ -6,6 +6,7 @@
 #include "sync/ghost.h"
 
 #include <glib.h>
+#include <string.h>
 
 #define JOIN_INTERVAL_S 0.5
 
@@ -17,6 +18,10 @@
 
 /* While pings are more frequent than this, the clock is settling, and their answers must not wait. */
 #define SETTLED_PING_INTERVAL_S 0.1
+
+enum {
+    MOST_EARLY_ORDERS = 256
+};
 
 typedef enum stage {
     STAGE_ASKING,
@@ -30,7 +35,8 @@ struct session {
     welcome welcome;
     stage stage;
     link_state state;
-    bool is_connected, is_ready, wishes_pause;
+    bool is_connected, is_ready, wishes_pause, owes_city;
+    ARRAY(small_note) early_orders; /* that came before it was ready */
     double asked_s, welcomed_s, heard_s, pinged_s;
     session_counts counts;
 
@@ -59,6 +65,7 @@ void session_free(session *self)
         return;
     conversation_end(&self->conversation);
     acquaintances_free(self->known);
+    ARRAY_FREE(&self->early_orders);
     g_free(self);
 }
 
@@ -99,13 +106,20 @@ void session_retell(const session *self, news_outlet outlet, double now_s)
     acquaintances_retell(self->known, to);
 }
 
+static link_state state_after(refusal reason)
+{
+    if (reason == REFUSAL_FULL)
+        return LINK_LOST;
+    return reason == REFUSAL_REMOVED ? LINK_REMOVED : LINK_REFUSED;
+}
+
 bool session_take_reply(session *self, const desk_reply *reply, double now_s)
 {
     if (self->stage != STAGE_ASKING)
         return false;
     self->heard_s = now_s;
     if (reply->topic == DESK_REFUSAL)
-        set_state(self, reply->refusal == REFUSAL_FULL ? LINK_LOST : LINK_REFUSED, now_s);
+        set_state(self, state_after(reply->refusal), now_s);
     if (reply->topic != DESK_JOIN || reply->welcome.join_number != self->request.join_number)
         return false;
 
@@ -187,6 +201,53 @@ void session_ask_pause(session *self, bool is_paused)
         conversation_say(&self->conversation, &(message){.kind = MESSAGE_PAUSE_WISH, .wishes_pause = is_paused});
 }
 
+bool session_report(session *self, note report)
+{
+    if (self->stage == STAGE_TALKING)
+        conversation_say_note(&self->conversation, report);
+    return self->stage == STAGE_TALKING;
+}
+
+static void report_city(session *self)
+{
+    bool is_told = session_report(self, (note){REPORT_CITY, self->request.city.bytes, sizeof self->request.city.bytes});
+    self->owes_city = !is_told;
+}
+
+void session_set_city(session *self, city_digest city)
+{
+    self->request.city = city;
+    report_city(self);
+}
+
+static void tell_order(const session *self, const small_note *order, double now_s)
+{
+    teller_tell(teller_of(self, now_s), (news){.kind = NEWS_ORDER, .order = *order});
+}
+
+static void take_order(session *self, note order, double now_s)
+{
+    if (order.kind >= ORDER_FIRST_JSON && self->outlet.ordered != NULL)
+        self->outlet.ordered(self->outlet.context, order);
+    if (order.kind >= ORDER_FIRST_JSON || order.size > SMALL_NOTE_BYTES)
+        return;
+    small_note small = {.kind = order.kind, .size = (uint8_t)order.size};
+    memcpy(small.bytes, order.bytes, order.size);
+    if (self->is_ready)
+        tell_order(self, &small, now_s);
+    else if (self->early_orders.count < MOST_EARLY_ORDERS)
+        ARRAY_PUSH(&self->early_orders, small);
+}
+
+static void become_ready(session *self, double now_s)
+{
+    self->is_ready = true;
+    session_retell(self, teller_of(self, now_s).outlet, now_s);
+    for (size_t index = 0; index < self->early_orders.count; index++)
+        tell_order(self, &self->early_orders.items[index], now_s);
+    ARRAY_FREE(&self->early_orders);
+}
+
 void session_say_goodbye(session *self)
 {
     if (!can_send(self))
@@ -212,7 +273,10 @@ static void begin_talking(session *self, double now_s)
     if (!self->is_ready)
         return;
     self->counts.reconnects++;
-    session_ask_pause(self, self->wishes_pause);
+    if (self->wishes_pause)
+        session_ask_pause(self, true);
+    if (self->owes_city)
+        report_city(self);
     session_retell(self, teller_of(self, now_s).outlet, now_s);
 }
 
@@ -231,16 +295,16 @@ void session_hear(session *self, const uint8_t *bytes, size_t size, double now_s
     while (conversation_next(&self->conversation, &packet, to.now_t, &item)) {
         if (item.kind == MESSAGE_PONG)
             take_pong(self, &item.pong, now_s);
+        else if (item.kind == MESSAGE_NOTE)
+            take_order(self, item.piece.note, now_s);
         else
             acquaintances_take(self->known, &item, to);
     }
 
     if (is_first || packet.first_in_doubt > 0)
         send_record(self, now_s);
-    if (!self->is_ready && self->clock.is_ready && acquaintances_know_world(self->known)) {
-        self->is_ready = true;
-        session_retell(self, teller_of(self, now_s).outlet, now_s);
-    }
+    if (!self->is_ready && self->clock.is_ready && acquaintances_know_world(self->known))
+        become_ready(self, now_s);
 }
 
 static double ask_if_due(session *self, double now_s)

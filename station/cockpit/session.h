@@ -19,7 +19,8 @@ typedef struct session_outlet {
     void (*send)(void *context, const uint8_t *bytes, size_t size);
     void (*tell)(void *context, const news *item);
     void (*timed)(void *context, double round_trip_s); /* may be NULL */
-    void (*redial)(void *context); /* the connections may be dead without having closed; may be NULL */
+    void (*redial)(void *context);              /* the connections may be dead without having closed; may be NULL */
+    void (*ordered)(void *context, note order); /* a JSON order; may be NULL */
 } session_outlet;
 
 typedef struct session_options {
@@ -53,6 +54,12 @@ void session_publish(session *self, const entity_record *record, double now_s);
 
 /* Only a private hub grants it, with NEWS_WORLD_CLOCK. */
 void session_ask_pause(session *self, bool is_paused);
+
+/* False, with nothing sent, while the hub is lost. */
+bool session_report(session *self, note report);
+
+/* The station now drives in this city. */
+void session_set_city(session *self, city_digest city);
 
 void session_say_goodbye(session *self);
 

@@ -32,7 +32,8 @@ static bool fail_on_file(const char *path, error *err)
 static bool fetch_piece(const enquirer *desk, const city_offer *offer, uint64_t offset, city_piece *piece, error *err)
 {
     desk_reply reply;
-    if (!enquirer_ask(desk, (desk_request){.topic = DESK_CITY_PIECE, .offset = offset}, &reply, err))
+    if (!enquirer_ask(desk, (desk_request){.topic = DESK_CITY_PIECE, .offset = offset, .city = offer->digest}, &reply,
+                      err))
         return false;
     *piece = reply.piece;
     return (piece->size > 0 && piece->size <= offer->size - offset) ||

@@ -69,6 +69,8 @@ bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, err
     case REFUSAL_FULL:
         return error_set(err, "the hub at %s:%u already has %d stations, which is the most; join when one has left",
                          host, port, MOST_STATIONS);
+    case REFUSAL_REMOVED:
+        return error_set(err, "the instructor has removed this station from the class");
     case REFUSAL_OTHER_CITY:
     case REFUSAL_OTHER_CLOCK:
         return error_set(err, "the hub at %s:%u was restarted while this station was joining; join again", host, port);

@@ -27,15 +27,22 @@
 #define MS_PER_S 1e3
 
 enum {
-    RECORDS_WAITING = 256
+    RECORDS_WAITING = 256,
+    ORDERS_WAITING = 256,
 };
+
+typedef struct json_order {
+    order_kind kind;
+    json_t *object;
+} json_order;
 
 struct hub_link {
     private_hub child;
     enquirer desk;
     char *city_path;
     welcome first_welcome;
-    queue *records;
+    queue *records, *small_reports;
+    GAsyncQueue *orders; /* of json_order */
     news_queue *readers[LINK_READER_COUNT];
     pthread_t thread;
     atomic_bool is_closing;
@@ -86,6 +93,22 @@ static void redial(void *context)
     hub_line_redial(self->desk.line);
 }
 
+static void free_order(void *order)
+{
+    json_decref(((json_order *)order)->object);
+    g_free(order);
+}
+
+static void take_order(void *context, note order)
+{
+    const hub_link *self = context;
+    json_auto_t *object = json_loadb((const char *)order.bytes, order.size, 0, NULL);
+    if (json_is_object(object) && g_async_queue_length(self->orders) < ORDERS_WAITING) {
+        json_order taken = {(order_kind)order.kind, g_steal_pointer(&object)};
+        g_async_queue_push(self->orders, g_memdup2(&taken, sizeof taken));
+    }
+}
+
 static void take_event(hub_link *self, const line_event *event)
 {
     if (event->kind == LINE_PACKET)
@@ -109,6 +132,8 @@ static void feed_session(hub_link *self)
         session_hear(self->session, packet, size, self->now_s);
     for (entity_record record; queue_pop(self->records, &record);)
         session_publish(self->session, &record, self->now_s);
+    for (small_note report; queue_pop(self->small_reports, &report);)
+        session_report(self->session, (note){report.kind, report.bytes, report.size});
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         if (news_queue_wants_present(self->readers[reader]))
             session_retell(self->session, (news_outlet){self->readers[reader], news_queue_push}, self->now_s);
@@ -193,7 +218,7 @@ static bool get_city(hub_link *self, city_digest *digest, error *err)
 static bool join(hub_link *self, const link_options *options, city_digest city, error *err)
 {
     self->session = session_create(&(session_options){
-        .outlet = {self, ask_to_join, send_packet, tell_readers, note_round_trip, redial},
+        .outlet = {self, ask_to_join, send_packet, tell_readers, note_round_trip, redial, take_order},
         .city = city,
         .name = options->name,
         .model = options->model,
@@ -215,6 +240,8 @@ static hub_link *create(channel_quality quality)
 {
     hub_link *self = g_new0(hub_link, 1);
     pthread_mutex_init(&self->lock, NULL);
+    self->small_reports = queue_create(sizeof(small_note), RECORDS_WAITING);
+    self->orders = g_async_queue_new_full(free_order);
     self->records = queue_create(sizeof(entity_record), RECORDS_WAITING);
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         self->readers[reader] = news_queue_create();
@@ -235,6 +262,8 @@ static void destroy(hub_link *self)
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         news_queue_free(self->readers[reader]);
     queue_free(self->records);
+    queue_free(self->small_reports);
+    g_async_queue_unref(self->orders);
     pthread_mutex_destroy(&self->lock);
     g_free(self->city_path);
     g_free(self);
@@ -290,6 +319,65 @@ void link_publish(hub_link *self, const entity_record *record)
 {
     queue_push(self->records, record);
     hub_line_wake(self->desk.line);
+}
+
+void link_report_small(hub_link *self, const small_note *report)
+{
+    queue_push(self->small_reports, report);
+    hub_line_wake(self->desk.line);
+}
+
+json_t *link_next_order(hub_link *self, order_kind *kind)
+{
+    g_autofree json_order *order = g_async_queue_try_pop(self->orders);
+    if (order == NULL)
+        return NULL;
+    *kind = order->kind;
+    return order->object;
+}
+
+bool link_report(hub_link *self, report_kind kind, const void *bytes, size_t size)
+{
+    pthread_mutex_lock(&self->lock);
+    self->now_s = clock_now_s();
+    bool is_said = size <= LARGEST_NOTE_BYTES && session_report(self->session, (note){(uint8_t)kind, bytes, size});
+    pthread_mutex_unlock(&self->lock);
+    hub_line_wake(self->desk.line);
+    return is_said;
+}
+
+bool link_fetch_city(hub_link *self, const city_offer *offer, error *err)
+{
+    /* On a line of its own, so that packets go on flowing meanwhile. */
+    enquirer desk = self->desk;
+    desk.line = hub_line_open(&desk.address, err);
+    if (desk.line == NULL)
+        return false;
+    char *path = city_cache_get(&desk, offer, err);
+    hub_line_retire(desk.line);
+    if (path == NULL)
+        return false;
+    g_free(self->city_path);
+    self->city_path = path;
+    return true;
+}
+
+void link_report_city(hub_link *self, const city_offer *offer)
+{
+    pthread_mutex_lock(&self->lock);
+    session_set_city(self->session, offer->digest);
+    pthread_mutex_unlock(&self->lock);
+    hub_line_wake(self->desk.line);
+}
+
+void link_retell(hub_link *self, link_reader reader)
+{
+    pthread_mutex_lock(&self->lock);
+    for (news stale; news_queue_pop(self->readers[reader], &stale);)
+        continue;
+    news_queue_wants_present(self->readers[reader]);
+    session_retell(self->session, (news_outlet){self->readers[reader], news_queue_push}, clock_now_s());
+    pthread_mutex_unlock(&self->lock);
 }
 
 void link_ask_pause(hub_link *self, bool is_paused)

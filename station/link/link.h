@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/histogram.h"
+#include "protocol/desk.h"
 #include "protocol/news.h"
 #include "transport/channel.h"
 
@@ -46,6 +47,13 @@ void link_close(hub_link *self);
 const entity_identity *link_identity(const hub_link *self);
 unsigned link_seat(const hub_link *self); /* the lowest free number from 0, for city_start_place */
 const char *link_city_path(const hub_link *self);
+
+/* For ORDER_CITY: fetches it, and makes it link_city_path. Report it once the station drives there. */
+bool link_fetch_city(hub_link *self, const city_offer *offer, error *err);
+void link_report_city(hub_link *self, const city_offer *offer);
+
+/* For a new reader, while the old one is not reading: throws away what waits, and tells the present. */
+void link_retell(hub_link *self, link_reader reader);
 
 /* False when there is none. One thread for each reader. Never waits or allocates. A reader that falls far behind
  * gets NEWS_OWN_ID and the present instead of a backlog. */

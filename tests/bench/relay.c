@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/random.h"
+#include "server/library.h"
 #include "server/server.h"
 #include "support/bench.h"
 #include "support/crowd.h"
@@ -23,7 +24,7 @@
 #define TOWN_M 1600.0
 #define CAR_PARK_M 100.0
 #define APART_M 2000.0
-#define CITY_TEXT "a city"
+
 #define START_PATIENCE_S 60.0
 
 enum {
@@ -125,11 +126,12 @@ static _Noreturn void be_plain_relay(const char *ready_path)
 static _Noreturn void be_hub(const char *ready_path, const char *city_path, size_t entity_count)
 {
     error err;
-    server *hub = server_open(&(server_options){.city_path = city_path, .is_private = true}, &err);
-    assert_that(hub != NULL, "%s", err.message);
+    server *hub = server_open(&(server_options){.is_private = true}, &err);
+    json_auto_t *load = json_pack("{ss ss}", "do", "load", "city", city_path);
+    assert_that(hub != NULL && server_begin(hub, load, &err), "%s", err.message);
     g_autofree lap *laps = lay_out(LAYOUT_TOWN, entity_count, 2);
     if (entity_count > 0)
-        world_add_source(server_first_world(hub), lap_source_create(laps, entity_count));
+        world_add_source(school_stage_at(server_school(hub), 0)->world, lap_source_create(laps, entity_count));
     report_port(ready_path, server_port(hub));
     for (;;)
         server_run_for(hub, 1);
@@ -154,12 +156,11 @@ static void keep_to_core(int core)
     sched_setaffinity(0, sizeof only, &only);
 }
 
-static process start_server(const char *role, size_t entity_count, cores used, uint16_t *port)
+static process start_server(const char *role, school_city pad, size_t entity_count, cores used, uint16_t *port)
 {
     const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
     keep_to_core(used.server);
-    process child = process_start(
-        COMMAND("/proc/self/exe", role, ready_path, scratch_file("city", CITY_TEXT), text_of("%zu", entity_count)));
+    process child = process_start(COMMAND("/proc/self/exe", role, ready_path, pad.path, text_of("%zu", entity_count)));
     keep_to_core(used.stations);
     assert_that(wait_for_file(ready_path, START_PATIENCE_S), "%s", process_wait(&child, 0).err);
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
@@ -181,11 +182,16 @@ static figures measure(trial tried, bool is_plain_relay, cores used)
     if (is_plain_relay && tried.station_count > MOST_FOR_PLAIN_RELAY)
         return (figures){{NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
     g_autofree lap *laps = lay_out(tried.layout, tried.station_count / PLATOON_SIZE, 1);
+    error err;
+    library *cities = library_create();
+    const school_city *pad = library_open_city(cities, "pad", &err);
+    assert_that(pad != NULL, "%s", err.message);
     crowd_options options = {.is_plain_relay = is_plain_relay,
-                             .city = city_digest_of(CITY_TEXT, strlen(CITY_TEXT)),
+                             .city = pad->offer.digest,
                              .platoon_count = tried.station_count / PLATOON_SIZE,
                              .laps = laps};
-    process child = start_server(is_plain_relay ? "--be-relay" : "--be-hub", tried.entity_count, used, &options.port);
+    process child =
+        start_server(is_plain_relay ? "--be-relay" : "--be-hub", *pad, tried.entity_count, used, &options.port);
     crowd *stations = crowd_join(&options);
     crowd_run(stations, tried.warm_up_s);
 
@@ -203,6 +209,7 @@ static figures measure(trial tried, bool is_plain_relay, cores used)
     };
     found.of[FIGURE_MEMORY] = process_stop(&child, SIGTERM).peak_mib;
     crowd_free(stations);
+    library_free(cities);
     return found;
 }
 

@@ -16,13 +16,13 @@
 /* The others may have a frame yet to score. */
 #define LINGER_S 0.5
 
-static double wait_for_the_others(convoy_stage *stage)
+static double wait_for_the_others(convoy_stage *shared)
 {
-    if (++stage->joined_count == stage->stretch_count * CONVOY_TROUPE_SIZE)
-        stage->began_s = clock_now_s();
-    while (stage->began_s == 0)
+    if (++shared->joined_count == shared->stretch_count * CONVOY_TROUPE_SIZE)
+        shared->began_s = clock_now_s();
+    while (shared->began_s == 0)
         clock_sleep(JOINING_POLL_S);
-    return stage->began_s;
+    return shared->began_s;
 }
 
 static void play(convoy_player *player, hub_link *link, double began_s)
@@ -46,22 +46,22 @@ int main(int argc, char **argv)
     if (argc != 4)
         return EXIT_USAGE;
     staged_plan staged;
-    convoy_stage *stage = convoy_stage_open(argv[1], &staged);
+    convoy_stage *shared = convoy_stage_open(argv[1], &staged);
     size_t number = strtoul(argv[2], NULL, 10);
-    stage->scores[number] = convoy_score_empty();
+    shared->scores[number] = convoy_score_empty();
     convoy_player player;
-    convoy_player_start(&player, &staged.plan, number, &stage->scores[number]);
+    convoy_player_start(&player, &staged.plan, number, &shared->scores[number]);
 
     error err;
     hub_link *link = link_open(&(link_options){.hub = argv[3], .name = player.name, .model = BODY_SALOON}, &err);
     bool has_joined = link != NULL;
-    double began_s = wait_for_the_others(stage);
+    double began_s = wait_for_the_others(shared);
     if (has_joined) {
         play(&player, link, began_s);
         clock_sleep(LINGER_S);
         link_close(link);
     }
     convoy_player_end(&player);
-    convoy_stage_close(stage);
+    convoy_stage_close(shared);
     return has_joined ? EXIT_SUCCESS : cli_fail(&err);
 }

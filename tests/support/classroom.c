@@ -2,6 +2,9 @@
 
 #include "base/random.h"
 #include "cockpit/neighbours.h"
+#include "server/library.h"
+#include "server/parts.h"
+#include "support/places.h"
 #include "support/testing.h"
 #include "sync/reckoner.h"
 
@@ -33,7 +36,9 @@ struct classroom {
     random_source random;
     uint64_t steps, hash;
     double now_s, hub_zero_s;
-    exchange *exchange;
+    library *cities;
+    school *school;
+    json_t *reply;
     ARRAY(place *) places;
     place *by_slot[MOST_STATIONS];
 };
@@ -76,13 +81,63 @@ static void hub_evicts(void *context, unsigned slot, __attribute__((unused)) con
     disconnect(context, slot);
 }
 
+static const school_city *open_no_city(__attribute__((unused)) void *context, __attribute__((unused)) const char *name,
+                                       __attribute__((unused)) error *err)
+{
+    static const school_city nowhere = {.name = "nowhere"};
+    return &nowhere;
+}
+
 static void start_hub(classroom *self)
 {
+    const classroom_options *options = &self->options;
     self->hub_zero_s = self->now_s;
-    self->exchange = exchange_create(&(exchange_options){.outlet = {self, hub_sends, NULL, hub_evicts},
-                                                         .run = random_bits(&self->random) | 1,
-                                                         .conditions = self->options.conditions,
-                                                         .lets_stations_pause = self->options.lets_stations_pause});
+    self->school =
+        school_create(&(school_options){.outlet = {self, hub_sends, NULL, hub_evicts},
+                                        .run = random_bits(&self->random) | 1,
+                                        .is_private = options->lets_stations_pause,
+                                        .open_city = options->city != NULL ? library_open_city : open_no_city,
+                                        .city_context = self->cities});
+    if (options->city != NULL)
+        school_add_usual_parts(self->school);
+    if (options->add_parts != NULL)
+        options->add_parts(options->context, self->school);
+
+    json_auto_t *load = json_loads(options->load != NULL ? options->load : "{}", 0, NULL);
+    world_conditions given = options->conditions;
+    json_object_update_missing_new(load, json_pack("{ss ss*}", "do", "load", "city", options->city));
+    if (given.hour != 0)
+        json_object_update_new(load, json_pack("{sf sf sf}", "hour", given.hour, "rain", given.rain, "fog", given.fog));
+    error err;
+    json_auto_t *reply = school_command(self->school, load, 0, &err);
+    assert_that(reply != NULL, "%s", err.message);
+}
+
+static bool try_command(classroom *self, const char *text, error *err)
+{
+    json_auto_t *request = json_loads(text, JSON_DECODE_ANY, NULL);
+    assert_that(request != NULL, "%s is not JSON", text);
+    json_decref(self->reply);
+    self->reply = school_command(self->school, request, classroom_hub_t(self), err);
+    return self->reply != NULL;
+}
+
+const json_t *classroom_command(classroom *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    error err;
+    assert_that(try_command(self, text, &err), "%s: %s", text, err.message);
+    return self->reply;
+}
+
+const char *classroom_refusal(classroom *self, const char *command)
+{
+    error err;
+    assert_that(!try_command(self, command, &err), "%s was not refused", command);
+    return text_of("%s", err.message);
 }
 
 classroom *classroom_create(const classroom_options *options)
@@ -91,13 +146,14 @@ classroom *classroom_create(const classroom_options *options)
     self->options = *options;
     self->options.step_s = options->step_s > 0 ? options->step_s : DEFAULT_STEP_S;
     self->random = (random_source){options->seed};
+    self->cities = library_create();
     start_hub(self);
     return self;
 }
 
 void classroom_free(classroom *self)
 {
-    exchange_free(self->exchange);
+    school_free(self->school);
     for (size_t index = 0; index < self->places.count; index++) {
         place *freed = self->places.items[index];
         session_free(freed->pupil.session);
@@ -109,6 +165,8 @@ void classroom_free(classroom *self)
         g_free(freed);
     }
     ARRAY_FREE(&self->places);
+    library_free(self->cities);
+    json_decref(self->reply);
     g_free(self);
 }
 
@@ -117,7 +175,7 @@ static void station_asks(void *context, const join_request *request)
     place *self = context;
     classroom *room = self->room;
     double now_t = classroom_hub_t(room);
-    desk_reply reply = exchange_join(room->exchange, self->key, request, now_t);
+    desk_reply reply = school_join(room->school, self->key, request, now_t);
     if (reply.topic == DESK_JOIN) {
         room->hub_zero_s -= reply.welcome.t - now_t;
         room->by_slot[reply.welcome.slot] = self;
@@ -139,6 +197,13 @@ static void station_learns(void *context, const news *item)
     place *self = context;
     ledger_take(&self->pupil.known, item);
     self->pilot.take(self->pilot.context, item);
+}
+
+static void station_is_ordered(void *context, note order)
+{
+    const place *self = context;
+    if (self->pilot.ordered != NULL)
+        self->pilot.ordered(self->pilot.context, order);
 }
 
 static void lapper_takes(void *context, const news *item)
@@ -165,13 +230,14 @@ pupil *classroom_add(classroom *self, const pupil_options *options)
     added->pupil.up = channel_create(options->quality, random_bits(&self->random));
     added->pupil.down = channel_create(options->quality, random_bits(&self->random));
     added->pupil.session = session_create(&(session_options){
-        .outlet = {added, station_asks, station_sends, station_learns, NULL, NULL},
+        .outlet = {added, station_asks, station_sends, station_learns, NULL, NULL, station_is_ordered},
+        .city = school_stage_at(self->school, 0)->city->offer.digest,
         .name = options->name,
         .is_spectator = options->is_spectator,
     });
     added->pilot = options->pilot;
     if (options->pilot.step == NULL) {
-        added->pilot = (pilot){added, lapper_takes, lapper_steps};
+        added->pilot = (pilot){.context = added, .take = lapper_takes, .step = lapper_steps};
         added->lap = options->lap;
         added->reckoner = reckoner_start(&(reckoner_options){0});
         added->neighbours = neighbours_create(&(neighbours_options){.capacity = LAP_NEIGHBOURS});
@@ -183,12 +249,12 @@ pupil *classroom_add(classroom *self, const pupil_options *options)
 void classroom_cut(classroom *self, pupil *victim)
 {
     if (((place *)victim)->is_connected)
-        exchange_hang_up(self->exchange, session_welcome(victim->session)->slot, classroom_hub_t(self));
+        school_hang_up(self->school, session_welcome(victim->session)->slot, classroom_hub_t(self));
 }
 
 void classroom_restart_hub(classroom *self)
 {
-    exchange_free(self->exchange);
+    school_free(self->school);
     for (unsigned slot = 0; slot < MOST_STATIONS; slot++)
         disconnect(self, slot);
     start_hub(self);
@@ -213,14 +279,14 @@ static void step_station(place *self)
 
 static void step_hub(classroom *self)
 {
-    exchange_advance(self->exchange, classroom_hub_t(self));
+    school_advance(self->school, classroom_hub_t(self));
     for (size_t index = 0; index < self->places.count; index++) {
         const place *speaker = self->places.items[index];
         unsigned slot = session_welcome(speaker->pupil.session)->slot;
         size_t size = 0;
         for (const uint8_t *packet; (packet = channel_take(speaker->pupil.up, self->now_s, &size)) != NULL;)
             if (speaker->is_connected)
-                exchange_hear(self->exchange, slot, packet, size, classroom_hub_t(self));
+                school_hear(self->school, slot, packet, size, classroom_hub_t(self));
     }
 }
 
@@ -235,9 +301,14 @@ void classroom_run(classroom *self, double duration_s)
     }
 }
 
-exchange *classroom_exchange(const classroom *self)
+school *classroom_school(const classroom *self)
 {
-    return self->exchange;
+    return self->school;
+}
+
+world *classroom_world(const classroom *self)
+{
+    return school_stage_at(self->school, 0)->world;
 }
 
 double classroom_clock_error_s(const classroom *self, const pupil *asked)

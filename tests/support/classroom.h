@@ -3,10 +3,10 @@
 #pragma once
 
 #include "cockpit/session.h"
+#include "school/school.h"
 #include "support/lap.h"
 #include "support/ledger.h"
 #include "transport/channel.h"
-#include "world/exchange.h"
 
 typedef struct classroom classroom;
 
@@ -15,6 +15,12 @@ typedef struct classroom_options {
     double step_s; /* default: 0.005 */
     world_conditions conditions;
     bool lets_stations_pause;
+
+    /* With a city the school has the usual parts, and `add_parts` may add more. With none it has only those. */
+    const char *city;
+    void (*add_parts)(void *context, school *host);
+    void *context;
+    const char *load; /* more members of the first "load" command, as a JSON object, or NULL */
 } classroom_options;
 
 /* What drives a pupil's car. `step` is called at every step once the session is ready, with this station's monotonic
@@ -23,6 +29,7 @@ typedef struct pilot {
     void *context;
     void (*take)(void *context, const news *item);
     const entity_record *(*step)(void *context, double monotonic_s);
+    void (*ordered)(void *context, note order); /* a JSON order; may be NULL */
 } pilot;
 
 typedef struct pupil_options {
@@ -59,7 +66,13 @@ void classroom_restart_hub(classroom *self);
 
 void classroom_run(classroom *self, double duration_s);
 
-exchange *classroom_exchange(const classroom *self);
+school *classroom_school(const classroom *self);
+world *classroom_world(const classroom *self); /* the first */
+
+/* The command is JSON, made as by printf. The reply lasts until the next. The first fails the test on an error; the
+ * second returns the error, and fails the test if there is none. */
+const json_t *classroom_command(classroom *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *classroom_refusal(classroom *self, const char *command);
 double classroom_hub_t(const classroom *self);
 double classroom_clock_error_s(const classroom *self,
                                const pupil *asked); /* its reading of the hub's, less the truth */

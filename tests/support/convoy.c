@@ -43,9 +43,10 @@ convoy_score convoy_simulate(const convoy *plan, double step_s, uint64_t seed)
     for (size_t i = 0; i < count; i++) {
         players[i].room = room;
         convoy_player_start(&players[i].player, plan, i, &score);
-        classroom_add(room, &(pupil_options){.name = players[i].player.name,
-                                             .quality = {plan->delay_s / 2, JITTER_SHARE * plan->delay_s / 2, 0},
-                                             .pilot = {&players[i], take_simulated, step_simulated}});
+        classroom_add(
+            room, &(pupil_options){.name = players[i].player.name,
+                                   .quality = {plan->delay_s / 2, JITTER_SHARE * plan->delay_s / 2, 0},
+                                   .pilot = {.context = &players[i], .take = take_simulated, .step = step_simulated}});
     }
     classroom_run(room, CONVOY_LEAD_IN_S + plan->duration_s);
     classroom_free(room);
@@ -58,8 +59,8 @@ convoy_score convoy_play(const convoy *plan, const char *const *addresses)
 {
     size_t count = plan->stretch_count * CONVOY_TROUPE_SIZE;
     const char *path = scratch_path("convoy.stage");
-    convoy_stage *stage = convoy_stage_create(path, plan);
-    process stations[COUNT_OF(stage->scores)];
+    convoy_stage *shared = convoy_stage_create(path, plan);
+    process stations[COUNT_OF(shared->scores)];
     const char *const *address = addresses;
     for (size_t i = 0; i < count; i++) {
         stations[i] =
@@ -70,9 +71,9 @@ convoy_score convoy_play(const convoy *plan, const char *const *addresses)
     for (size_t i = 0; i < count; i++) {
         outcome ended = process_wait(&stations[i], plan->duration_s + PATIENCE_S);
         assert_that(ended.status == 0, "station %zu ended with %d: %s", i, ended.status, ended.err);
-        convoy_score_add(&score, &stage->scores[i]);
+        convoy_score_add(&score, &shared->scores[i]);
     }
-    convoy_stage_close(stage);
+    convoy_stage_close(shared);
     return score;
 }
 

@@ -70,8 +70,8 @@ static xy offset_of(const convoy *plan, size_t number)
         {0, 0}, {0, SIDE_BY_SIDE_M}, {far_m_of(plan) + FAR_MARGIN_M, 0}, {0, -SIDE_BY_SIDE_M / 2}};
     size_t troupe = number / CONVOY_TROUPE_SIZE;
     size_t row = troupe / TROUPES_IN_A_ROW;
-    xy stage = {(double)(troupe % TROUPES_IN_A_ROW), (double)row};
-    return xy_add_scaled(roles[number % CONVOY_TROUPE_SIZE], stage, TROUPES_APART_M);
+    xy spot = {(double)(troupe % TROUPES_IN_A_ROW), (double)row};
+    return xy_add_scaled(roles[number % CONVOY_TROUPE_SIZE], spot, TROUPES_APART_M);
 }
 
 static void add_sweep(motion_state *truth, double drive_s)

@@ -118,7 +118,7 @@ static void connect_station(crowd_station *self)
         self->session_due_s = INFINITY;
     } else {
         self->session = session_create(&(session_options){
-            .outlet = {self, join_at_desk, send_packet, take_news, NULL, NULL}, .city = options->city});
+            .outlet = {self, join_at_desk, send_packet, take_news, NULL, NULL, NULL}, .city = options->city});
         session_advance(self->session, clock_now_s());
         session_set_connected(self->session, true, clock_now_s());
     }

@@ -55,6 +55,10 @@ void ledger_take(ledger *self, const news *item)
     case NEWS_WORLD_CLOCK:
         self->world_clock = item->world_clock;
         break;
+    case NEWS_ORDER:
+        self->last_order = item->order;
+        self->order_count++;
+        break;
     case NEWS_LINK_STATE:
         self->state = item->link_state;
         break;

@@ -18,7 +18,8 @@ typedef struct ledger {
     link_state state;
     world_conditions conditions;
     world_clock world_clock;
-    size_t fresh_starts, update_count;
+    small_note last_order;
+    size_t fresh_starts, update_count, order_count;
     ARRAY(ledger_entry) entries;
 } ledger;
 

@@ -43,17 +43,18 @@ static void load_ground(const driver *self, xyz place)
     assert_that(ground_load_around(self->land, xy_of(place), &err), "%s", err.message);
 }
 
-static void seat_driver(driver *self, classroom *room, const city *town, const vehicle_spec *spec, uint32_t seat)
+static void seat_driver(driver *self, classroom *room, const city *town, const vehicle_spec *spec, uint32_t number)
 {
     error err;
     self->land = ground_open(town, &err);
     assert_that(self->land != NULL, "%s", err.message);
-    city_place start = city_start_place(town, seat);
+    city_place start = city_start_place(town, number);
     load_ground(self, start.at);
     self->car = cockpit_create(&(cockpit_options){
-        .town = town, .land = self->land, .spec = spec, .start = start, .has_autopilot = true, .seed = seat});
-    channel_quality rough = {.delay_s = 0.02 * (seat + 1), .jitter_s = 0.005, .loss_share = 0.02};
-    self->pupil = classroom_add(room, &(pupil_options){.quality = rough, .pilot = {self, take_news, step}});
+        .town = town, .land = self->land, .spec = spec, .start = start, .has_autopilot = true, .seed = number});
+    channel_quality rough = {.delay_s = 0.02 * (number + 1), .jitter_s = 0.005, .loss_share = 0.02};
+    self->pupil = classroom_add(
+        room, &(pupil_options){.quality = rough, .pilot = {.context = self, .take = take_news, .step = step}});
 }
 
 static uint64_t hash_of_class(const city *town, uint64_t seed)
@@ -62,29 +63,30 @@ static uint64_t hash_of_class(const city *town, uint64_t seed)
     vehicle_spec spec;
     assert_that(vehicle_spec_load(&spec, "hatchback", &err), "%s", err.message);
     classroom *room = classroom_create(&(classroom_options){.seed = seed, .step_s = VEHICLE_STEP_S});
-    world_add_source(exchange_first_world(classroom_exchange(room)), causal_demo_create());
+    world_add_source(classroom_world(room), causal_demo_create());
     driver drivers[DRIVER_COUNT] = {0};
-    for (uint32_t seat = 0; seat < DRIVER_COUNT; seat++)
-        seat_driver(&drivers[seat], room, town, &spec, seat);
+    for (uint32_t number = 0; number < DRIVER_COUNT; number++)
+        seat_driver(&drivers[number], room, town, &spec, number);
 
     while (classroom_hub_t(room) < DRIVE_S) {
         classroom_run(room, LOAD_INTERVAL_S);
-        for (uint32_t seat = 0; seat < DRIVER_COUNT; seat++)
-            load_ground(&drivers[seat], cockpit_read(drivers[seat].car).motion.position);
+        for (uint32_t number = 0; number < DRIVER_COUNT; number++)
+            load_ground(&drivers[number], cockpit_read(drivers[number].car).motion.position);
     }
 
     /* The hash must be of a class in which something happened: everybody drove, and was seen to. */
-    for (uint32_t seat = 0; seat < DRIVER_COUNT; seat++) {
+    for (uint32_t number = 0; number < DRIVER_COUNT; number++) {
         const ledger_entry *seen =
-            ledger_find(&drivers[(seat + 1) % DRIVER_COUNT].pupil->known, drivers[seat].pupil->known.own.id);
-        assert_that(seen != NULL, "driver %u was not seen", seat);
-        assert_between(xy_distance(xy_of(seen->record.state.position), xy_of(city_start_place(town, seat).at)), 2, 300);
+            ledger_find(&drivers[(number + 1) % DRIVER_COUNT].pupil->known, drivers[number].pupil->known.own.id);
+        assert_that(seen != NULL, "driver %u was not seen", number);
+        assert_between(xy_distance(xy_of(seen->record.state.position), xy_of(city_start_place(town, number).at)), 2,
+                       300);
     }
     uint64_t hash = classroom_hash(room);
     classroom_free(room);
-    for (uint32_t seat = 0; seat < DRIVER_COUNT; seat++) {
-        cockpit_free(drivers[seat].car);
-        ground_free(drivers[seat].land);
+    for (uint32_t number = 0; number < DRIVER_COUNT; number++) {
+        cockpit_free(drivers[number].car);
+        ground_free(drivers[number].land);
     }
     return hash;
 }

@@ -70,8 +70,8 @@ static onlooker watch_demonstration(time_mode mode)
     onlooker first = {.others = neighbours_create(&(neighbours_options){.mode = mode, .capacity = 8})};
     channel_quality slow = {.delay_s = 0.1};
     classroom *room = classroom_create(&(classroom_options){.step_s = 0.005});
-    world_add_source(exchange_first_world(classroom_exchange(room)), causal_demo_create());
-    classroom_add(room, &(pupil_options){.quality = slow, .pilot = {&first, take, look}});
+    world_add_source(classroom_world(room), causal_demo_create());
+    classroom_add(room, &(pupil_options){.quality = slow, .pilot = {.context = &first, .take = take, .step = look}});
     classroom_run(room, 2);
     classroom_add(room, &(pupil_options){.quality = slow, .lap.centre = {PARTNER_AHEAD_M, 0}});
     classroom_run(room, 20);

@@ -49,7 +49,7 @@ static double worst_error_m(classroom *room, const pupil *seer, uint32_t id, con
 
 static void add_laps(classroom *room, const lap *laps, size_t count)
 {
-    world_add_source(exchange_first_world(classroom_exchange(room)), lap_source_create(laps, count));
+    world_add_source(classroom_world(room), lap_source_create(laps, count));
 }
 
 TEST(stations_get_their_own_ids_and_seats_and_a_late_one_sees_everybody_at_once)
@@ -150,10 +150,10 @@ TEST(a_station_is_refused_by_a_restarted_hub_that_already_keeps_another_time)
     classroom_free(room);
 }
 
-TEST(a_full_hub_and_another_city_are_refused)
+TEST(a_full_hub_refuses_a_station_until_a_place_is_free)
 {
     exchange *hub = exchange_create(&(exchange_options){.run = 1});
-    assert_int_equal(exchange_join(hub, 1, &(join_request){.city = {{1}}}, 0).refusal, REFUSAL_OTHER_CITY);
+
     for (uint64_t station = 0; station < MOST_STATIONS; station++)
         assert_int_equal(exchange_join(hub, station, &(join_request){0}, 0).welcome.seat, station);
     assert_int_equal(exchange_join(hub, MOST_STATIONS, &(join_request){0}, 0).refusal, REFUSAL_FULL);
@@ -237,7 +237,7 @@ TEST(hub_owned_entities_come_and_go_with_the_range_and_tighten_when_near)
     assert_between(worst_error_m(room, beside, 1, &laps[0], 25), 0.001, 1.5 * interest_threshold_m(INTEREST_SENSITIVE));
     assert_null(ledger_find(&passer->known, 2));
 
-    world_remove_entity(exchange_first_world(classroom_exchange(room)), 1);
+    world_remove_entity(classroom_world(room), 1);
     classroom_run(room, 0.1);
     assert_null(ledger_find(&beside->known, 1));
     classroom_free(room);
@@ -407,7 +407,7 @@ int main(void)
         cmocka_unit_test(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself),
         cmocka_unit_test(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on),
         cmocka_unit_test(a_station_is_refused_by_a_restarted_hub_that_already_keeps_another_time),
-        cmocka_unit_test(a_full_hub_and_another_city_are_refused),
+        cmocka_unit_test(a_full_hub_refuses_a_station_until_a_place_is_free),
         cmocka_unit_test(the_delay_from_each_driver_is_the_sum_of_both_links_and_follows_a_change),
         cmocka_unit_test(a_near_observer_gets_every_record_and_a_far_one_few_but_enough),
         cmocka_unit_test(bytes_to_a_station_do_not_grow_with_the_class),

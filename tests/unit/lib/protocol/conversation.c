@@ -166,7 +166,8 @@ TEST(absurd_values_and_cut_off_messages_are_refused)
 
 TEST(a_join_and_its_welcome_survive_the_wire)
 {
-    desk_request sent = {DESK_JOIN, {1, 2}, 0, {7, {{3}}, BODY_VAN, true, "O'Néill, \"Jo\"", 99, 12.5}};
+    desk_request sent = {
+        .topic = DESK_JOIN, .key = {1, 2}, .join = {7, {{3}}, BODY_VAN, true, "O'Néill, \"Jo\"", 99, 12.5}};
     uint8_t bytes[DESK_MOST_BYTES];
     size_t size = desk_request_encode(&sent, bytes);
     assert_memory_equal(bytes, "CWAY\x01\x00\x03\x01\x02", 9);

@@ -1,0 +1,46 @@
+#include "traffic/traffic_part.h"
+
+#include "school/commands.h"
+#include "traffic/traffic_source.h"
+
+#define SOURCE_NAME "traffic"
+
+_Static_assert((int)MOST_PLANNED_TRAFFIC == (int)MOST_TRAFFIC, "a plan may ask for as much traffic as there can be");
+
+static void add_source(stage *where, size_t users)
+{
+    if (users > 0)
+        stage_add_source(where, SOURCE_NAME, traffic_source_create(where->city->town, users, where->plan.seed));
+}
+
+static bool open_stage(__attribute__((unused)) void *context, stage *opened, __attribute__((unused)) error *err)
+{
+    add_source(opened, opened->plan.traffic);
+    return true;
+}
+
+static void describe_stage(__attribute__((unused)) void *context, const stage *described, json_t *state)
+{
+    const void *source = stage_find_source(described, SOURCE_NAME);
+    json_object_set_new(state, "traffic", json_integer(source != NULL ? (json_int_t)traffic_source_users(source) : 0));
+}
+
+static void change_numbers(__attribute__((unused)) void *context, command_call *call)
+{
+    stage *where = command_stage(call);
+    size_t users = (size_t)command_number(call, "count", 0, MOST_TRAFFIC, NAN);
+    if (call->has_failed)
+        return;
+    void *source = stage_find_source(where, SOURCE_NAME);
+    if (source != NULL)
+        traffic_source_set_users(source, users);
+    else
+        add_source(where, users);
+}
+
+void traffic_join_school(school *host)
+{
+    school_add_part(host,
+                    (school_part){.name = SOURCE_NAME, .open_stage = open_stage, .describe_stage = describe_stage});
+    school_add_command(host, (school_command_kind){"traffic", "world count", change_numbers, NULL});
+}
