@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "city/lookup.h"
 #include "logs/rows.h"
+#include "protocol/placing.h"
 #include "station/inputs_file.h"
 #include "station/remembered.h"
 
@@ -46,7 +47,7 @@ static bool join(drive *self, const destination *where, error *err)
 static bool find_start(drive *self, error *err)
 {
     const station_options *options = self->options;
-    if (!options->has_start) {
+    if (!options->has_start || self->owes_city_report) {
         self->start = city_start_place(self->town, link_seat(self->link));
         return ground_load_around(self->land, xy_of(self->start.at), err);
     }
@@ -105,27 +106,70 @@ drive *drive_open(const station_options *options, const destination *where, erro
 
 bool drive_begin(drive *self, rig *devices, error *err)
 {
-    if (!csv_stream_open(&self->telemetry, self->options->telemetry_path, TELEMETRY_HEADER, err) ||
-        !csv_stream_open(&self->observed, self->options->observed_path, OBSERVED_HEADER, err))
+    bool is_first = self->began_s == 0;
+    if (is_first && (!csv_stream_open(&self->telemetry, self->options->telemetry_path, TELEMETRY_HEADER, err) ||
+        !csv_stream_open(&self->observed, self->options->observed_path, OBSERVED_HEADER, err)))
         return false;
+    double driven_s = is_first ? 0 : clock_now_s() - self->began_s;
     if (self->logic != NULL) {
-        self->control = control_start(self->logic, devices, self->link, self->options->duration_s);
+        control_free(self->control);
+        self->control = control_start(self->logic, devices, self->link, self->options->duration_s - driven_s);
+        control_hold(self->control, self->is_held);
         self->upkeep = upkeep_start(self->control, self->town, self->land, &self->telemetry);
     }
-    self->began_s = clock_now_s();
+    if (is_first)
+        self->began_s = clock_now_s();
+    if (self->owes_city_report)
+        link_report_city(self->link, &self->ordered_city);
+    self->owes_city_report = false;
+    return true;
+}
+
+bool drive_suspend(drive *self, error *err)
+{
+    if (self->upkeep == NULL)
+        return true;
+    control_stop(self->control);
+    return upkeep_finish(g_steal_pointer(&self->upkeep), err);
+}
+
+static void unload_city(drive *self)
+{
+    g_clear_pointer(&self->logic, cockpit_free);
+    g_clear_pointer(&self->land, ground_free);
+    g_clear_pointer(&self->town, city_close);
+}
+
+bool drive_change_city(drive *self, error *err)
+{
+    self->wants_city = false;
+    self->owes_city_report = true;
+    if (!link_fetch_city(self->link, &self->ordered_city, err))
+        return false;
+    unload_city(self);
+    if (!load_city(self, err))
+        return false;
+    if (!self->options->is_spectator)
+        build_cockpit(self);
+    link_retell(self->link, LINK_READER_CONTROL);
     return true;
 }
 
 bool drive_is_over(const drive *self, double now_s)
 {
-    return now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S ||
-           self->world.link_state == LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
+    return self->is_left || now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S ||
+           self->world.link_state >= LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
 }
 
 double drive_catch_up(drive *self, double monotonic_s)
 {
     for (news item; link_next_news(self->link, LINK_READER_FRAME, &item);) {
         world_view_take(&self->world, &item);
+        city_offer offer;
+        if (item.kind == NEWS_ORDER && city_order_decode(&offer, &item.order)) {
+            self->wants_city = true;
+            self->ordered_city = offer;
+        }
         neighbours_take(self->others, &item, world_view_advance(&self->world, monotonic_s));
     }
     return world_view_advance(&self->world, monotonic_s);
@@ -151,21 +195,18 @@ void drive_set_paused(drive *self, bool is_paused)
     if (self->is_alone)
         link_ask_pause(self->link, is_paused);
     else if (self->control != NULL)
-        control_hold(self->control, is_paused);
+        control_hold(self->control, is_paused || self->is_held);
 }
 
 bool drive_finish(drive *self, error *err)
 {
-    bool is_well = true;
-    if (self->upkeep != NULL) {
-        control_stop(self->control);
-        is_well = upkeep_finish(self->upkeep, err);
-        self->upkeep = NULL;
-    }
+    bool is_well = drive_suspend(self, err);
     is_well = csv_stream_close(&self->telemetry, err) && is_well;
     is_well = csv_stream_close(&self->observed, err) && is_well;
+    if (self->world.link_state == LINK_REMOVED)
+        return error_set(err, "the instructor has removed this station from the class");
     if (self->world.link_state == LINK_REFUSED)
-        return error_set(err, "the hub came back with another city or version; join it again");
+        return error_set(err, "the hub came back with another clock or version; join it again");
     return is_well;
 }
 
@@ -176,12 +217,9 @@ void drive_close(drive *self)
     error already_reported;
     drive_finish(self, &already_reported);
     control_free(self->control);
-    cockpit_free(self->logic);
+    unload_city(self);
     neighbours_free(self->others);
-    if (self->land != NULL)
-        ground_free(self->land);
-    if (self->town != NULL)
-        city_close(self->town);
+    g_free(self->pupil_name);
     if (self->link != NULL)
         link_close(self->link);
     ARRAY_FREE(&self->script);

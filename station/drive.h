@@ -9,6 +9,7 @@
 typedef struct drive {
     const station_options *options;
     bool is_alone;
+    bool is_left; /* by its driver, from the menu */
     vehicle_spec spec;
     control_script script;
     hub_link *link;
@@ -26,14 +27,27 @@ typedef struct drive {
     /* The frame loop's own picture of the world. */
     world_view world;
     neighbours *others;
-    double viewpoint_sent_s;
+    double viewpoint_sent_s, health_sent_s;
+
+    /* As the hub has ordered. */
+    bool wants_city, owes_city_report;
+    city_offer ordered_city;
+    double ordered_delay_s;
+    char *pupil_name;
+    bool is_held; /* the car may not move */
 } drive;
 
 /* Joins, and loads what the car needs. It may take seconds, and may run on any thread. NULL on failure. */
 drive *drive_open(const station_options *options, const destination *where, error *err);
 
-/* The car appears. */
+/* The car appears, or drives on after drive_suspend. */
 bool drive_begin(drive *self, rig *devices, error *err);
+
+/* Stops the car's threads, and leaves the streams open. */
+bool drive_suspend(drive *self, error *err);
+
+/* While suspended: fetches and loads the city that was ordered, and makes a new car in it. */
+bool drive_change_city(drive *self, error *err);
 
 bool drive_is_over(const drive *self, double now_s);
 

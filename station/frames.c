@@ -6,6 +6,7 @@
 #include "cockpit/camera.h"
 #include "explain/explain.h"
 #include "sound/sound.h"
+#include "station/attendance.h"
 
 #include <SDL.h>
 #include <glib.h>
@@ -212,6 +213,7 @@ static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
     if (!compose(self, sample, fmin(self->display_s - previous_s, LONGEST_FRAME_S), err))
         return false;
     warn_of_link(self);
+    attendance_keep(host, self->journey, stats, sample, self->display_s);
     play(self, sample);
     station_show(host, &self->scene, self->shows_figures ? frame_stats_live(stats, self->journey, host->devices) : NULL,
                  self->display_s);
@@ -256,9 +258,10 @@ bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
     bool is_well = prepare(&self, err) && drive_begin(journey, host->devices, err);
     for (bool is_over = false; is_well && !is_over;) {
         is_well = show_frame(&self, stats, err);
-        is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s());
+        is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s()) || attendance_needs_change(host, journey);
     }
 
+    journey->is_left = self.is_leaving || host->must_quit;
     sound_close(self.speakers);
     explanation_free(self.explanation);
     const char *path = host->options->screenshot_path;

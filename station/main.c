@@ -6,6 +6,7 @@
 #include "base/stop.h"
 #include "base/translate.h"
 #include "sound/sound.h"
+#include "station/attendance.h"
 #include "station/frames.h"
 #include "station/lobby.h"
 #include "station/remembered.h"
@@ -38,17 +39,30 @@ static bool check_outputs(const station_options *options, error *err)
     return true;
 }
 
+static bool show_frames(station *self, drive *journey, frame_stats *stats, error *err)
+{
+    while ((self->picture != NULL ? frames_show : frames_observe)(self, journey, stats, err)) {
+        if (stop_is_requested() || drive_is_over(journey, clock_now_s()) || !attendance_needs_change(self, journey))
+            return true;
+        if (!attendance_change(self, journey, err))
+            return stop_is_requested();
+    }
+    return false;
+}
+
 static bool drive_to(station *self, const destination *where, error *err)
 {
     drive *journey = lobby_open_drive(self, where, err);
     if (journey == NULL)
         return stop_is_requested();
     g_autofree frame_stats *stats = g_new0(frame_stats, 1);
-    bool is_well = (self->picture != NULL ? frames_show : frames_observe)(self, journey, stats, err);
+    bool is_well = show_frames(self, journey, stats, err);
     is_well = drive_finish(journey, err) && is_well;
     if (is_well && self->options->stats_path != NULL)
         is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
     drive_close(journey);
+    is_well = attendance_end(self, err) && is_well;
+    self->must_quit = self->must_quit || self->devices == NULL;
     return is_well;
 }
 

@@ -23,16 +23,31 @@ static bool open_picture(station *self, error *err)
     return self->page != NULL;
 }
 
-bool station_open(station *self, error *err)
+void station_cut_force(station *self, bool is_cut)
 {
+    self->is_force_cut = is_cut;
+    rig_set_paused(self->devices, is_cut || self->menu.page != MENU_CLOSED);
+}
+
+bool station_reopen_rig(station *self, const char *profile, error *err)
+{
+    if (self->devices != NULL)
+        rig_close(self->devices);
     const station_options *options = self->options;
     bool is_hands_off = options->has_autopilot || options->inputs_path != NULL || options->is_spectator;
     self->devices = rig_open(&(rig_options){.rig_path = options->rig_path,
-                                            .profile = options->profile,
+                                            .profile = profile,
                                             .has_window = !options->is_headless,
                                             .is_hands_off = is_hands_off},
                              err);
-    return self->devices != NULL && (options->is_headless || open_picture(self, err));
+    if (self->devices != NULL)
+        station_cut_force(self, self->is_force_cut);
+    return self->devices != NULL;
+}
+
+bool station_open(station *self, error *err)
+{
+    return station_reopen_rig(self, self->options->profile, err) && (self->options->is_headless || open_picture(self, err));
 }
 
 void station_close(station *self)
@@ -115,7 +130,7 @@ void station_open_menu(station *self, menu_page page)
 {
     menu_turn_to(&self->menu, page);
     self->wheel_keys = (wheel_keys){0};
-    rig_set_paused(self->devices, page != MENU_CLOSED);
+    station_cut_force(self, self->is_force_cut);
 }
 
 void station_show(station *self, const scene *shown, const live_figures *figures, double now_s)

@@ -21,11 +21,20 @@ typedef struct station {
     wheel_keys wheel_keys;
     notices notices;
     bool shows_controls;
+
+    /* As the hub has ordered. A profile is the text of one, or NULL for the station's own. */
+    bool is_force_cut, has_profile_failed;
+    char *wanted_profile, *loaded_profile;
 } station;
 
 /* Opens the rig and, unless headless, the windows. Close it whatever the outcome. */
 bool station_open(station *self, error *err);
 void station_close(station *self);
+
+/* With another profile, or NULL for none, while no control thread runs. After a failure there is no rig. */
+bool station_reopen_rig(station *self, const char *profile, error *err);
+
+void station_cut_force(station *self, bool is_cut);
 
 /* Passes the rig's notices on to the screen and the terminal. */
 void station_attend_rig(station *self, double now_s);

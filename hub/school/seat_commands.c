@@ -1,9 +1,11 @@
 /* The commands that reach one station, or all of them. */
+#include "city/ground.h"
 #include "city/lookup.h"
 #include "school/state.h"
 
 #define FURTHEST_M 100e3
 #define LANE_REACH_M 30.0
+#define BELOW_ALL_GROUND_M (-1e4)
 #define LONGEST_ADDED_DELAY_MS 1000.0
 #define MS_PER_S 1e3
 
@@ -77,6 +79,23 @@ static seat *command_driver(command_call *call)
     return call->has_failed ? NULL : who;
 }
 
+/* Gives the place the height of the ground, at the level of the nearest lane if there is one. */
+static bool find_footing(const city *town, city_place *place, bool takes_lane, error *err)
+{
+    ground *land = ground_open(town, err);
+    bool is_loaded = land != NULL && ground_load_around(land, xy_of(place->at), err);
+    if (is_loaded) {
+        place->at.z = ground_at(land, xyz_at(xy_of(place->at), BELOW_ALL_GROUND_M)).height_m;
+        lane_match match = city_nearest_lane(town, &(lane_query){.at = place->at, .reach_m = LANE_REACH_M});
+        if (match.lane != CITY_NONE && takes_lane)
+            *place = (city_place){match.foot.pose.at, xy_heading(match.foot.pose.forward)};
+        else if (match.lane != CITY_NONE)
+            place->at.z = ground_at(land, xyz_at(xy_of(place->at), match.foot.pose.at.z)).height_m;
+    }
+    g_clear_pointer(&land, ground_free);
+    return is_loaded;
+}
+
 /* With no heading the car goes onto the nearest lane, facing along it. With one it goes exactly there. */
 static void run_move(UNUSED_CONTEXT, command_call *call)
 {
@@ -89,12 +108,10 @@ static void run_move(UNUSED_CONTEXT, command_call *call)
     if (who == NULL || call->has_failed)
         return;
 
-    lane_match match =
-        city_nearest_lane(who->stage->city->town, &(lane_query){.at = place.at, .reach_m = LANE_REACH_M});
-    if (match.lane != CITY_NONE)
-        place.at.z = match.foot.pose.at.z;
-    if (!command_has(call, "heading") && match.lane != CITY_NONE)
-        place = (city_place){match.foot.pose.at, xy_heading(match.foot.pose.forward)};
+    if (!find_footing(who->stage->city->town, &place, !command_has(call, "heading"), call->err)) {
+        call->has_failed = true;
+        return;
+    }
     seat_place(who, place, speed_m_s);
     json_object_update_new(call->reply,
                            json_pack("{sf sf sf}", "x", place.at.x, "y", place.at.y, "heading", place.heading_rad));

@@ -6,7 +6,7 @@
     ((array)->items = g_memdup2((array)->items, (array)->count * sizeof *(array)->items),                              \
      (array)->capacity = (array)->count)
 
-/* Gives a plain copy arrays of its own. The network never changes, and is shared. */
+/* Gives a plain copy arrays of its own. The network is not copied: it only learns more of the same roads. */
 static void own_arrays(traffic *copy)
 {
     copy->lanes = g_memdup2(copy->lanes, copy->roads.town->lane_count * sizeof *copy->lanes);
@@ -37,7 +37,9 @@ void *traffic_save(const traffic *self)
 void traffic_restore(traffic *self, const void *saved)
 {
     traffic_free_arrays(self);
+    network surveyed = self->roads;
     *self = *(const traffic *)saved;
+    self->roads = surveyed;
     own_arrays(self);
 }
 

@@ -312,12 +312,12 @@ void window_point_on_screen(const window *self, uint32_t sdl_window_id, size_t s
     }
 }
 
-picture window_read_picture(window *self)
+static picture read_surface(const surface *source)
 {
-    picture read = {self->image.format.width, self->image.format.height, NULL};
+    picture read = {source->format.width, source->format.height, NULL};
     size_t row_size = (size_t)read.width * RGB_SIZE;
     read.rgb = g_malloc(row_size * (size_t)read.height);
-    surface_resolve(&self->image);
+    surface_resolve(source);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     for (int row = 0; row < read.height; row++)
         glReadPixels(0, read.height - 1 - row, read.width, 1, GL_RGB, GL_UNSIGNED_BYTE,
@@ -325,9 +325,37 @@ picture window_read_picture(window *self)
     return read;
 }
 
+picture window_read_picture(window *self)
+{
+    return read_surface(&self->image);
+}
+
+picture window_read_thumbnail(window *self, size_t screen, int width)
+{
+    pixel_area area = window_screen_area(self, screen);
+    int height = CLAMP(width * area.height / MAX(area.width, 1), 1, width);
+    surface small = {0};
+    surface_resize(&small, (surface_format){.width = width, .height = height});
+    surface_resolve(&self->image);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, small.framebuffer);
+    glBlitFramebuffer(area.x, 0, area.x + area.width, area.height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    picture read = read_surface(&small);
+    surface_free(&small);
+    return read;
+}
+
 static void append_bytes(void *array, void *bytes, int size)
 {
     g_byte_array_append(array, bytes, (guint)size);
+}
+
+uint8_t *picture_as_jpeg(const picture *self, size_t *size)
+{
+    const int quality_percent = 60;
+    GByteArray *jpeg = g_byte_array_new();
+    stbi_write_jpg_to_func(append_bytes, jpeg, self->width, self->height, RGB_SIZE, self->rgb, quality_percent);
+    *size = jpeg->len;
+    return g_byte_array_free(jpeg, FALSE);
 }
 
 bool picture_save_png(const picture *self, const char *path, error *err)

@@ -67,4 +67,10 @@ void window_point_on_screen(const window *self, uint32_t sdl_window_id, size_t s
 /* The last frame, with all screens side by side, whether or not it has been presented. */
 picture window_read_picture(window *self);
 
+/* One screen as it was last presented, scaled to this width. */
+picture window_read_thumbnail(window *self, size_t screen, int width);
+
+/* For the caller to g_free. */
+uint8_t *picture_as_jpeg(const picture *self, size_t *size);
+
 bool picture_save_png(const picture *self, const char *path, error *err);

@@ -316,6 +316,12 @@ picture renderer_read_picture(renderer *self)
     return window_read_picture(self->output);
 }
 
+picture renderer_read_thumbnail(renderer *self)
+{
+    const int width = 320;
+    return window_read_thumbnail(self->output, screens_centre(&self->layout), width);
+}
+
 bool renderer_save_screenshot(renderer *self, const char *path, error *err)
 {
     picture last = renderer_read_picture(self);

@@ -64,6 +64,7 @@ void renderer_point_on_overlay(const renderer *self, uint32_t sdl_window_id, int
 
 /* The last frame, with all screens side by side. */
 picture renderer_read_picture(renderer *self);
+picture renderer_read_thumbnail(renderer *self); /* of the centre screen, 320 pixels wide */
 bool renderer_save_screenshot(renderer *self, const char *path, error *err);
 
 renderer_stats renderer_read_stats(const renderer *self);
