@@ -108,7 +108,7 @@ bool drive_begin(drive *self, rig *devices, error *err)
 {
     bool is_first = self->began_s == 0;
     if (is_first && (!csv_stream_open(&self->telemetry, self->options->telemetry_path, TELEMETRY_HEADER, err) ||
-        !csv_stream_open(&self->observed, self->options->observed_path, OBSERVED_HEADER, err)))
+                     !csv_stream_open(&self->observed, self->options->observed_path, OBSERVED_HEADER, err)))
         return false;
     double driven_s = is_first ? 0 : clock_now_s() - self->began_s;
     if (self->logic != NULL) {
@@ -120,7 +120,7 @@ bool drive_begin(drive *self, rig *devices, error *err)
     if (is_first)
         self->began_s = clock_now_s();
     if (self->owes_city_report)
-        link_report_city(self->link, &self->ordered_city);
+        link_report_city(self->link, &self->loaded_city);
     self->owes_city_report = false;
     return true;
 }
@@ -144,6 +144,7 @@ bool drive_change_city(drive *self, error *err)
 {
     self->wants_city = false;
     self->owes_city_report = true;
+    self->loaded_city = self->ordered_city;
     if (!link_fetch_city(self->link, &self->ordered_city, err))
         return false;
     unload_city(self);

@@ -31,7 +31,7 @@ typedef struct drive {
 
     /* As the hub has ordered. */
     bool wants_city, owes_city_report;
-    city_offer ordered_city;
+    city_offer ordered_city, loaded_city;
     double ordered_delay_s;
     char *pupil_name;
     bool is_held; /* the car may not move */

@@ -191,9 +191,23 @@ void school_hang_up(school *self, unsigned slot, double now_t)
     exchange_hang_up(self->exchange, slot, now_t);
 }
 
+/* A journal gets a profile's length, which decides how many events carry it, and not what it says of a person. */
+static char *journal_text_of(const json_t *request)
+{
+    json_auto_t *copy = json_deep_copy(request);
+    const json_t *profile = json_object_get(copy, "profile");
+    if (json_is_string(profile)) {
+        size_t escapes = json_dumpb(profile, NULL, 0, JSON_ENCODE_ANY) - strlen("\"\"") - json_string_length(profile);
+        g_autofree char *blank = g_strnfill(json_string_length(profile), ' ');
+        memset(blank, '\n', MIN(escapes, json_string_length(profile)));
+        json_object_set_new(copy, "profile", json_string(blank));
+    }
+    return json_dumps(copy, JSON_COMPACT | JSON_ENCODE_ANY);
+}
+
 json_t *school_command(school *self, const json_t *request, double now_t, error *err)
 {
-    char *text = json_dumps(request, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = journal_text_of(request);
     begin_input(self,
                 (school_input){.kind = INPUT_COMMAND, .t = now_t, .bytes = (uint8_t *)text, .size = strlen(text)});
     free(text);

@@ -61,7 +61,8 @@ static void enrol(learner *self, classroom *room)
                                                   .spec = &self->spec,
                                                   .gearbox = GEARBOX_AUTOMATIC,
                                                   .start = city_start_place(town, (uint32_t)school_seat_count(host))});
-    self->pupil = classroom_add(room, &(pupil_options){.quality = {.delay_s = 0.02}, .pilot = {self, take_news, step, take_order}});
+    self->pupil = classroom_add(
+        room, &(pupil_options){.quality = {.delay_s = 0.02}, .pilot = {self, take_news, step, take_order}});
     classroom_run(room, SETTLE_S);
 }
 
@@ -129,7 +130,9 @@ TEST(one_pupil_is_paused_and_rewound_while_another_drives_on)
     classroom_run(room, SETTLE_S);
     assert_int_equal(school_stage_count(classroom_school(room)), 1);
     assert_non_null(ledger_find(&ann.pupil->known, id_of(&bo)));
-    assert_between(xy_distance(place_of(&bo), xy_of(city_start_place(school_stage_at(classroom_school(room), 0)->city->town, 1).at)), 0, 1);
+    assert_between(xy_distance(place_of(&bo),
+                               xy_of(city_start_place(school_stage_at(classroom_school(room), 0)->city->town, 1).at)),
+                   0, 1);
     classroom_free(room);
     dismiss(&ann);
     dismiss(&bo);
@@ -141,7 +144,8 @@ typedef struct census {
     xy sum;
 } census;
 
-static void count_entity(void *context, __attribute__((unused)) const entity_identity *identity, const entity_record *record)
+static void count_entity(void *context, __attribute__((unused)) const entity_identity *identity,
+                         const entity_record *record)
 {
     census *self = context;
     self->count++;
@@ -157,7 +161,8 @@ static census take_census(const classroom *room)
 
 TEST(a_rewind_brings_the_traffic_back_as_it_was_and_it_drives_on_as_it_did)
 {
-    classroom *room = classroom_create(&(classroom_options){.city = "harbour", .load = "{\"traffic\":60,\"rain\":0.5}"});
+    classroom *room =
+        classroom_create(&(classroom_options){.city = "harbour", .load = "{\"traffic\":60,\"rain\":0.5}"});
     classroom_run(room, 10);
     census at_ten = take_census(room);
     classroom_run(room, 20);
@@ -250,7 +255,8 @@ TEST(settings_reach_a_station_again_after_a_lost_link_and_a_cut_force_reaches_ne
     learner ann;
     learner late;
     enrol(&ann, room);
-    classroom_command(room, "{\"do\":\"seat\",\"station\":1,\"pupil\":\"p7\",\"name\":\"李明\",\"profile\":\"[profile]\\n\"}");
+    classroom_command(
+        room, "{\"do\":\"seat\",\"station\":1,\"pupil\":\"p7\",\"name\":\"李明\",\"profile\":\"[profile]\\n\"}");
     classroom_command(room, "{\"do\":\"delay\",\"station\":1,\"ms\":150}");
     classroom_run(room, 2);
     xy before = place_of(&ann);
@@ -258,7 +264,8 @@ TEST(settings_reach_a_station_again_after_a_lost_link_and_a_cut_force_reaches_ne
     classroom_command(room, "{\"do\":\"force\",\"on\":false}");
     enrol(&late, room);
 
-    json_auto_t *expected = json_pack("{sb sf ss ss}", "force", false, "delay_s", 0.15, "name", "李明", "profile", "[profile]\n");
+    json_auto_t *expected =
+        json_pack("{sb sf ss ss}", "force", false, "delay_s", 0.15, "name", "李明", "profile", "[profile]\n");
     assert_true(json_equal(ann.last_order, expected));
     assert_between(xy_distance(place_of(&ann), before), 0.1, 5);
     assert_true(json_is_false(json_object_get(late.last_order, "force")));
@@ -289,15 +296,26 @@ static void note_seating(void *context, __attribute__((unused)) seat *who, bool 
     ++*(is_back ? &self->returns : &self->seatings);
 }
 
-static void note_report(void *context, __attribute__((unused)) seat *who, note report, __attribute__((unused)) double now_t)
+static void note_report(void *context, __attribute__((unused)) seat *who, note report,
+                        __attribute__((unused)) double now_t)
 {
     const witness *self = context;
     g_byte_array_append(self->report, report.bytes, (guint)report.size);
 }
 
+static void note_input(__attribute__((unused)) void *context, const school_input *input)
+{
+    if (input->kind == INPUT_COMMAND)
+        assert_null(memmem(input->bytes, input->size, "private", strlen("private")));
+}
+
 static void add_witness(void *context, school *host)
 {
-    school_add_part(host, (school_part){.context = context, .happened = note_happening, .seated = note_seating, .reported = note_report});
+    school_add_part(host, (school_part){.context = context,
+                                        .happened = note_happening,
+                                        .seated = note_seating,
+                                        .reported = note_report,
+                                        .took = note_input});
 }
 
 TEST(a_part_hears_of_what_happens_and_gets_the_largest_report_whole_over_a_lossy_link)
