@@ -4,6 +4,8 @@
 #include "support/outing.h"
 #include "support/places.h"
 
+#include <stdio.h>
+
 #define ROUTES 20
 #define ROUTE_M 2500.0
 #define SHORT_ROUTE_M 200.0
@@ -16,7 +18,11 @@ static void drive_routes(const char *title, const char *name, int routes, double
     double began_s = clock_now_s();
     for (int seed = 0; seed < routes; seed++) {
         outing_log log;
-        faultless += outing_drive_route(trip, (uint64_t)seed, most_m, &log) && !log.has_fault;
+        bool has_arrived = outing_drive_route(trip, (uint64_t)seed, most_m, &log);
+        faultless += has_arrived && !log.has_fault;
+        if (log.has_fault)
+            printf("%s, route %d: left the road at %.1f, %.1f, %.1f\n", title, seed, log.first_fault.x,
+                   log.first_fault.y, log.first_fault.z);
         all.distance_m += log.distance_m;
         all.duration_s += log.duration_s;
         all.offset_m2_s += log.offset_m2_s;

@@ -99,6 +99,11 @@ static void add_triangles(sheet_pass *self, uint8_t colour)
     }
 }
 
+static uint8_t with_pavement_as_road(uint8_t colour)
+{
+    return cover_in(colour) == COVER_PAVED ? (uint8_t)(colour + COVER_ASPHALT - COVER_PAVED) : colour;
+}
+
 static void add_borders(sheet_pass *self)
 {
     const mosaic *sheet = &self->site->sheet;
@@ -108,7 +113,10 @@ static void add_borders(sheet_pass *self)
             continue;
         int32_t twin = sheet->edges.items[edge].twin;
         uint8_t right = mosaic_colour_of(sheet, twin);
-        if (right == left || right == MOSAIC_OUTSIDE)
+        /* The next sector's cover is not known, so a pavement gets a kerb there, hidden if the pavement carries on. */
+        if (right == MOSAIC_OUTSIDE)
+            right = with_pavement_as_road(left);
+        if (right == left)
             continue;
         xyz from = surface_point(self, edge, left);
         xyz to = surface_point(self, twin, left);
@@ -127,8 +135,7 @@ static void add_borders(sheet_pass *self)
 static void merge_pavements(mosaic *sheet)
 {
     for (size_t i = 0; i < sheet->colours.count; i++)
-        if (cover_in(sheet->colours.items[i]) == COVER_PAVED)
-            sheet->colours.items[i] += COVER_ASPHALT - COVER_PAVED;
+        sheet->colours.items[i] = with_pavement_as_road(sheet->colours.items[i]);
 }
 
 static void build_sheet(site *self, int sheet, void (*furnish)(site *self))

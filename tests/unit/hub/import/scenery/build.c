@@ -149,6 +149,24 @@ TEST(the_ground_of_a_crossroads_has_no_gap_or_overlap_and_its_kerbs_are_round)
     demolish(&town);
 }
 
+/* A map's places are rounded to a centimetre, so the widths sweep the kerb across the edge. */
+TEST(a_kerb_that_lies_on_the_edge_of_a_sector_has_its_face)
+{
+    for (int width_mm = 5976; width_mm <= 6024; width_mm += 6) {
+        sketch drawn = sketch_begin(IN_GERMANY);
+        sketch_way(&drawn, "-150,3 150,3", text_of("highway=tertiary&sidewalk=both&width=%.3f", width_mm / 1000.0));
+        sketch_way(&drawn, "-170,-100 -170,100", STREET);
+        sketch_way(&drawn, "170,-100 170,100", STREET);
+        built town = build(&drawn);
+        double facing_road_m2 = 0;
+        for (const face *one = town.faces.items; one < town.faces.items + town.faces.count; one++)
+            if (one->look.material == MATERIAL_KERB && fabs(one->corners[0].y) < 0.1)
+                facing_road_m2 += fmax(area_vector(one).y, 0);
+        assert_between(facing_road_m2, 280 * KERB_HEIGHT_M, INFINITY);
+        demolish(&town);
+    }
+}
+
 TEST(a_courtyard_is_open_to_the_sky_and_walled_inside)
 {
     sketch drawn = street_in(IN_GERMANY, STREET);
@@ -323,6 +341,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ground_of_a_crossroads_has_no_gap_or_overlap_and_its_kerbs_are_round),
+        cmocka_unit_test(a_kerb_that_lies_on_the_edge_of_a_sector_has_its_face),
         cmocka_unit_test(a_courtyard_is_open_to_the_sky_and_walled_inside),
         cmocka_unit_test(roofs_hold_the_volumes_of_their_solids),
         cmocka_unit_test(parts_replace_their_building_and_are_not_counted),
