@@ -1,0 +1,43 @@
+# What `cmake --install` and CPack put where. Programs find their assets from their own place, so any prefix works.
+
+set(programs causeway-hub)
+if(CAUSEWAY_RIG_PROGRAMS)
+    list(APPEND programs causeway-station causeway-calib)
+    install(DIRECTORY "${PROJECT_BINARY_DIR}/share/locale" DESTINATION share)
+    install(FILES assets/rig/70-causeway.rules DESTINATION lib/udev/rules.d)
+endif()
+install(TARGETS ${programs} DESTINATION bin)
+install(DIRECTORY assets/ DESTINATION share/causeway USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs DESTINATION share/doc/causeway)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/causeway)
+install(FILES packaging/causeway.svg DESTINATION share/icons/hicolor/scalable/apps)
+foreach(program IN LISTS programs)
+    install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME ${program})
+endforeach()
+
+# These name the prefix, which is not known until then.
+install(CODE "set(programs ${programs})\nset(source [[${PROJECT_SOURCE_DIR}]])\nset(binary [[${PROJECT_BINARY_DIR}]])")
+install(SCRIPT packaging/generated.cmake)
+
+# The libraries are found from the programs. What they load or read while running is the table's "run" groups.
+set(groups run)
+set(CPACK_PACKAGE_NAME causeway-hub)
+set(CPACK_DEBIAN_PACKAGE_CONFLICTS causeway)
+if(CAUSEWAY_RIG_PROGRAMS)
+    set(groups "run|run-rig")
+    set(CPACK_PACKAGE_NAME causeway)
+    set(CPACK_DEBIAN_PACKAGE_CONFLICTS causeway-hub)
+endif()
+file(STRINGS tools/packages.tsv needed REGEX "^(${groups})\t")
+list(TRANSFORM needed REPLACE "^[^\t]+\t([^\t]+)\t.*$" "\\1")
+list(JOIN needed ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "Causeway maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "driving simulator for a room of wheels and one instructor")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Drivers at wheel-and-pedal rigs share one city, made from OpenStreetMap.")
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_STRIP_FILES ON)
+include(CPack)
