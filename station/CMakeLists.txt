@@ -1,1 +1,1 @@
-causeway_folder(USES cockpit link logs menu overlay render rig sound PROGRAM causeway-station)
+causeway_folder(USES cockpit feeds link logs menu overlay render rig sound PROGRAM causeway-station)

@@ -94,7 +94,8 @@ drive *drive_open(const station_options *options, const destination *where, erro
     self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
     bool is_open = vehicle_spec_load(&self->spec, where->vehicle != NULL ? where->vehicle : "hatchback", err) &&
                    (options->inputs_path == NULL || inputs_file_read(options->inputs_path, &self->script, err)) &&
-                   join(self, where, err) && load_city(self, err);
+                   feeds_open(&self->feeds, options->outgauge, options->outsim, err) && join(self, where, err) &&
+                   load_city(self, err);
     if (!is_open) {
         drive_close(self);
         return NULL;
@@ -115,7 +116,7 @@ bool drive_begin(drive *self, rig *devices, error *err)
         control_free(self->control);
         self->control = control_start(self->logic, devices, self->link, self->options->duration_s - driven_s);
         control_hold(self->control, self->is_held);
-        self->upkeep = upkeep_start(self->control, self->town, self->land, &self->telemetry);
+        self->upkeep = upkeep_start(self->control, &self->feeds, self->town, self->land, &self->telemetry);
     }
     if (is_first)
         self->began_s = clock_now_s();
@@ -217,6 +218,7 @@ void drive_close(drive *self)
         return;
     error already_reported;
     drive_finish(self, &already_reported);
+    feeds_close(&self->feeds);
     control_free(self->control);
     unload_city(self);
     neighbours_free(self->others);

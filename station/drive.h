@@ -22,6 +22,7 @@ typedef struct drive {
     control *control;
     upkeep *upkeep;
     csv_stream telemetry, observed;
+    feeds feeds;
     double began_s;
 
     /* The frame loop's own picture of the world. */

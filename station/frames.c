@@ -12,6 +12,7 @@
 #include <glib.h>
 
 #define SWIVEL_RAD_PER_PX 0.004
+#define FLASH_S 0.1
 #define LONGEST_FRAME_S 0.25
 
 /* What F5 steps through, each way. */
@@ -28,6 +29,7 @@ typedef struct frame_loop {
     double display_s;
     uint32_t followed_id; /* by a spectator; 0 for nobody */
     size_t added_delay;
+    uint32_t flashes;
     bool shows_figures, explains_network, is_menu_button_held, is_leaving;
 } frame_loop;
 
@@ -155,6 +157,13 @@ static void warn_of_link(frame_loop *self)
     }
 }
 
+static void flash_if_ordered(frame_loop *self)
+{
+    if (self->flashes != self->journey->world.flashes)
+        self->host->flash_until_s = self->display_s + FLASH_S;
+    self->flashes = self->journey->world.flashes;
+}
+
 static void take_conditions(frame_loop *self)
 {
     const world_conditions *conditions = &self->journey->world.conditions;
@@ -213,6 +222,7 @@ static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
     if (!compose(self, sample, fmin(self->display_s - previous_s, LONGEST_FRAME_S), err))
         return false;
     warn_of_link(self);
+    flash_if_ordered(self);
     attendance_keep(host, self->journey, stats, sample, self->display_s);
     play(self, sample);
     station_show(host, &self->scene, self->shows_figures ? frame_stats_live(stats, self->journey, host->devices) : NULL,

@@ -2,6 +2,7 @@
 
 #include "base/cli.h"
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/output.h"
 #include "base/stop.h"
 #include "base/translate.h"
@@ -12,6 +13,9 @@
 #include "station/remembered.h"
 
 #include <glib.h>
+#include <string.h>
+
+#define RETRY_S 0.5
 
 /* Checked before the drive, so that nobody drives for an hour and then finds that the result cannot be kept. */
 static bool check_outputs(const station_options *options, error *err)
@@ -73,7 +77,17 @@ static bool drive_as_told(station *self, const remembered *last, error *err)
         where.hub = last->hub;
     if (where.name == NULL && last->name[0] != '\0')
         where.name = last->name;
-    return drive_to(self, &where, err);
+    bool is_well = drive_to(self, &where, err);
+    for (error told = {0};
+         !is_well && self->options->waits_for_hub && where.hub != NULL && !self->must_quit && !stop_is_requested();) {
+        if (strcmp(told.message, err->message) != 0)
+            log_notice("%s; still trying", err->message);
+        told = *err;
+        notices_post(&self->notices, err->message, true, clock_now_s());
+        clock_sleep(RETRY_S);
+        is_well = drive_to(self, &where, err);
+    }
+    return is_well || (self->options->waits_for_hub && where.hub != NULL);
 }
 
 /* A drive that fails leads back to the menu, with the reason. */

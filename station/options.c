@@ -9,19 +9,61 @@
 #define LONGEST_DELAY_MS 5000.0
 #define LONGEST_DURATION_S 1e7
 
-enum { MOST_SCREENS = 7, LEAST_PIXELS = 64, MOST_PIXELS = 8192 };
+enum {
+    MOST_SCREENS = 7,
+    LEAST_PIXELS = 64,
+    MOST_PIXELS = 8192
+};
 
 enum {
-    KEY_HUB = CLI_FIRST_KEY, KEY_NAME, KEY_SPECTATE, KEY_CITY, KEY_SCENARIO, KEY_TRAFFIC, KEY_SEED, KEY_HOUR, KEY_RAIN, KEY_FOG, KEY_TIME, KEY_RECKONING, KEY_LINK,
-    KEY_RIG, KEY_PROFILE, KEY_VEHICLE, KEY_GEARBOX, KEY_AUTOPILOT, KEY_INPUTS, KEY_START, KEY_DURATION,
-    KEY_HEADLESS, KEY_SCREENS, KEY_SIZE, KEY_QUALITY, KEY_MIRRORS, KEY_FOV, KEY_DRAW_DISTANCE, KEY_VSYNC, KEY_VIEW, KEY_CAMERA, KEY_OVERLAY, KEY_EXPLAIN,
-    KEY_SCREENSHOT, KEY_TELEMETRY, KEY_OBSERVED, KEY_STATS,
+    KEY_HUB = CLI_FIRST_KEY,
+    KEY_NAME,
+    KEY_SPECTATE,
+    KEY_CITY,
+    KEY_SCENARIO,
+    KEY_TRAFFIC,
+    KEY_SEED,
+    KEY_HOUR,
+    KEY_RAIN,
+    KEY_FOG,
+    KEY_TIME,
+    KEY_RECKONING,
+    KEY_LINK,
+    KEY_RIG,
+    KEY_PROFILE,
+    KEY_VEHICLE,
+    KEY_GEARBOX,
+    KEY_AUTOPILOT,
+    KEY_INPUTS,
+    KEY_START,
+    KEY_DURATION,
+    KEY_HEADLESS,
+    KEY_SCREENS,
+    KEY_SIZE,
+    KEY_QUALITY,
+    KEY_MIRRORS,
+    KEY_FOV,
+    KEY_DRAW_DISTANCE,
+    KEY_VSYNC,
+    KEY_VIEW,
+    KEY_CAMERA,
+    KEY_OVERLAY,
+    KEY_EXPLAIN,
+    KEY_SCREENSHOT,
+    KEY_TELEMETRY,
+    KEY_OBSERVED,
+    KEY_STATS,
+    KEY_WAIT,
+    KEY_OUTGAUGE,
+    KEY_OUTSIM,
+    KEY_PHOTODIODE,
 };
 
 static const struct argp_option flags[] = {
     {NULL, 0, NULL, 0, "Joining a hub:", 1},
     {"hub", KEY_HUB, "HOST:PORT", 0, "The hub to join; remembered for next time", 0},
     {"name", KEY_NAME, "NAME", 0, "The driver's name; remembered for next time", 0},
+    {"wait", KEY_WAIT, NULL, 0, "Keep trying until the hub answers, as a rig that starts by itself must", 0},
     {"spectate", KEY_SPECTATE, NULL, 0, "Join without a car", 0},
     {NULL, 0, NULL, 0, "Driving alone:", 2},
     {"city", KEY_CITY, "CITY", 0, "A .city, a map, harbour (the default) or pad", 0},
@@ -62,6 +104,10 @@ static const struct argp_option flags[] = {
     {"telemetry", KEY_TELEMETRY, "FILE.csv", 0, "This car, 100 times a second", 0},
     {"observed", KEY_OBSERVED, "FILE.csv", 0, "Every other moving thing, as shown in each frame", 0},
     {"stats", KEY_STATS, "FILE.json", 0, "Timing and traffic on the wire, at exit", 0},
+    {NULL, 0, NULL, 0, "Instruments:", 7},
+    {"outgauge", KEY_OUTGAUGE, "HOST:PORT", 0, "Feed a dashboard, 100 times a second", 0},
+    {"outsim", KEY_OUTSIM, "HOST:PORT", 0, "Feed a motion platform, 100 times a second", 0},
+    {"photodiode", KEY_PHOTODIODE, NULL, 0, "Flash a patch in the centre screen's corner at each marked event", 0},
     {0},
 };
 
@@ -69,8 +115,10 @@ static void parse_link(const struct argp_state *state, const char *text, station
 {
     double numbers[3] = {0};
     cli_numbers(state, "--link", text, "DELAY_MS[,JITTER_MS[,LOSS_PERCENT]]", numbers, 1, 3);
-    if (numbers[0] < 0 || numbers[0] > LONGEST_DELAY_MS || numbers[1] < 0 || numbers[1] > LONGEST_DELAY_MS || numbers[2] < 0 || numbers[2] >= 100)
-        cli_refuse(state, "--link takes a delay and a jitter from 0 to %.0f ms, and a loss of under 100%%, not \"%s\"", LONGEST_DELAY_MS, text);
+    if (numbers[0] < 0 || numbers[0] > LONGEST_DELAY_MS || numbers[1] < 0 || numbers[1] > LONGEST_DELAY_MS ||
+        numbers[2] < 0 || numbers[2] >= 100)
+        cli_refuse(state, "--link takes a delay and a jitter from 0 to %.0f ms, and a loss of under 100%%, not \"%s\"",
+                   LONGEST_DELAY_MS, text);
     self->link_quality = (channel_quality){numbers[0] / 1000, numbers[1] / 1000, numbers[2] / 100};
 }
 
@@ -83,14 +131,18 @@ static void parse_start(const struct argp_state *state, const char *text, statio
     self->start_heading_rad = angle_wrap(numbers[2]);
     self->start_speed_m_s = numbers[3];
     if (xy_length(self->start) > FARTHEST_START_M || numbers[3] < 0 || numbers[3] > FASTEST_START_M_S)
-        cli_refuse(state, "--start takes a place within %.0f km and a speed from 0 to %.0f m/s, not \"%s\"", FARTHEST_START_M / 1000, FASTEST_START_M_S, text);
+        cli_refuse(state, "--start takes a place within %.0f km and a speed from 0 to %.0f m/s, not \"%s\"",
+                   FARTHEST_START_M / 1000, FASTEST_START_M_S, text);
 }
 
 static void parse_camera(const struct argp_state *state, const char *text, station_options *self)
 {
     double numbers[5];
     cli_numbers(state, "--camera", text, "X,Y,Z,HEADING,PITCH", numbers, 5, 5);
-    self->camera = (scene_camera){.kind = CAMERA_FREE, .position = {numbers[0], numbers[1], numbers[2]}, .heading_rad = angle_wrap(numbers[3]), .pitch_rad = clamp(numbers[4], -M_PI_2, M_PI_2)};
+    self->camera = (scene_camera){.kind = CAMERA_FREE,
+                                  .position = {numbers[0], numbers[1], numbers[2]},
+                                  .heading_rad = angle_wrap(numbers[3]),
+                                  .pitch_rad = clamp(numbers[4], -M_PI_2, M_PI_2)};
     self->has_camera_place = true;
     if (xyz_length(self->camera.position) > FARTHEST_START_M)
         cli_refuse(state, "--camera takes a place within %.0f km, not \"%s\"", FARTHEST_START_M / 1000, text);
@@ -120,11 +172,24 @@ static const char *checked_number(const struct argp_state *state, const char *fl
 static bool parse_world(int key, const char *text, const struct argp_state *state, station_options *self)
 {
     switch (key) {
-    case KEY_HUB: self->where.hub = text; break;
-    case KEY_NAME: self->where.name = text; break;
-    case KEY_SPECTATE: self->is_spectator = true; break;
-    case KEY_CITY: self->where.city = text; break;
-    case KEY_SCENARIO: self->where.scenario = text; break;
+    case KEY_HUB:
+        self->where.hub = text;
+        break;
+    case KEY_NAME:
+        self->where.name = text;
+        break;
+    case KEY_WAIT:
+        self->waits_for_hub = true;
+        break;
+    case KEY_SPECTATE:
+        self->is_spectator = true;
+        break;
+    case KEY_CITY:
+        self->where.city = text;
+        break;
+    case KEY_SCENARIO:
+        self->where.scenario = text;
+        break;
     case KEY_TRAFFIC:
         cli_integer(state, "--traffic", text, 0, INT32_MAX);
         self->where.traffic = text;
@@ -133,13 +198,26 @@ static bool parse_world(int key, const char *text, const struct argp_state *stat
         self->seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
         self->where.seed = text;
         break;
-    case KEY_HOUR: self->where.hour = checked_number(state, "--hour", text, 24); break;
-    case KEY_RAIN: self->where.rain = checked_number(state, "--rain", text, 1); break;
-    case KEY_FOG: self->where.fog = checked_number(state, "--fog", text, 1); break;
-    case KEY_TIME: self->time_mode = (time_mode)cli_choice(state, "--time", text, time_mode_names); break;
-    case KEY_RECKONING: self->scheme = (reckoning_scheme)cli_choice(state, "--reckoning", text, reckoning_scheme_names); break;
-    case KEY_LINK: parse_link(state, text, self); break;
-    default: return false;
+    case KEY_HOUR:
+        self->where.hour = checked_number(state, "--hour", text, 24);
+        break;
+    case KEY_RAIN:
+        self->where.rain = checked_number(state, "--rain", text, 1);
+        break;
+    case KEY_FOG:
+        self->where.fog = checked_number(state, "--fog", text, 1);
+        break;
+    case KEY_TIME:
+        self->time_mode = (time_mode)cli_choice(state, "--time", text, time_mode_names);
+        break;
+    case KEY_RECKONING:
+        self->scheme = (reckoning_scheme)cli_choice(state, "--reckoning", text, reckoning_scheme_names);
+        break;
+    case KEY_LINK:
+        parse_link(state, text, self);
+        break;
+    default:
+        return false;
     }
     return true;
 }
@@ -148,15 +226,32 @@ static bool parse_car(int key, const char *text, const struct argp_state *state,
 {
     static const char *const gearboxes[] = {"automatic", "paddles", "manual", NULL};
     switch (key) {
-    case KEY_RIG: self->rig_path = text; break;
-    case KEY_PROFILE: self->profile = text; break;
-    case KEY_VEHICLE: self->where.vehicle = text; break;
-    case KEY_GEARBOX: self->gearbox = (gearbox_kind)(GEARBOX_AUTOMATIC + cli_choice(state, "--gearbox", text, gearboxes)); break;
-    case KEY_AUTOPILOT: self->has_autopilot = true; break;
-    case KEY_INPUTS: self->inputs_path = text; break;
-    case KEY_START: parse_start(state, text, self); break;
-    case KEY_DURATION: self->duration_s = cli_number(state, "--duration", text, 0, LONGEST_DURATION_S); break;
-    default: return false;
+    case KEY_RIG:
+        self->rig_path = text;
+        break;
+    case KEY_PROFILE:
+        self->profile = text;
+        break;
+    case KEY_VEHICLE:
+        self->where.vehicle = text;
+        break;
+    case KEY_GEARBOX:
+        self->gearbox = (gearbox_kind)(GEARBOX_AUTOMATIC + cli_choice(state, "--gearbox", text, gearboxes));
+        break;
+    case KEY_AUTOPILOT:
+        self->has_autopilot = true;
+        break;
+    case KEY_INPUTS:
+        self->inputs_path = text;
+        break;
+    case KEY_START:
+        parse_start(state, text, self);
+        break;
+    case KEY_DURATION:
+        self->duration_s = cli_number(state, "--duration", text, 0, LONGEST_DURATION_S);
+        break;
+    default:
+        return false;
     }
     return true;
 }
@@ -166,19 +261,45 @@ static bool parse_picture(int key, const char *text, const struct argp_state *st
     static const char *const qualities[] = {"low", "medium", "high", NULL};
     static const char *const views[] = {"seat", "chase", "free", NULL};
     switch (key) {
-    case KEY_HEADLESS: self->is_headless = true; break;
-    case KEY_SCREENS: self->picture.screen_count = (int)cli_integer(state, "--screens", text, 1, MOST_SCREENS); break;
-    case KEY_SIZE: parse_size(state, text, self); break;
-    case KEY_QUALITY: self->settings.quality = (picture_quality)(PICTURE_QUALITY_LOW + cli_choice(state, "--quality", text, qualities)); break;
-    case KEY_MIRRORS: self->settings.mirrors = parse_switch(state, "--mirrors", text); break;
-    case KEY_VSYNC: self->settings.vsync = parse_switch(state, "--vsync", text); break;
-    case KEY_FOV: self->picture.fov_deg = cli_number(state, "--fov", text, 10, 140); break;
-    case KEY_DRAW_DISTANCE: self->settings.draw_distance_m = cli_number(state, "--draw-distance", text, 50, 50000); break;
-    case KEY_VIEW: self->camera.kind = (camera_kind)cli_choice(state, "--view", text, views); break;
-    case KEY_CAMERA: parse_camera(state, text, self); break;
-    case KEY_OVERLAY: self->shows_figures = true; break;
-    case KEY_EXPLAIN: self->explains_network = true; break;
-    default: return false;
+    case KEY_HEADLESS:
+        self->is_headless = true;
+        break;
+    case KEY_SCREENS:
+        self->picture.screen_count = (int)cli_integer(state, "--screens", text, 1, MOST_SCREENS);
+        break;
+    case KEY_SIZE:
+        parse_size(state, text, self);
+        break;
+    case KEY_QUALITY:
+        self->settings.quality =
+            (picture_quality)(PICTURE_QUALITY_LOW + cli_choice(state, "--quality", text, qualities));
+        break;
+    case KEY_MIRRORS:
+        self->settings.mirrors = parse_switch(state, "--mirrors", text);
+        break;
+    case KEY_VSYNC:
+        self->settings.vsync = parse_switch(state, "--vsync", text);
+        break;
+    case KEY_FOV:
+        self->picture.fov_deg = cli_number(state, "--fov", text, 10, 140);
+        break;
+    case KEY_DRAW_DISTANCE:
+        self->settings.draw_distance_m = cli_number(state, "--draw-distance", text, 50, 50000);
+        break;
+    case KEY_VIEW:
+        self->camera.kind = (camera_kind)cli_choice(state, "--view", text, views);
+        break;
+    case KEY_CAMERA:
+        parse_camera(state, text, self);
+        break;
+    case KEY_OVERLAY:
+        self->shows_figures = true;
+        break;
+    case KEY_EXPLAIN:
+        self->explains_network = true;
+        break;
+    default:
+        return false;
     }
     return true;
 }
@@ -186,18 +307,37 @@ static bool parse_picture(int key, const char *text, const struct argp_state *st
 static bool parse_outputs(int key, const char *text, station_options *self)
 {
     switch (key) {
-    case KEY_SCREENSHOT: self->screenshot_path = text; break;
-    case KEY_TELEMETRY: self->telemetry_path = text; break;
-    case KEY_OBSERVED: self->observed_path = text; break;
-    case KEY_STATS: self->stats_path = text; break;
-    default: return false;
+    case KEY_SCREENSHOT:
+        self->screenshot_path = text;
+        break;
+    case KEY_TELEMETRY:
+        self->telemetry_path = text;
+        break;
+    case KEY_OBSERVED:
+        self->observed_path = text;
+        break;
+    case KEY_OUTGAUGE:
+        self->outgauge = text;
+        break;
+    case KEY_OUTSIM:
+        self->outsim = text;
+        break;
+    case KEY_PHOTODIODE:
+        self->shows_patch = true;
+        break;
+    case KEY_STATS:
+        self->stats_path = text;
+        break;
+    default:
+        return false;
     }
     return true;
 }
 
 bool destination_is_alone_by_choice(const destination *self)
 {
-    return self->city != NULL || self->scenario != NULL || self->traffic != NULL || self->hour != NULL || self->rain != NULL || self->fog != NULL;
+    return self->city != NULL || self->scenario != NULL || self->traffic != NULL || self->hour != NULL ||
+           self->rain != NULL || self->fog != NULL;
 }
 
 static void refuse_conflicts(const struct argp_state *state, const station_options *self)
@@ -217,14 +357,18 @@ static error_t parse(int key, char *text, struct argp_state *state)
     station_options *self = state->input;
     if (key == ARGP_KEY_END)
         refuse_conflicts(state, self);
-    bool is_known = parse_world(key, text, state, self) || parse_car(key, text, state, self) || parse_picture(key, text, state, self) || parse_outputs(key, text, self);
+    bool is_known = parse_world(key, text, state, self) || parse_car(key, text, state, self) ||
+                    parse_picture(key, text, state, self) || parse_outputs(key, text, self);
     return is_known ? 0 : ARGP_ERR_UNKNOWN;
 }
 
 station_options station_options_parse(int argc, char **argv)
 {
-    const struct argp parser = {.options = flags, .parser = parse,
-        .doc = "Drives one car, alone or in a class. With no flags it shows a menu.\vExamples:\n  causeway-station --city harbour --screens 3\n  causeway-station --hub localhost:7420 --name \"Rig 2\""};
+    const struct argp parser = {
+        .options = flags,
+        .parser = parse,
+        .doc = "Drives one car, alone or in a class. With no flags it shows a menu.\vExamples:\n  causeway-station "
+               "--city harbour --screens 3\n  causeway-station --hub localhost:7420 --name \"Rig 2\""};
     station_options self = {.shows_menu = argc == 1, .duration_s = INFINITY};
     argv[0] = "causeway-station";
     cli_parse(&parser, argc, argv, &self);

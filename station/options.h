@@ -32,6 +32,8 @@ typedef struct station_options {
     scene_camera camera;
     bool has_camera_place;
 
+    bool waits_for_hub, shows_patch;
+    const char *outgauge, *outsim;
     const char *screenshot_path, *telemetry_path, *observed_path, *stats_path;
 } station_options;
 

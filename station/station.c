@@ -147,6 +147,8 @@ void station_show(station *self, const scene *shown, const live_figures *figures
     else
         menu_draw(&self->menu, self->page);
     notices_draw(&self->notices, self->page, now_s);
+    if (self->options->shows_patch)
+        panel_draw_patch(self->page, now_s < self->flash_until_s);
     canvas_end(self->page);
     renderer_present(self->picture);
 }

@@ -21,6 +21,7 @@ typedef struct station {
     wheel_keys wheel_keys;
     notices notices;
     bool shows_controls;
+    double flash_until_s;
 
     /* As the hub has ordered. A profile is the text of one, or NULL for the station's own. */
     bool is_force_cut, has_profile_failed;

@@ -7,12 +7,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#define PLATFORM_PERIOD_S 0.002 /* a platform that lags behind the picture makes people sick */
 #define PERIOD_S 0.02
 
 struct upkeep {
     control *source;
     const city *town;
     ground *land;
+    feeds *fed;
     csv_stream *telemetry;
     pthread_t thread;
     atomic_bool must_end, has_failed;
@@ -25,6 +27,7 @@ static bool keep_up(upkeep *self)
     bool has_sample = false;
     while (control_next_sample(self->source, &sample)) {
         has_sample = true;
+        feeds_send(self->fed, &sample.car, self->town);
         if (self->telemetry->file != NULL)
             telemetry_write_row(self->telemetry->file, &sample.car, sample.force, self->town);
     }
@@ -37,19 +40,20 @@ static void *run(void *shared)
     upkeep *self = shared;
     pthread_setname_np(pthread_self(), "upkeep");
     for (bool is_last = false; !is_last && !self->has_failed;) {
-        clock_sleep(PERIOD_S);
+        clock_sleep(self->fed->platform.is_open ? PLATFORM_PERIOD_S : PERIOD_S);
         is_last = self->must_end;
         self->has_failed = !keep_up(self);
     }
     return NULL;
 }
 
-upkeep *upkeep_start(control *source, const city *town, ground *land, csv_stream *telemetry)
+upkeep *upkeep_start(control *source, feeds *fed, const city *town, ground *land, csv_stream *telemetry)
 {
     upkeep *self = g_new0(upkeep, 1);
     self->source = source;
     self->town = town;
     self->land = land;
+    self->fed = fed;
     self->telemetry = telemetry;
     if (pthread_create(&self->thread, NULL, run, self) != 0)
         g_error("cannot start the upkeep thread");

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "city/ground.h"
+#include "feeds/feeds.h"
 #include "logs/stream.h"
 #include "station/control.h"
 
 typedef struct upkeep upkeep;
 
 /* It has the loading side of `land`, and the stream, to itself until it is finished. */
-upkeep *upkeep_start(control *source, const city *town, ground *land, csv_stream *telemetry);
+upkeep *upkeep_start(control *source, feeds *fed, const city *town, ground *land, csv_stream *telemetry);
 
 bool upkeep_has_failed(const upkeep *self);
 

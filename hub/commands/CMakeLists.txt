@@ -2,6 +2,7 @@ causeway_folder(USES
     base
     demo
     export
+    gateway
     generate
     traffic
     import

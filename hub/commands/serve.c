@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "base/stop.h"
 #include "demo/causal_demo.h"
+#include "gateway/gateway.h"
 #include "server/server.h"
 #include "transport/address.h"
 
@@ -34,6 +35,7 @@ enum {
 
 typedef struct request {
     server_options server;
+    gateway gateway;
     json_t *load; /* the command that sets up the first world */
     const char *city, *ready_path;
     double duration_s;
@@ -69,6 +71,9 @@ static error_t parse(int key, char *text, struct argp_state *state)
 {
     request *self = state->input;
     switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &self->gateway;
+        return 0;
     case KEY_CITY:
         self->city = text;
         return ask_for(state, "city", json_string(text));
@@ -154,17 +159,18 @@ static void run(const request *self, server *hub)
         server_run_for(hub, STOP_CHECK_S);
 }
 
-static bool serve(const request *self, error *err)
+static bool serve(request *self, error *err)
 {
     server *hub = server_open(&self->server, err);
     if (hub == NULL)
         return false;
-    bool is_well = server_begin(hub, self->load, err);
+    bool is_well = gateway_open(&self->gateway, hub, err) && server_begin(hub, self->load, err);
     stop_catch_signals();
     is_well = is_well && announce(self, hub, err);
     if (is_well)
         run(self, hub);
     server_stop(hub);
+    gateway_close(&self->gateway);
     server_close(hub);
     return is_well;
 }
@@ -173,6 +179,7 @@ int command_serve(int argc, char **argv)
 {
     const struct argp parser = {.options = options,
                                 .parser = parse,
+                                .children = (const struct argp_child[]){{.argp = &gateway_flags}, {0}},
                                 .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
                                        "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
     json_auto_t *load = json_pack("{ss}", "do", "load");

@@ -41,6 +41,7 @@ typedef struct entity_source {
 
 /* The new entity's id, or 0 when the world is full. Stations hear of it after its first world_move_entity. */
 uint32_t world_add_entity(world *self, body_model model, uint32_t colour);
+void world_name_entity(world *self, uint32_t id, const char *name); /* before its first move; plain UTF-8 */
 void world_remove_entity(world *self, uint32_t id);
 
 /* Call at every step. `truth->t` is the step's t. */

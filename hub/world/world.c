@@ -265,6 +265,13 @@ void world_move_entity(world *self, uint32_t id, const motion_state *truth)
     multicast(self, moved, self->now_t);
 }
 
+void world_name_entity(world *self, uint32_t id, const char *name)
+{
+    entity *named = find_hosted(self, id);
+    if (named != NULL)
+        g_strlcpy(named->identity.name, name, sizeof named->identity.name);
+}
+
 void world_paint_entity(world *self, uint32_t id, uint32_t colour)
 {
     entity *painted = find_hosted(self, id);

@@ -46,3 +46,23 @@ lat_lon projection_to_globe(const projection *self, xy point)
     place.longitude_deg = remainder(place.longitude_deg, 360);
     return place;
 }
+
+xyz earth_centred_of(lat_lon place, double height_m)
+{
+    projection surface = projection_at(place);
+    return xyz_at(xy_scale(xy_from_heading(radians(place.longitude_deg)), surface.axis_m + height_m * surface.cosine),
+                  surface.north_m + height_m * surface.sine);
+}
+
+lat_lon globe_place_of(xyz earth_centred, double *height_m)
+{
+    double axis_m = xy_length(xy_of(earth_centred)), latitude_rad = atan2(earth_centred.z, axis_m);
+    for (int step = 0; step < INVERSE_STEPS; step++)
+        latitude_rad = atan2(earth_centred.z +
+                                 ECCENTRICITY_SQUARED * prime_vertical_radius_m(sin(latitude_rad)) * sin(latitude_rad),
+                             axis_m);
+    lat_lon place = {degrees(latitude_rad), degrees(xy_heading(xy_of(earth_centred)))};
+    projection surface = projection_at(place);
+    *height_m = (axis_m - surface.axis_m) * surface.cosine + (earth_centred.z - surface.north_m) * surface.sine;
+    return place;
+}

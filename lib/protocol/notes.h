@@ -17,6 +17,8 @@ typedef enum order_kind {
     ORDER_PLACE, /* a place_order */
     ORDER_RECOVER,
     ORDER_CITY,
+    ORDER_FINE_UPDATES, /* keep the tightest threshold, whoever is near */
+    ORDER_FLASH,        /* the photodiode's patch */
 
     /* JSON objects, which the frame loop takes with link_next_order. */
     ORDER_FIRST_JSON = 64,

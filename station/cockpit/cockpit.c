@@ -187,7 +187,9 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
     keepsakes_keep_up(self->past, &self->car, world_clock_at(&self->world.world_clock, t));
     self->motion = is_paused ? held_still(self->motion) : vehicle_motion(&self->car, t);
 
-    bool is_due = reckoner_step(&self->reckoner, &self->motion, neighbours_own_level(self->others));
+    bool is_due =
+        reckoner_step(&self->reckoner, &self->motion,
+                      self->world.wants_fine_updates ? INTEREST_SENSITIVE : neighbours_own_level(self->others));
     return (cockpit_output){.torque_nm = is_paused ? 0 : vehicle_steering_torque(&self->car),
                             .update = is_due ? &self->reckoner.sent : NULL};
 }

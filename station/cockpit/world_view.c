@@ -10,6 +10,10 @@ void world_view_take(world_view *self, const news *item)
         if (item->id == 0)
             self->hub_delay_s = item->delay_s;
         break;
+    case NEWS_ORDER:
+        self->wants_fine_updates = self->wants_fine_updates || item->order.kind == ORDER_FINE_UPDATES;
+        self->flashes += item->order.kind == ORDER_FLASH;
+        break;
     case NEWS_CLOCK:
         self->clock = item->clock;
         self->has_clock = true;

@@ -10,6 +10,8 @@ typedef struct world_view {
     world_conditions conditions;
     world_clock world_clock;
     link_state link_state;
+    bool wants_fine_updates;
+    uint32_t flashes;   /* ordered so far */
     double hub_delay_s; /* one way */
     double t;           /* as of the last world_view_advance */
 } world_view;

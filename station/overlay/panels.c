@@ -14,6 +14,7 @@
 #define KEYS_WIDTH 22.0
 #define CONTROL_HEIGHT 5.2
 #define FIGURES_WIDTH 44.0
+#define PATCH_SIDE 8.0
 #define LEGEND_WIDTH 62.0
 #define FIGURE_HEIGHT 2.8
 
@@ -63,6 +64,13 @@ void panel_draw_legend(canvas *page)
         canvas_text(page, (xy){left + 5.5 * unit, top},
                     (text_style){.size_px = LOOK_SMALL_TEXT * unit, .colour = LOOK_TEXT}, TR(explain_keys[index].text));
     }
+}
+
+void panel_draw_patch(canvas *page, bool is_lit)
+{
+    double side_px = PATCH_SIDE * look_unit_px(canvas_size(page));
+    canvas_fill(page, (canvas_box){0, canvas_size(page).y - side_px, side_px, side_px}, 0,
+                is_lit ? 0xFFFFFFFFU : 0x000000FFU);
 }
 
 void panel_draw_figures(canvas *page, const live_figures *figures)

@@ -16,4 +16,5 @@ typedef struct live_figures {
 
 void panel_draw_controls(canvas *page);
 void panel_draw_legend(canvas *page);
+void panel_draw_patch(canvas *page, bool is_lit); /* for a photodiode */
 void panel_draw_figures(canvas *page, const live_figures *figures);

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "sound/sound.h"
 #include "station/frames.h"
 #include "support/bench.h"
 #include "support/hubs.h"
@@ -23,7 +24,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { THREAD_NAME_BYTES = 16, OTHER_DRIVERS = 2 };
+enum {
+    THREAD_NAME_BYTES = 16,
+    OTHER_DRIVERS = 2
+};
 
 static atomic_int control_allocations;
 
@@ -89,9 +93,11 @@ static void *press_keys(void *shared)
 {
     companion *self = shared;
     random_source random = {1};
-    for (int press = 0; self->journey->began_s == 0 || clock_now_s() < self->journey->began_s + self->duration_s; press++) {
+    for (int press = 0; self->journey->began_s == 0 || clock_now_s() < self->journey->began_s + self->duration_s;
+         press++) {
         clock_sleep(random_between(&random, 0.03, 0.07));
-        SDL_Event event = {.key = {.type = press % 2 == 0 ? SDL_KEYDOWN : SDL_KEYUP, .keysym = {.scancode = SDL_SCANCODE_LEFT, .sym = SDLK_LEFT}}};
+        SDL_Event event = {.key = {.type = press % 2 == 0 ? SDL_KEYDOWN : SDL_KEYUP,
+                                   .keysym = {.scancode = SDL_SCANCODE_LEFT, .sym = SDLK_LEFT}}};
         SDL_PushEvent(&event);
     }
     return NULL;
@@ -104,8 +110,10 @@ static void report(const companion *bare, station *host, const frame_stats *fram
     bench_row("Cost of a tick, p50 (us)", histogram_percentile(&timing->tick_us, 50), NAN, "");
     bench_row("Cost of a tick, p99 (us)", histogram_percentile(&timing->tick_us, 99), NAN, "under 30");
     bench_row("Allocations on the control thread", control_allocations, NAN, "0");
-    bench_row("Lateness, p50 (us)", histogram_percentile(&timing->late_us, 50), histogram_percentile(&bare->late_us, 50), "");
-    bench_row("Lateness, p99 (us)", histogram_percentile(&timing->late_us, 99), histogram_percentile(&bare->late_us, 99), "ratio at most 1.5");
+    bench_row("Lateness, p50 (us)", histogram_percentile(&timing->late_us, 50),
+              histogram_percentile(&bare->late_us, 50), "");
+    bench_row("Lateness, p99 (us)", histogram_percentile(&timing->late_us, 99),
+              histogram_percentile(&bare->late_us, 99), "ratio at most 1.5");
     bench_row("Input to force, p50 (ms)", histogram_percentile(&to_force_ms, 50), NAN, "");
     bench_row("Input to force, p99 (ms)", histogram_percentile(&to_force_ms, 99), NAN, "at most 5");
     bench_row("Input to frame, p50 (ms)", histogram_percentile(&frames->input_to_frame_ms, 50), NAN, "");
@@ -115,8 +123,11 @@ static void report(const companion *bare, station *host, const frame_stats *fram
 
 static void measure(const char *title, const running_hub *hub, double duration_s)
 {
-    station_options options = {.where = {.hub = hub->address}, .has_autopilot = true, .duration_s = duration_s,
-                               .picture = {.screen_count = 3, .width_px = 640, .height_px = 360}, .settings = {.quality = PICTURE_QUALITY_LOW}};
+    station_options options = {.where = {.hub = hub->address},
+                               .has_autopilot = true,
+                               .duration_s = duration_s,
+                               .picture = {.screen_count = 3, .width_px = 640, .height_px = 360},
+                               .settings = {.quality = PICTURE_QUALITY_LOW}};
     error err;
     station host = {.options = &options};
     assert_that(station_open(&host, &err), "%s", err.message);
@@ -150,6 +161,7 @@ static void give_up_real_time(void)
 int main(int argc, char **argv)
 {
     double duration_s = bench_is_short(argc, argv) ? 1.5 : 20;
+    sound_hush_libraries();
     g_setenv("SDL_VIDEODRIVER", "offscreen", TRUE);
     running_hub hub = hub_start(COMMAND("--city", "harbour"));
     process others[OTHER_DRIVERS];

@@ -1,0 +1,1 @@
+causeway_folder(USES base city school server sync transport)

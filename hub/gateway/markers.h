@@ -1,0 +1,16 @@
+/* Markers for eye trackers, EEG and photodiodes: what happens goes out at once, and marks come in. */
+#pragma once
+
+#include "school/school.h"
+
+/* Sends each happening to `send_to`, unless that is NULL, and has stations flash their patch for the marked ones. */
+bool markers_join_school(school *host, const char *send_to, error *err);
+
+typedef struct mark_listener mark_listener;
+
+/* Runs a command, from the listener's own thread. */
+typedef void mark_taker(void *context, const json_t *command);
+
+/* Turns each packet of text into a "mark" command. NULL on failure. */
+mark_listener *mark_listener_start(const char *listen_on, mark_taker *take, void *context, error *err);
+void mark_listener_stop(mark_listener *self); /* takes NULL */

@@ -1,0 +1,292 @@
+/* Real hubs and stations among other simulators and instruments. tshark and PROJ are the independent witnesses. */
+
+#include "base/clock.h"
+#include "city/city.h"
+#include "gateway/earth_motion.h"
+#include "import/resolve.h"
+#include "support/drive_logs.h"
+#include "support/hubs.h"
+#include "support/listening.h"
+#include "support/places.h"
+#include "support/testing.h"
+
+#include <glib.h>
+#include <signal.h>
+#include <string.h>
+
+#define PAD "--city", "pad", "--traffic", "0"
+#define DRIVER(hub, name) "causeway-station", "--hub", (hub).address, "--name", name, "--headless"
+
+static const char *circling(void)
+{
+    return scratch_file("circle.csv", "t,steer,throttle,brake\n0,60,0.25,0\n");
+}
+
+static projection origin_of_pad(void)
+{
+    error err;
+    g_autofree char *path = city_resolve("pad", &err);
+    city *town = city_open(path, &err);
+    assert_that(town != NULL, "%s", err.message);
+    projection origin = town->origin;
+    city_close(town);
+    return origin;
+}
+
+/* Every packet that is waiting, as tshark decodes it: one line each, with these fields. */
+static GStrv decode_with_tshark(const listening_post *post, const char *filter, const char *fields)
+{
+    g_autoptr(GString) dump = g_string_new(NULL);
+    uint8_t bytes[2048];
+    for (size_t size; (size = listening_post_hear(post, bytes, sizeof bytes, 0)) > 0; g_string_append_c(dump, '\n')) {
+        g_string_append(dump, "0000");
+        for (size_t index = 0; index < size; index++)
+            g_string_append_printf(dump, " %02x", bytes[index]);
+    }
+    assert_runs(
+        COMMAND("text2pcap", "-q", "-u", "3000,3000", scratch_file("dump.txt", dump->str), scratch_path("dis.pcap")));
+    g_autofree char *lines = g_strdup(
+        assert_runs(
+            COMMAND("sh", "-c",
+                    text_of("tshark -r \"$0\" -Y '%s' -T fields -E occurrence=a -E aggregator=' ' -E separator=' ' %s",
+                            filter, fields),
+                    scratch_path("dis.pcap")))
+            .out);
+    return g_strsplit(g_strstrip(lines), "\n", -1);
+}
+
+static void read_numbers(const char *line, double *numbers, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        char *end = NULL;
+        numbers[index] = g_ascii_strtod(line, &end);
+        assert_that(end != line, "too few numbers in \"%s\"", line);
+        line = end;
+    }
+}
+
+TEST(tshark_and_proj_agree_with_where_the_car_was)
+{
+    listening_post post = listening_post_open();
+    running_hub hub = hub_start(
+        COMMAND(PAD, "--dis", post.address, "--dis-exercise", "9", "--dis-site", "42", "--dis-application", "7"));
+    assert_runs(COMMAND(DRIVER(hub, "Rig Né 2"), "--inputs", circling(), "--start", "700,-600,1,12", "--duration", "4",
+                        "--telemetry", scratch_path("car.csv")));
+    process_stop(&hub.process, SIGTERM);
+
+    g_auto(GStrv) lines = decode_with_tshark(
+        &post,
+        "dis.pdu_type == 1 && dis.proto_ver == 6 && dis.exer_id == 9 && dis.entity_id_site == 42 && "
+        "dis.entity_id_application == 7 && dis.entity_marking == \"Rig Ne 2\" && dis[88] == 04 && dis.entityKind == 1 "
+        "&& dis.entityDomain == 1 && !_ws.malformed",
+        "-e dis.timestamp -e dis.entity_location.x -e dis.entity_location.y -e dis.entity_location.z -e "
+        "dis.entity_linear_velocity.x -e dis.entity_linear_velocity.y -e dis.entity_linear_velocity.z");
+    assert_between(g_strv_length(lines), 4, 40);
+    table *truth = read_telemetry(scratch_path("car.csv"));
+    projection origin = origin_of_pad();
+    const char *topocentric = text_of("cct -d 4 -I +proj=topocentric +ellps=WGS84 +lat_0=%.9f +lon_0=%.9f +h_0=0",
+                                      origin.latitude_deg, origin.longitude_deg);
+    int compared = 0;
+    /* The last says that the car has gone. */
+    for (char **line = lines; line[1] != NULL; line++) {
+        double sent[7], expected[3];
+        read_numbers(*line, sent, 7);
+        xy place = {telemetry_at(truth, "x", sent[0]), telemetry_at(truth, "y", sent[0])};
+        if (isnan(place.x))
+            continue;
+        /* The ellipsoid falls away below the city's plane. */
+        double up_m = telemetry_at(truth, "z", sent[0]) - xy_dot(place, place) / (2 * 6.385e6);
+        read_numbers(
+            assert_runs(COMMAND("sh", "-c", text_of("echo %.4f %.4f %.4f 0 | %s", place.x, place.y, up_m, topocentric)))
+                .out,
+            expected, 3);
+        assert_between(xyz_length((xyz){sent[1] - expected[0], sent[2] - expected[1], sent[3] - expected[2]}), 0, 0.1);
+        assert_near(xyz_length((xyz){sent[4], sent[5], sent[6]}), telemetry_at(truth, "speed", sent[0]), 0.3);
+        compared++;
+    }
+    assert_between(compared, 3, 40);
+    table_free(truth);
+    datagram_close(&post.socket);
+}
+
+static void assert_sees(const char *viewer, const char *other)
+{
+    table *seen = read_observed(scratch_path(text_of("%s.seen", viewer))),
+          *truth = read_telemetry(scratch_path(text_of("%s.csv", other)));
+    size_t rows = table_row_count(seen), near = 0;
+    /* The two hubs have clocks of their own, but this machine's is the same for both. */
+    double offset_s = cell_number(truth, 0, "t") - cell_number(truth, 0, "monotonic");
+    for (size_t row = 0; row < rows; row++) {
+        assert_string_equal(cell_text(seen, row, "name"), other);
+        double t = cell_number(seen, row, "monotonic") + cell_number(seen, row, "shown_t") -
+                   cell_number(seen, row, "t") + offset_s;
+        near += xy_distance(cell_place(seen, row), (xy){telemetry_at(truth, "x", t), telemetry_at(truth, "y", t)}) < 1;
+    }
+    assert_between((double)near, 60, (double)rows);
+    table_free(seen);
+    table_free(truth);
+}
+
+TEST(two_hubs_see_each_others_drivers)
+{
+    const char *east_port = free_udp_address(), *west_port = free_udp_address();
+    running_hub east = hub_start(COMMAND(PAD, "--dis", west_port, "--dis-listen", east_port)),
+                west = hub_start(COMMAND(PAD, "--dis", east_port, "--dis-listen", west_port));
+    process stations[] = {
+        process_start(COMMAND(DRIVER(east, "east"), "--inputs", circling(), "--start", "0,6,0,5", "--duration", "5",
+                              "--telemetry", scratch_path("east.csv"), "--observed", scratch_path("east.seen"))),
+        process_start(COMMAND(DRIVER(west, "west"), "--inputs", circling(), "--start", "0,-6,0,5", "--duration", "5",
+                              "--telemetry", scratch_path("west.csv"), "--observed", scratch_path("west.seen"))),
+    };
+    assert_int_equal(process_wait(&stations[0], 60).status + process_wait(&stations[1], 60).status, 0);
+    assert_int_equal(process_stop(&east.process, SIGTERM).status + process_stop(&west.process, SIGTERM).status, 0);
+    assert_sees("east", "west");
+    assert_sees("west", "east");
+}
+
+static void send_standing_car(const char *address, uint8_t exercise, xy place, const char *marking)
+{
+    projection origin = origin_of_pad();
+    entity_state_pdu pdu = {.exercise = exercise, .id = {5, 6, exercise}, .type = {1, 1, 0, 81, 0, 0, 0}};
+    g_strlcpy(pdu.marking, marking, sizeof pdu.marking);
+    entity_state_set_motion(&pdu, &origin, &(motion_state){.position = xyz_at(place, 300)});
+    uint8_t bytes[ENTITY_STATE_BYTES];
+    entity_state_write(&pdu, bytes);
+    error err;
+    datagram_socket out;
+    assert_true(datagram_open_sender(&out, address, &err));
+    datagram_send(&out, bytes, sizeof bytes);
+    datagram_close(&out);
+}
+
+TEST(a_guest_is_hit_and_reported_and_times_out)
+{
+    listening_post post = listening_post_open();
+    const char *port = free_udp_address(),
+               *coasting = scratch_file("coast.csv", "t,steer,throttle,brake\n0,0,0,0\n3,0,0,0\n3,0,0,1\n");
+    running_hub hub = hub_start(COMMAND(PAD, "--dis", post.address, "--dis-listen", port));
+    process station = process_start(COMMAND(DRIVER(hub, "ours"), "--inputs", coasting, "--start", "0,0,0,10",
+                                            "--duration", "15", "--observed", scratch_path("ours.seen")));
+    assert_true(wait_for_file(scratch_path("ours.seen"), 60));
+    double sent_s = clock_now_s();
+    send_standing_car(port, 1, (xy){24, 0}, "guest");
+    send_standing_car(port, 2, (xy){0, 9}, "elsewhere");
+    assert_int_equal(process_wait(&station, 60).status, 0);
+    process_stop(&hub.process, SIGTERM);
+
+    table *seen = read_observed(scratch_path("ours.seen"));
+    size_t last = table_row_count(seen) - 1;
+    for (size_t row = 0; row <= last; row++)
+        assert_string_equal(cell_text(seen, row, "name"), "guest");
+    assert_near(cell_number(seen, last, "z"), 0.56, 0.05);
+    assert_between(cell_number(seen, last, "monotonic") - sent_s, 11.5, 14);
+    table_free(seen);
+
+    datagram_close(&post.socket);
+}
+
+/* The published structures, as a C compiler lays them out. */
+typedef struct outgauge_pack {
+    uint32_t time;
+    char car[4];
+    uint16_t flags;
+    uint8_t gear, player;
+    float speed, rpm, turbo, engine_temperature, fuel, oil_pressure, oil_temperature;
+    uint32_t dash_lights, show_lights;
+    float throttle, brake, clutch;
+    char displays[2][16];
+} outgauge_pack;
+
+typedef struct outsim_pack {
+    uint32_t time;
+    float angular_velocity[3], heading, pitch, roll, acceleration[3], velocity[3];
+    int32_t position[3];
+} outsim_pack;
+
+TEST(outgauge_and_outsim_carry_the_telemetry)
+{
+    listening_post dashboard = listening_post_open(), platform = listening_post_open();
+    assert_runs(COMMAND("causeway-station", PAD, "--headless", "--inputs", circling(), "--start", "-30,20,2,12",
+                        "--duration", "1", "--telemetry", scratch_path("fed.csv"), "--outgauge", dashboard.address,
+                        "--outsim", platform.address));
+    table *truth = read_telemetry(scratch_path("fed.csv"));
+    for (size_t row = 0; row < 100; row++) {
+        struct {
+            outgauge_pack pack;
+            char more;
+        } gauges;
+        struct {
+            outsim_pack pack;
+            char more;
+        } motion;
+        assert_int_equal(listening_post_hear(&dashboard, &gauges, sizeof gauges, 0), 92);
+        assert_int_equal(listening_post_hear(&platform, &motion, sizeof motion, 0), 64);
+        assert_true(gauges.pack.time == 1 + 10 * row && motion.pack.time == gauges.pack.time);
+        assert_int_equal(gauges.pack.flags, 16384 | 32768);
+        assert_near(gauges.pack.gear, cell_number(truth, row, "gear") + 1, 0);
+        assert_near(gauges.pack.speed, cell_number(truth, row, "speed"), 0.02);
+        assert_between(gauges.pack.rpm, 700, 5000);
+        assert_true(gauges.pack.throttle == 0.25F && gauges.pack.brake == 0 && gauges.pack.show_lights == 0);
+        assert_near(motion.pack.angular_velocity[2], cell_number(truth, row, "yaw_rate"), 1e-4);
+        assert_near(motion.pack.heading, cell_number(truth, row, "heading") - M_PI_2, 1e-4);
+        assert_near(motion.pack.acceleration[1], cell_number(truth, row, "ay"), 1e-3);
+        assert_near(motion.pack.velocity[0], cell_number(truth, row, "vx"), 1e-3);
+        assert_near(motion.pack.position[0] / 65536.0, cell_number(truth, row, "x"), 1e-3);
+        assert_near(motion.pack.position[2] / 65536.0, cell_number(truth, row, "z"), 1e-3);
+    }
+    table_free(truth);
+    datagram_close(&dashboard.socket);
+    datagram_close(&platform.socket);
+}
+
+TEST(a_mark_comes_in_and_goes_out_with_both_clocks)
+{
+    listening_post post = listening_post_open();
+    const char *port = free_udp_address();
+    running_hub hub = hub_start(COMMAND(PAD, "--markers", post.address, "--marks-listen", port));
+    error err;
+    datagram_socket out;
+    assert_true(datagram_open_sender(&out, port, &err));
+    double sent_s = clock_now_s();
+    datagram_send(&out, "blink \"1\"\n", 10);
+    datagram_close(&out);
+
+    json_t *marker = NULL;
+    while (g_strcmp0(json_string_value(json_object_get(marker, "kind")), "mark") != 0) {
+        char bytes[2048];
+        json_decref(marker);
+        marker = json_loadb(bytes, listening_post_hear(&post, bytes, sizeof bytes, 30), 0, NULL);
+        assert_non_null(marker);
+    }
+    assert_string_equal(json_string_value(json_object_get(json_object_get(marker, "details"), "text")), "blink \"1\"");
+    assert_between(json_number_at(marker, "monotonic"), sent_s, clock_now_s());
+    assert_between(json_number_at(marker, "t"), 0, clock_now_s() - hub.process.began_s);
+    json_decref(marker);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+    datagram_close(&post.socket);
+}
+
+TEST(a_bad_address_is_refused)
+{
+    listening_post taken = listening_post_open();
+    assert_refuses(COMMAND("causeway-hub", "serve", PAD, "--listen", "127.0.0.1", "--port", "0", "--dis", "127.0.0.1"),
+                   1, "no port");
+    assert_refuses(
+        COMMAND("causeway-hub", "serve", PAD, "--listen", "127.0.0.1", "--port", "0", "--dis-listen", taken.address), 1,
+        "in use");
+    assert_refuses(COMMAND("causeway-station", PAD, "--headless", "--outsim", "127.0.0.1:0"), 1, "no port");
+    datagram_close(&taken.socket);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tshark_and_proj_agree_with_where_the_car_was),
+        cmocka_unit_test(two_hubs_see_each_others_drivers),
+        cmocka_unit_test(a_guest_is_hit_and_reported_and_times_out),
+        cmocka_unit_test(outgauge_and_outsim_carry_the_telemetry),
+        cmocka_unit_test(a_mark_comes_in_and_goes_out_with_both_clocks),
+        cmocka_unit_test(a_bad_address_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
