@@ -142,7 +142,7 @@ static void load_in_new_worlds(command_call *call, seat_list seats, bool is_sepa
         move_in(call, host->stages.items[first + index], &seats.items[index], is_separate ? 1 : seats.count);
 }
 
-static void load(UNUSED_CONTEXT, command_call *call)
+static void load(__attribute__((unused)) void *context, command_call *call)
 {
     school *host = call->school;
     json_object_set_new(call->reply, "worlds", json_array());

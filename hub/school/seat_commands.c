@@ -33,7 +33,7 @@ static void say_to(command_call *call, seat *who)
         seat_say(who, command_text(call, "text", NULL), is_spoken, is_shown);
 }
 
-static void run_say(UNUSED_CONTEXT, command_call *call)
+static void run_say(__attribute__((unused)) void *context, command_call *call)
 {
     command_text(call, "text", NULL);
     for_each_seat(call, say_to);
@@ -45,7 +45,7 @@ static void switch_force(command_call *call, seat *who)
     seat_order_settings(who);
 }
 
-static void run_force(UNUSED_CONTEXT, command_call *call)
+static void run_force(__attribute__((unused)) void *context, command_call *call)
 {
     bool is_on = command_flag(call, "on", false);
     for_each_seat(call, switch_force);
@@ -65,7 +65,7 @@ static void add_delay(command_call *call, seat *who)
     seat_order_settings(who);
 }
 
-static void run_delay(UNUSED_CONTEXT, command_call *call)
+static void run_delay(__attribute__((unused)) void *context, command_call *call)
 {
     added_delay_s(call);
     for_each_seat(call, add_delay);
@@ -97,7 +97,7 @@ static bool find_footing(const city *town, city_place *place, bool takes_lane, e
 }
 
 /* With no heading the car goes onto the nearest lane, facing along it. With one it goes exactly there. */
-static void run_move(UNUSED_CONTEXT, command_call *call)
+static void run_move(__attribute__((unused)) void *context, command_call *call)
 {
     seat *who = command_driver(call);
     city_place place = {0};
@@ -117,7 +117,7 @@ static void run_move(UNUSED_CONTEXT, command_call *call)
                            json_pack("{sf sf sf}", "x", place.at.x, "y", place.at.y, "heading", place.heading_rad));
 }
 
-static void run_reset(UNUSED_CONTEXT, command_call *call)
+static void run_reset(__attribute__((unused)) void *context, command_call *call)
 {
     bool is_to_start = command_flag(call, "to_start", false);
     seat *who = command_driver(call);
@@ -135,7 +135,7 @@ static char *copy_unless_empty(const char *text)
     return text != NULL && text[0] != '\0' ? g_strdup(text) : NULL;
 }
 
-static void run_seat(UNUSED_CONTEXT, command_call *call)
+static void run_seat(__attribute__((unused)) void *context, command_call *call)
 {
     seat *who = command_any_seat(call, "station");
     const char *pupil = command_text(call, "pupil", "");
@@ -160,14 +160,14 @@ static void run_seat(UNUSED_CONTEXT, command_call *call)
         seat_begin_afresh(who);
 }
 
-static void run_remove(UNUSED_CONTEXT, command_call *call)
+static void run_remove(__attribute__((unused)) void *context, command_call *call)
 {
     const seat *who = command_any_seat(call, "station");
     if (who != NULL)
         exchange_remove(call->school->exchange, who->state->slot, call->school->now_t);
 }
 
-static void run_picture(UNUSED_CONTEXT, command_call *call)
+static void run_picture(__attribute__((unused)) void *context, command_call *call)
 {
     seat *who = command_any_seat(call, "station");
     if (who != NULL)

@@ -43,27 +43,27 @@ static void change_conditions(command_call *call, stage *where)
         stage_set_conditions(where, conditions);
 }
 
-static void run_pause(UNUSED_CONTEXT, command_call *call)
+static void run_pause(__attribute__((unused)) void *context, command_call *call)
 {
     for_each_stage(call, pause_stage);
 }
 
-static void run_resume(UNUSED_CONTEXT, command_call *call)
+static void run_resume(__attribute__((unused)) void *context, command_call *call)
 {
     for_each_stage(call, resume_stage);
 }
 
-static void run_end(UNUSED_CONTEXT, command_call *call)
+static void run_end(__attribute__((unused)) void *context, command_call *call)
 {
     for_each_stage(call, end_stage);
 }
 
-static void run_conditions(UNUSED_CONTEXT, command_call *call)
+static void run_conditions(__attribute__((unused)) void *context, command_call *call)
 {
     for_each_stage(call, change_conditions);
 }
 
-static void run_rewind(UNUSED_CONTEXT, command_call *call)
+static void run_rewind(__attribute__((unused)) void *context, command_call *call)
 {
     stage *where = command_stage(call);
     if (where == NULL)
@@ -80,7 +80,7 @@ static void run_rewind(UNUSED_CONTEXT, command_call *call)
     reply_with_clock(call, where);
 }
 
-static void run_mark(UNUSED_CONTEXT, command_call *call)
+static void run_mark(__attribute__((unused)) void *context, command_call *call)
 {
     const char *text = command_text(call, "text", "");
     const seat *who = command_has(call, "station") ? command_seat(call, "station") : NULL;

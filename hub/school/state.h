@@ -84,8 +84,6 @@ void seat_order_small(seat *self, small_note order);
 void seat_order_settings(seat *self);
 void seat_take_report(seat *self, note report);
 
-#define UNUSED_CONTEXT __attribute__((unused)) void *context
-
 /* ---- The school's own commands. */
 
 void add_loading_command(school *self);

@@ -36,11 +36,11 @@ void *traffic_save(const traffic *self)
 
 void traffic_restore(traffic *self, const void *saved)
 {
+    traffic restored = *(const traffic *)saved;
+    restored.roads = self->roads;
+    own_arrays(&restored);
     traffic_free_arrays(self);
-    network surveyed = self->roads;
-    *self = *(const traffic *)saved;
-    self->roads = surveyed;
-    own_arrays(self);
+    *self = restored;
 }
 
 void traffic_discard(void *saved)

@@ -259,7 +259,7 @@ void overtaking_hold_oncoming_lane(traffic *all, const traffic_vehicle *self);
 
 /* ---- saving.c */
 
-void traffic_free_arrays(traffic *all);
+void traffic_free_arrays(traffic *self);
 
 /* ---- pose.c */
 

@@ -8,8 +8,10 @@
 #include "support/testing.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stb_image.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -73,9 +75,11 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     SERVE_UNTIL(hub, figure_of(hub, NULL, "speed") > 2);
     command(hub, "{\"do\":\"rewind\",\"world_t\":0}");
 
-    command(hub, "{\"do\":\"seat\",\"station\":1,\"name\":\"Jo\",\"profile\":\"[profile]\\nwings = 2\\n\"}");
+    command(hub,
+            "{\"do\":\"seat\",\"station\":1,\"name\":\"Jo\",\"profile\":\"[profile]\\nversion = 1\\nwings = 2\\n\"}");
     SERVE_UNTIL(hub, figure_of(hub, "health", "profile_failed") == 1 && figure_of(hub, "health", "brake") > 0.5);
-    command(hub, "{\"do\":\"seat\",\"station\":1,\"name\":\"Jo\",\"profile\":\"[profile]\\nversion = 1\\nforce_limit_percent = 0\\n\"}");
+    command(hub, "{\"do\":\"seat\",\"station\":1,\"name\":\"Jo\",\"profile\":\"[profile]\\nversion = "
+                 "1\\nforce_limit_percent = 0\\n\"}");
     SERVE_UNTIL(hub, figure_of(hub, "health", "profile_failed") == 0 && figure_of(hub, NULL, "speed") > 1);
     assert_near(figure_of(hub, "health", "force"), 0, 0);
 
@@ -104,7 +108,7 @@ static double brightness_seen(const server *hub)
     const uint8_t *jpeg = seat_picture(school_seat_at(server_school(hub), 0), &size);
     if (jpeg == NULL)
         return NAN;
-    g_file_set_contents(scratch_path("seen.jpg"), (const char *)jpeg, (gssize)size, NULL);
+
     int width = 0;
     int height = 0;
     uint8_t *grey = stbi_load_from_memory(jpeg, (int)size, &width, &height, &(int){0}, 1);
@@ -120,8 +124,8 @@ TEST(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_ho
 {
     server *hub = open_hub();
     setenv("SDL_VIDEODRIVER", "offscreen", 1);
-    process station = process_start(COMMAND("causeway-station", "--hub", address_of(hub), "--autopilot", "--screens", "1",
-                                            "--size", "320x180", "--quality", "low", "--draw-distance", "100"));
+    process station = process_start(COMMAND("causeway-station", "--hub", address_of(hub), "--autopilot", "--screens",
+                                            "1", "--size", "320x180", "--quality", "low", "--draw-distance", "100"));
     SERVE_UNTIL(hub, figure_of(hub, "health", "fps") > 0);
     SERVE_UNTIL(hub, brightness_seen(hub) > 0);
     double by_day = brightness_seen(hub);
@@ -131,11 +135,43 @@ TEST(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_ho
     server_close(hub);
 }
 
+typedef struct caller {
+    server *hub;
+    pthread_t thread;
+    atomic_int done_count;
+    error err;
+} caller;
+
+static void *mark_until_stopped(void *context)
+{
+    caller *self = context;
+    json_auto_t *request = json_pack("{ss}", "do", "mark");
+    for (json_t *reply; (reply = server_command(self->hub, request, &self->err)) != NULL; json_decref(reply))
+        self->done_count++;
+    return NULL;
+}
+
+TEST(other_threads_take_turns_with_commands_until_the_server_stops)
+{
+    server *hub = open_hub();
+    caller callers[3] = {{.hub = hub}, {.hub = hub}, {.hub = hub}};
+    for (size_t index = 0; index < COUNT_OF(callers); index++)
+        pthread_create(&callers[index].thread, NULL, mark_until_stopped, &callers[index]);
+    SERVE_UNTIL(hub, callers[0].done_count > 2 && callers[1].done_count > 2 && callers[2].done_count > 2);
+    server_stop(hub);
+    for (size_t index = 0; index < COUNT_OF(callers); index++) {
+        pthread_join(callers[index].thread, NULL);
+        assert_string_equal(callers[index].err.message, "the hub is stopping");
+    }
+    server_close(hub);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetry_file),
         cmocka_unit_test(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_hour),
+        cmocka_unit_test(other_threads_take_turns_with_commands_until_the_server_stops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

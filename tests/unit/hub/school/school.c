@@ -208,7 +208,7 @@ TEST(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it)
 
     city_offer offer;
     assert_true(city_order_decode(&offer, &slow->known.last_order));
-    assert_true(slow->known.world_clock.is_paused && figure_of(room, "stations", 0, "loading"));
+    assert_true(slow->known.world_clock.is_paused && figure_of(room, "stations", 0, "loading") == 1);
     assert_int_equal(newcomer->known.entries.count, 0);
     assert_non_null(strstr(classroom_refusal(room, "{\"do\":\"reset\",\"station\":1}"), "loading a city"));
 
