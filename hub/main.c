@@ -14,6 +14,7 @@ typedef struct subcommand {
 
 static const subcommand subcommands[] = {
     {"serve", command_serve, "Run a hub for stations to join"},
+    {"code", command_code, "Print or renew the code that stations join with"},
     {"import", command_import, "Compile an OpenStreetMap file into a city"},
     {"check", command_check, "Check a city or a vehicle"},
     {"generate", command_generate, "Invent a town"},

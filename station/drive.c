@@ -29,6 +29,7 @@ static bool join(drive *self, const destination *where, error *err)
         }
 
     self->link = link_open(&(link_options){.hub = where->hub,
+                                           .code = where->code,
                                            .private_hub_words = words,
                                            .name = where->name,
                                            .model = self->spec.body,
@@ -38,7 +39,8 @@ static bool join(drive *self, const destination *where, error *err)
     if (self->link == NULL)
         return false;
     error unremembered;
-    if (where->hub != NULL && !remembered_write(where->hub, where->name, &unremembered))
+    if (where->hub != NULL &&
+        !remembered_write(link_hub_address(self->link), link_join_code(self->link), where->name, &unremembered))
         log_notice("%s", unremembered.message);
     return true;
 }

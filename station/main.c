@@ -11,6 +11,7 @@
 #include "station/frames.h"
 #include "station/lobby.h"
 #include "station/remembered.h"
+#include "transport/join_code.h"
 
 #include <glib.h>
 #include <string.h>
@@ -75,6 +76,8 @@ static bool drive_as_told(station *self, const remembered *last, error *err)
     destination where = self->options->where;
     if (where.hub == NULL && !destination_is_alone_by_choice(&where) && last->hub[0] != '\0')
         where.hub = last->hub;
+    if (where.code == NULL && g_getenv(JOIN_CODE_VARIABLE) == NULL && last->code[0] != '\0')
+        where.code = last->code;
     if (where.name == NULL && last->name[0] != '\0')
         where.name = last->name;
     bool is_well = drive_to(self, &where, err);
@@ -96,6 +99,7 @@ static bool drive_from_menu(station *self, const remembered *last, error *err)
     place_list places = lobby_list_places();
     self->menu = (menu){.places = places.items, .place_count = places.count, .is_joining = last->hub[0] != '\0'};
     g_strlcpy(self->menu.hub, last->hub, sizeof self->menu.hub);
+    g_strlcpy(self->menu.code, last->code, sizeof self->menu.code);
     g_strlcpy(self->menu.name, last->name, sizeof self->menu.name);
 
     destination where;

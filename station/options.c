@@ -1,6 +1,7 @@
 #include "station/options.h"
 
 #include "base/cli.h"
+#include "transport/join_code.h"
 
 #include <glib.h>
 
@@ -17,6 +18,7 @@ enum {
 
 enum {
     KEY_HUB = CLI_FIRST_KEY,
+    KEY_CODE,
     KEY_NAME,
     KEY_SPECTATE,
     KEY_CITY,
@@ -62,6 +64,7 @@ enum {
 static const struct argp_option flags[] = {
     {NULL, 0, NULL, 0, "Joining a hub:", 1},
     {"hub", KEY_HUB, "HOST:PORT", 0, "The hub to join; remembered for next time", 0},
+    {"code", KEY_CODE, "CODE", 0, "The join code that the hub shows; remembered for next time", 0},
     {"name", KEY_NAME, "NAME", 0, "The driver's name; remembered for next time", 0},
     {"wait", KEY_WAIT, NULL, 0, "Keep trying until the hub answers, as a rig that starts by itself must", 0},
     {"spectate", KEY_SPECTATE, NULL, 0, "Join without a car", 0},
@@ -162,6 +165,18 @@ static picture_switch parse_switch(const struct argp_state *state, const char *f
     return cli_on_or_off(state, flag, text) ? PICTURE_SWITCH_ON : PICTURE_SWITCH_OFF;
 }
 
+/* Wipes the text, which any user of this machine can read in the list of processes. */
+static const char *take_code(const struct argp_state *state, char *text)
+{
+    join_code code;
+    error err;
+    if (!join_code_parse(&code, text, &err))
+        cli_refuse(state, "--code: %s", err.message);
+    const char *kept = g_intern_string(text);
+    memset(text, '*', strlen(text));
+    return kept;
+}
+
 /* The private hub takes these as text, but a mistake in one is this command's wrong usage. */
 static const char *checked_number(const struct argp_state *state, const char *flag, const char *text, double high)
 {
@@ -169,11 +184,14 @@ static const char *checked_number(const struct argp_state *state, const char *fl
     return text;
 }
 
-static bool parse_world(int key, const char *text, const struct argp_state *state, station_options *self)
+static bool parse_world(int key, char *text, const struct argp_state *state, station_options *self)
 {
     switch (key) {
     case KEY_HUB:
         self->where.hub = text;
+        break;
+    case KEY_CODE:
+        self->where.code = take_code(state, text);
         break;
     case KEY_NAME:
         self->where.name = text;
@@ -368,7 +386,8 @@ station_options station_options_parse(int argc, char **argv)
         .options = flags,
         .parser = parse,
         .doc = "Drives one car, alone or in a class. With no flags it shows a menu.\vExamples:\n  causeway-station "
-               "--city harbour --screens 3\n  causeway-station --hub localhost:7420 --name \"Rig 2\""};
+               "--city harbour --screens 3\n  causeway-station --hub desk:7420 --code 7K3QM-0XW2D-RT9BH-4CZ6N --name "
+               "\"Rig 2\""};
     station_options self = {.shows_menu = argc == 1, .duration_s = INFINITY};
     argv[0] = "causeway-station";
     cli_parse(&parser, argc, argv, &self);

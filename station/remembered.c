@@ -21,15 +21,17 @@ remembered remembered_read(void)
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL)) {
         read_key(file, "address", self.hub, sizeof self.hub);
+        read_key(file, "code", self.code, sizeof self.code);
         read_key(file, "name", self.name, sizeof self.name);
     }
     return self;
 }
 
-bool remembered_write(const char *hub, const char *name, error *err)
+bool remembered_write(const char *hub, const char *code, const char *name, error *err)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_set_string(file, SECTION, "address", hub);
+    g_key_file_set_string(file, SECTION, "code", code);
     if (name != NULL)
         g_key_file_set_string(file, SECTION, "name", name);
     gsize size = 0;

@@ -6,5 +6,6 @@ int command_serve(int argc, char **argv);
 int command_reckon(int argc, char **argv);
 int command_import(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_code(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_simulate(int argc, char **argv);

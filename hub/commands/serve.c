@@ -50,9 +50,10 @@ static const struct argp_option options[] = {
     {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},
     {"rain", KEY_RAIN, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
     {"fog", KEY_FOG, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
-    {"listen", KEY_LISTEN, "ADDRESS", 0, "Only 127.0.0.1 or localhost, since a hub has no join code yet", 0},
+    {"listen", KEY_LISTEN, "ADDRESS", 0, "The one IPv4 address at which stations may join (default: all)", 0},
     {"port", KEY_PORT, "N", 0, "Where stations join; 0 picks a free port (default: 7420)", 0},
-    {"ready-file", KEY_READY_FILE, "FILE", 0, "Write the port here, as JSON, once stations can join", 0},
+    {"ready-file", KEY_READY_FILE, "FILE", 0, "Write the port and the join code here, as JSON, once stations can join",
+     0},
     {"duration", KEY_DURATION, "S", 0, "End after this many seconds (default: at Ctrl-C)", 0},
     /* How a station starts its own hub: the outcome goes to standard output, and it ends with standard input. */
     {"private", KEY_PRIVATE, NULL, OPTION_HIDDEN, NULL, 0},
@@ -90,10 +91,10 @@ static error_t parse(int key, char *text, struct argp_state *state)
     case KEY_FOG:
         return ask_for(state, "fog", json_real(cli_number(state, "--fog", text, 0, 1)));
     case KEY_LISTEN:
-        if (strcmp(text, LOOPBACK_HOST) != 0 && g_ascii_strcasecmp(text, "localhost") != 0)
+        self->server.key.listen_host = listen_host_parse(text);
+        if (self->server.key.listen_host == NULL)
             cli_refuse(state,
-                       "--listen %s: a hub has no join code yet, so it listens on " LOOPBACK_HOST
-                       " only; forward its port to other machines, for example with ssh -L",
+                       "--listen takes one of this machine's IPv4 addresses, such as " LOOPBACK_HOST ", not '%s'",
                        text);
         return 0;
     case KEY_PORT:
@@ -108,6 +109,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
     case KEY_PRIVATE:
         self->server.is_private = true;
         self->server.port = 0;
+        self->server.key = (hub_key_options){0};
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -123,9 +125,10 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
-static bool write_ready_file(const request *self, uint16_t port, error *err)
+static bool write_ready_file(const request *self, const server *hub, error *err)
 {
-    g_autofree char *text = g_strdup_printf("{\"port\": %u}\n", port);
+    g_autofree char *text =
+        g_strdup_printf("{\"port\": %u, \"code\": \"%s\"}\n", server_port(hub), server_credentials(hub)->code);
     return output_spares_input(self->ready_path, self->city, err) &&
            output_write(self->ready_path, text, strlen(text), 0600, err);
 }
@@ -134,15 +137,16 @@ static bool announce(const request *self, const server *hub, error *err)
 {
     uint16_t port = server_port(hub);
     const school_city *first = school_stage_at(server_school(hub), 0)->city;
-    if (self->ready_path != NULL && !write_ready_file(self, port, err))
+    if (self->ready_path != NULL && !write_ready_file(self, hub, err))
         return false;
     if (!self->server.is_private) {
-        log_notice("serving %s; join with: causeway-station --hub " LOOPBACK_HOST ":%u", first->name, port);
+        log_notice("serving %s", first->name);
+        server_invite(hub);
         return true;
     }
     /* As a URI, because JSON cannot hold every file name. */
     g_autofree char *uri = g_filename_to_uri(first->path, NULL, NULL);
-    cli_print_json(json_pack("{siss}", "port", port, "city", uri));
+    cli_print_json(json_pack("{si ss ss}", "port", port, "code", server_credentials(hub)->code, "city", uri));
     fflush(stdout);
     return true;
 }
@@ -183,7 +187,9 @@ int command_serve(int argc, char **argv)
                                 .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
                                        "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
     json_auto_t *load = json_pack("{ss}", "do", "load");
-    request wanted = {.server = {.port = DEFAULT_HUB_PORT}, .load = load, .duration_s = INFINITY};
+    request wanted = {.server = {.port = DEFAULT_HUB_PORT, .key = {.is_kept = true, .listen_host = ANY_HOST}},
+                      .load = load,
+                      .duration_s = INFINITY};
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;

@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 typedef struct errand {
     void (*work)(void *context, school *host);
@@ -22,6 +23,7 @@ typedef struct errand {
 
 struct server {
     bool is_private;
+    hub_credentials credentials;
     gate *gate;
     library *cities;
     school *school;
@@ -77,17 +79,17 @@ static void allow_many_descriptors(void)
 
 server *server_open(const server_options *options, error *err)
 {
-    if (sodium_init() < 0) {
-        error_set(err, "cannot start libsodium");
+    hub_credentials made;
+    if (!hub_credentials_make(&made, &options->key, err))
         return NULL;
-    }
     allow_many_descriptors();
-    gate *opened = gate_open(options->port, MOST_STATIONS, err);
+    gate *opened = gate_open(&made.tls, options->port, MOST_STATIONS, err);
     if (opened == NULL)
         return NULL;
 
     server *self = g_new0(server, 1);
     self->is_private = options->is_private;
+    self->credentials = made;
     self->gate = opened;
     self->cities = library_create();
     pthread_mutex_init(&self->lock, NULL);
@@ -182,6 +184,22 @@ json_t *server_command(server *self, const json_t *request, error *err)
 uint16_t server_port(const server *self)
 {
     return gate_port(self->gate);
+}
+
+const hub_credentials *server_credentials(const server *self)
+{
+    return &self->credentials;
+}
+
+void server_invite(const server *self)
+{
+    bool shows_code = isatty(STDERR_FILENO);
+    g_auto(GStrv) hosts = listen_host_addresses(self->credentials.tls.own.certificate.names.listen_host);
+    for (char **host = hosts; *host != NULL; host++)
+        log_notice("join with: causeway-station --hub %s:%u --code %s", *host, server_port(self),
+                   shows_code ? self->credentials.code : "CODE");
+    if (!shows_code)
+        log_notice("the console shows the code, and so does `causeway-hub code`");
 }
 
 school *server_school(const server *self)

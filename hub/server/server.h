@@ -3,12 +3,14 @@
 
 #include "base/error.h"
 #include "school/school.h"
+#include "transport/credentials.h"
 
 typedef struct server server;
 
 typedef struct server_options {
-    uint16_t port;   /* 0 picks a free one */
-    bool is_private; /* logs nothing, and lets its station pause the world */
+    uint16_t port;       /* 0 picks a free one */
+    bool is_private;     /* logs nothing, and lets its station pause the world */
+    hub_key_options key; /* default: a code for this run only, on loopback */
 } server_options;
 
 /* Takes the port. Its school has the usual parts; add any others, and then call server_begin. NULL on failure. */
@@ -22,6 +24,10 @@ bool server_begin(server *self, const json_t *load, error *err);
 void server_stop(server *self);
 
 uint16_t server_port(const server *self);
+const hub_credentials *server_credentials(const server *self);
+
+/* Says on standard error how to join. The code is shown only on a terminal, so that it stays out of logs. */
+void server_invite(const server *self);
 
 school *server_school(const server *self);
 

@@ -1,1 +1,1 @@
-causeway_folder(USES base PACKAGES libsodium LIBRARIES nng)
+causeway_folder(USES base PACKAGES libsodium LIBRARIES nng mbedtls mbedx509 mbedcrypto)

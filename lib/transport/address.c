@@ -1,6 +1,11 @@
 #include "transport/address.h"
 
+#include "base/stop.h"
+
+#include <arpa/inet.h>
 #include <glib.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <string.h>
 
 #define ADDRESS_PATTERN "^\\s*([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+\\])(?::([0-9]+))?\\s*$"
@@ -23,4 +28,90 @@ bool hub_address_parse(hub_address *self, const char *text, error *err)
     g_strlcpy(self->host, host, sizeof self->host);
     self->port = (uint16_t)port;
     return true;
+}
+
+static const char *without_localhost(const char *host)
+{
+    return g_ascii_strcasecmp(host, "localhost") == 0 ? LOOPBACK_HOST : host;
+}
+
+const char *hub_address_dialled_host(const hub_address *self)
+{
+    return without_localhost(self->host);
+}
+
+bool hub_address_is_numeric(const hub_address *self)
+{
+    return self->host[0] == '[' || g_hostname_is_ip_address(hub_address_dialled_host(self));
+}
+
+struct addrinfo *hub_address_resolve(const hub_address *self)
+{
+    g_autofree char *host = g_strstrip(g_strdelimit(g_strdup(hub_address_dialled_host(self)), "[]", ' '));
+    g_autofree char *port = g_strdup_printf("%u", self->port);
+    struct addrinfo wanted = {.ai_family = self->host[0] == '[' ? AF_INET6 : AF_INET, .ai_socktype = SOCK_STREAM};
+    struct addrinfo *found = NULL;
+    return getaddrinfo(host, port, &wanted, &found) == 0 ? found : NULL;
+}
+
+static bool leads_to(const hub_address *named, const char *number)
+{
+    struct addrinfo *found = hub_address_resolve(named);
+    if (found == NULL)
+        return false;
+    char first[INET_ADDRSTRLEN] = "";
+    getnameinfo(found->ai_addr, found->ai_addrlen, first, sizeof first, NULL, 0, NI_NUMERICHOST);
+    freeaddrinfo(found);
+    return strcmp(first, number) == 0;
+}
+
+void hub_address_prefer_name(hub_address *self, const char *host_name)
+{
+    static const char *const suffixes[] = {"", ".local"};
+    for (size_t index = 0; index < G_N_ELEMENTS(suffixes) && g_hostname_is_ip_address(self->host); index++) {
+        hub_address named = {.port = self->port};
+        g_snprintf(named.host, sizeof named.host, "%s%s", host_name, suffixes[index]);
+        if (host_name[0] != '\0' && leads_to(&named, self->host))
+            *self = named;
+    }
+}
+
+bool hub_address_explain_silence(const hub_address *self, error *err)
+{
+    if (stop_is_requested())
+        return error_set(err, "stopped before the drive began");
+    return error_set(err, "no hub answers at %s:%u; start one with `causeway-hub serve`, or check --hub", self->host,
+                     self->port);
+}
+
+bool hub_address_explain_stranger(const hub_address *self, error *err)
+{
+    return error_set(err, "%s:%u does not answer as a Causeway hub does; check --hub", self->host, self->port);
+}
+
+const char *listen_host_parse(const char *text)
+{
+    const char *host = without_localhost(text);
+    return inet_pton(AF_INET, host, &(struct in_addr){0}) == 1 ? host : NULL;
+}
+
+char **listen_host_addresses(const char *listen_host)
+{
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+    bool is_any = strcmp(listen_host, ANY_HOST) == 0;
+    struct ifaddrs *interfaces = NULL;
+    if (is_any && getifaddrs(&interfaces) == 0) {
+        for (const struct ifaddrs *one = interfaces; one != NULL; one = one->ifa_next) {
+            char host[INET_ADDRSTRLEN];
+            if (one->ifa_addr != NULL && one->ifa_addr->sa_family == AF_INET &&
+                (one->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING &&
+                getnameinfo(one->ifa_addr, sizeof(struct sockaddr_in), host, sizeof host, NULL, 0, NI_NUMERICHOST) == 0)
+                g_ptr_array_add(hosts, g_strdup(host));
+        }
+        freeifaddrs(interfaces);
+    }
+    if (hosts->len == 0)
+        g_ptr_array_add(hosts, g_strdup(is_any ? LOOPBACK_HOST : listen_host));
+    g_ptr_array_add(hosts, NULL);
+    return (char **)g_ptr_array_steal(hosts, NULL);
 }

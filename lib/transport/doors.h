@@ -1,4 +1,4 @@
-/* The WebSocket paths that share a hub's one port, and the key that opens a station's own.
+/* The WebSocket paths that share a hub's one port under TLS, and the key that opens a station's own.
  *
  *     /desk         request and reply: joining, and the city
  *     /up?KEY       every station publishes, and the hub subscribes
@@ -28,6 +28,8 @@ enum {
     DOOR_KEY_BYTES = 16,
     DOOR_KEY_TEXT_CAPACITY = 2 * DOOR_KEY_BYTES + 1,
     LARGEST_MESSAGE_TO_HUB = 16 * 1024,
+    MESSAGES_PER_S = 2000, /* on one connection to the hub; a car's 1 kHz can make half as many */
+    MESSAGES_IN_A_BURST = 4000,
     LARGEST_MESSAGE_TO_STATION = 1024 * 1024,
 };
 

@@ -1,7 +1,10 @@
 #include "transport/gate.h"
 
-#include "transport/address.h"
+#include "base/clock.h"
+#include "transport/allowance.h"
 #include "transport/inbox.h"
+#include "transport/porter.h"
+#include "transport/tls.h"
 
 #include <glib.h>
 #include <nng/protocol/pubsub0/pub.h>
@@ -40,8 +43,11 @@ struct gate {
     inbox *inbox;
     letter *request;
     nng_socket desk, up;
+    char host[CERTIFIED_NAME_CAPACITY];
     uint16_t port;
-    pthread_mutex_t lock; /* over the slots, which NNG's threads consult when a station dials */
+    porter *porter;
+    GHashTable *allowances; /* of messages, by pipe */
+    pthread_mutex_t lock;   /* over the slots, which NNG's threads consult when a station dials */
     unsigned slot_count;
     gate_slot slots[];
 };
@@ -87,6 +93,7 @@ static void check_caller(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev even
     door_key key;
     nng_pipe unwanted = pipe;
     strand which = STRAND_MAIN;
+    porter_vouch(self->porter, pipe);
     if (read_query(pipe, &key, &which)) {
         nng_socket socket = nng_pipe_socket(pipe);
         pthread_mutex_lock(&self->lock);
@@ -106,21 +113,30 @@ static void note_pipe_gone(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev ev
     inbox_post(self->inbox, (letter){.tag = TAG_PIPE_GONE, .pipe = pipe});
 }
 
-static void guard(gate *self, nng_socket socket)
+static void welcome_to_desk(nng_pipe pipe, __attribute__((unused)) nng_pipe_ev event, void *context)
 {
-    nng_pipe_notify(socket, NNG_PIPE_EV_ADD_PRE, check_caller, self);
+    const gate *self = context;
+    porter_vouch(self->porter, pipe);
+}
+
+static void guard(gate *self, nng_socket socket, nng_pipe_cb on_arrival)
+{
+    nng_pipe_notify(socket, NNG_PIPE_EV_ADD_PRE, on_arrival, self);
     nng_pipe_notify(socket, NNG_PIPE_EV_REM_POST, note_pipe_gone, self);
 }
 
-/* Returns NNG's error number. The first listener settles the port. */
-static int listen_at(gate *self, nng_socket socket, const char *path)
+/* Returns NNG's error number. The first listener settles the port and TLS; the others pass NULL. */
+static int listen_at(gate *self, nng_socket socket, const char *path, const credentials *hub)
 {
-    g_autofree char *url = g_strdup_printf("ws://" LOOPBACK_HOST ":%u%s", self->port, path);
+    g_autofree char *url =
+        g_strdup_printf("wss://%s:%u%s", strcmp(self->host, ANY_HOST) == 0 ? "" : self->host, self->port, path);
     nng_listener listener;
     int port = 0;
     int result = nng_listener_create(&listener, socket, url);
     if (result == 0)
         result = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_HUB);
+    if (result == 0 && hub != NULL)
+        result = tls_secure_listener(listener, hub);
     if (result == 0)
         result = nng_listener_start(listener, 0);
     if (result == 0)
@@ -130,7 +146,7 @@ static int listen_at(gate *self, nng_socket socket, const char *path)
     return result;
 }
 
-static int open_desk(gate *self)
+static int open_desk(gate *self, const credentials *hub)
 {
     /* Raw, so that a reply need not be sent before the next request is read. */
     int result = nng_rep0_open_raw(&self->desk);
@@ -138,8 +154,9 @@ static int open_desk(gate *self)
         return result;
     nng_socket_set_int(self->desk, NNG_OPT_SENDBUF, REPLY_QUEUE_MESSAGES);
     nng_socket_set_ms(self->desk, NNG_OPT_SENDTIMEO, REPLY_PATIENCE_MS);
+    guard(self, self->desk, welcome_to_desk);
     inbox_receive_from(self->inbox, self->desk, TAG_DESK);
-    return listen_at(self, self->desk, DESK_PATH);
+    return listen_at(self, self->desk, DESK_PATH, hub);
 }
 
 static int open_up(gate *self)
@@ -149,33 +166,35 @@ static int open_up(gate *self)
         return result;
     nng_socket_set(self->up, NNG_OPT_SUB_SUBSCRIBE, "", 0);
     nng_socket_set_int(self->up, NNG_OPT_RECVBUF, UP_QUEUE_MESSAGES);
-    guard(self, self->up);
+    guard(self, self->up, check_caller);
     inbox_receive_from(self->inbox, self->up, TAG_UP);
-    return listen_at(self, self->up, UP_PATH);
+    return listen_at(self, self->up, UP_PATH, NULL);
 }
 
-gate *gate_open(uint16_t port, unsigned slot_count, error *err)
+gate *gate_open(const credentials *hub, uint16_t port, unsigned slot_count, error *err)
 {
     gate *self = g_malloc0(sizeof *self + slot_count * sizeof(gate_slot));
     self->inbox = inbox_create(true);
+    g_strlcpy(self->host, hub->own.certificate.names.listen_host, sizeof self->host);
     self->port = port;
+    self->porter = porter_create();
+    self->allowances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->slot_count = slot_count;
     pthread_mutex_init(&self->lock, NULL);
 
-    int result = open_desk(self);
+    int result = open_desk(self, hub);
     if (result == 0)
         result = open_up(self);
     if (result == 0)
-        return self;
+        return porter_watch(self->porter, self->port, err) ? self : NULL;
 
     if (result == NNG_EADDRINUSE)
         error_set(err, "port %u is in use; stop the program that has it, or choose another with --port", port);
+    else if (result == NNG_EADDRINVAL)
+        error_set(err, "%s is not an address of this machine; check --listen", self->host);
     else
         error_set(err, "cannot listen on port %u (%s); choose another with --port", port, nng_strerror(result));
-    /* The up socket's callbacks keep the gate, once it has one. */
-    if (nng_socket_id(self->up) <= 0)
-        g_free(self);
-    return NULL;
+    return NULL; /* the sockets' callbacks keep the gate */
 }
 
 uint16_t gate_port(const gate *self)
@@ -201,11 +220,32 @@ static bool find_slot(gate *self, const letter *item, unsigned *slot)
     return index < self->slot_count;
 }
 
+/* False for a message from a pipe that has sent too many, which is then closed. */
+static bool meter(gate *self, const letter *item)
+{
+    void *key = GUINT_TO_POINTER(item->pipe.id);
+    allowance *messages = g_hash_table_lookup(self->allowances, key);
+    if (item->message == NULL) {
+        g_hash_table_remove(self->allowances, key);
+        return true;
+    }
+    if (messages == NULL) {
+        /* A pipe's last messages may come after the news that it has gone. */
+        if (nng_socket_id(nng_pipe_socket(item->pipe)) <= 0)
+            return true;
+        g_hash_table_insert(self->allowances, key, messages = g_new0(allowance, 1));
+    }
+    if (allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s()) >= 0)
+        return true;
+    porter_turn_out(self->porter, item->pipe);
+    return false;
+}
+
 bool gate_wait(gate *self, double until_s, gate_event *event)
 {
     letter *item = inbox_take(self->inbox, until_s);
     self->request = NULL;
-    if (item == NULL)
+    if (item == NULL || !meter(self, item))
         return false;
 
     *event = (gate_event){.kind = GATE_HANG_UP};
@@ -237,10 +277,10 @@ static int open_slot(gate *self, unsigned index)
         if (result != 0)
             return result;
         nng_socket_set_int(slot->socket, NNG_OPT_SENDBUF, SLOT_QUEUE_MESSAGES);
-        guard(self, slot->socket);
+        guard(self, slot->socket, check_caller);
     }
     g_autofree char *path = g_strdup_printf(SLOT_PATH_FORMAT, index);
-    return listen_at(self, slot->socket, path);
+    return listen_at(self, slot->socket, path, NULL);
 }
 
 bool gate_admit(gate *self, unsigned slot, const door_key *key, error *err)

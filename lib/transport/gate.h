@@ -1,8 +1,8 @@
-/* The hub's end of the network: one port on loopback, with the paths in doors.h. For one thread. A gate lasts until
- * the program ends (see inbox.h). */
+/* The hub's end of the network: one port, with the paths in doors.h, open only to those who have the join code. For one
+ * thread. A gate lasts until the program ends (see inbox.h). */
 #pragma once
 
-#include "base/error.h"
+#include "transport/credentials.h"
 #include "transport/doors.h"
 
 typedef struct gate gate;
@@ -20,8 +20,8 @@ typedef struct gate_event {
     size_t size;
 } gate_event;
 
-/* Port 0 picks a free one. NULL on failure. */
-gate *gate_open(uint16_t port, unsigned slot_count, error *err);
+/* Listens on the address that the certificate names. Port 0 picks a free one. NULL on failure. */
+gate *gate_open(const credentials *hub, uint16_t port, unsigned slot_count, error *err);
 uint16_t gate_port(const gate *self);
 
 /* False when nothing came, at `until_s` on the monotonic clock or before. */

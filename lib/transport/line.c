@@ -1,6 +1,7 @@
 #include "transport/line.h"
 
 #include "transport/inbox.h"
+#include "transport/tls.h"
 
 #include <glib.h>
 #include <nng/protocol/pubsub0/pub.h>
@@ -22,9 +23,6 @@ enum {
 /* Marks the end of the way back in a raw request's header. */
 #define REQUEST_ID 0x80000001U
 
-/* NNG serves a path only under the address that it listens on, whatever name or forwarded port led there. */
-#define HOST_HEADER "Host: " LOOPBACK_HOST "\r\n"
-
 typedef struct connection {
     atomic_uint dialer_id; /* 0 when not dialling */
     atomic_uint pipe_id;   /* 0 while closed */
@@ -38,6 +36,7 @@ typedef struct door {
 
 struct hub_line {
     hub_address address;
+    credentials tls;
     door_key key;
     inbox *inbox;
     door desk, up, down;
@@ -107,16 +106,20 @@ static int dial(door *self, strand which, const char *path)
     /* NNG tries only the first address of a name, so names ask for IPv4. Numbers must not: on a machine with no
      * network, the resolver then refuses even the loopback address. */
     const hub_address *address = &self->owner->address;
-    const char *host = g_ascii_strcasecmp(address->host, "localhost") == 0 ? LOOPBACK_HOST : address->host;
-    const char *scheme = host[0] == '[' || g_hostname_is_ip_address(host) ? "ws" : "ws4";
-    g_autofree char *url = g_strdup_printf("%s://%s:%u%s", scheme, host, address->port, path);
+    const char *scheme = hub_address_is_numeric(address) ? "wss" : "wss4";
+    g_autofree char *url =
+        g_strdup_printf("%s://%s:%u%s", scheme, hub_address_dialled_host(address), address->port, path);
+    /* NNG serves a path only under the address that it listens on, whatever name or forwarded port led there. */
+    g_autofree char *header = g_strdup_printf("Host: %s\r\n", self->owner->tls.peer.names.listen_host);
 
     nng_dialer dialer;
     int result = nng_dialer_create(&dialer, self->socket, url);
+    if (result == 0)
+        result = tls_secure_dialer(dialer, &self->owner->tls);
     if (result != 0)
         return result;
     nng_dialer_set_size(dialer, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_STATION);
-    nng_dialer_set_string(dialer, NNG_OPT_WS_REQUEST_HEADERS, HOST_HEADER);
+    nng_dialer_set_string(dialer, NNG_OPT_WS_REQUEST_HEADERS, header);
     set_redial_ms(dialer, REDIAL_MS);
     self->strands[which].dialer_id = dialer.id;
     return nng_dialer_start(dialer, NNG_FLAG_NONBLOCK);
@@ -146,10 +149,11 @@ static int open_sockets(hub_line *self)
     return 0;
 }
 
-hub_line *hub_line_open(const hub_address *address, error *err)
+hub_line *hub_line_open(const hub_address *address, const credentials *station, error *err)
 {
     hub_line *self = g_new0(hub_line, 1);
     self->address = *address;
+    self->tls = *station;
     randombytes_buf(&self->key, sizeof self->key);
 
     int result = open_sockets(self);

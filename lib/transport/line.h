@@ -2,7 +2,7 @@
  * For one thread, apart from hub_line_wake. A line's sockets last until the program ends (see inbox.h). */
 #pragma once
 
-#include "transport/address.h"
+#include "transport/credentials.h"
 #include "transport/doors.h"
 
 typedef struct hub_line hub_line;
@@ -20,7 +20,7 @@ typedef struct line_event {
 } line_event;
 
 /* Starts to dial the desk, and does not wait for an answer. NULL on failure. */
-hub_line *hub_line_open(const hub_address *address, error *err);
+hub_line *hub_line_open(const hub_address *address, const credentials *station, error *err);
 
 /* Hangs up and stops dialling, for good. */
 void hub_line_retire(hub_line *self);

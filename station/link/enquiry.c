@@ -8,8 +8,8 @@
 
 #define STOP_CHECK_S 0.1
 
-/* Long enough for a dial over a slow link, or for a hub that was started in the same moment. */
-#define DIAL_PATIENCE_S 4.0
+/* Long enough for a dial over a slow link, and for a hub that is busy with a whole class's handshakes. */
+#define DIAL_PATIENCE_S 15.0
 
 /* From a hub that is there. A piece of the city in this time is about 100 kbit/s. */
 #define ANSWER_PATIENCE_S 20.0
@@ -75,14 +75,11 @@ bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, err
     case REFUSAL_OTHER_CLOCK:
         return error_set(err, "the hub at %s:%u was restarted while this station was joining; join again", host, port);
     default:
-        return error_set(err, "%s:%u does not answer as a Causeway hub does; check --hub", host, port);
+        return hub_address_explain_stranger(&self->address, err);
     }
 }
 
 bool enquirer_explain_silence(const enquirer *self, error *err)
 {
-    if (stop_is_requested())
-        return error_set(err, "stopped before the drive began");
-    return error_set(err, "no hub answers at %s:%u; start one with `causeway-hub serve`, or check --hub",
-                     self->address.host, self->address.port);
+    return hub_address_explain_silence(&self->address, err);
 }

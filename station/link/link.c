@@ -8,6 +8,7 @@
 #include "link/news_queue.h"
 #include "link/private_hub.h"
 #include "protocol/message.h"
+#include "transport/introduction.h"
 
 #include <glib.h>
 #include <pthread.h>
@@ -23,6 +24,7 @@
  * holds up everything behind it, so the line is doubled. */
 #define DOUBLING_ROUND_TRIP_S 0.04
 
+#define LOOPBACK_PREFIX "127."
 #define GOODBYE_PATIENCE_S 0.5
 #define MS_PER_S 1e3
 
@@ -39,6 +41,8 @@ typedef struct json_order {
 struct hub_link {
     private_hub child;
     enquirer desk;
+    credentials tls;
+    char address_text[HOST_CAPACITY + sizeof ":65535"], code_text[JOIN_CODE_TEXT_CAPACITY];
     char *city_path;
     welcome first_welcome;
     queue *records, *small_reports;
@@ -190,17 +194,37 @@ static bool check_name(const char *name, error *err)
            error_set(err, "the name must be UTF-8 text with no control characters; give another --name");
 }
 
+static bool read_destination(hub_address *address, join_code *code, const link_options *options, error *err)
+{
+    const char *typed = options->code != NULL ? options->code : g_getenv(JOIN_CODE_VARIABLE);
+    if (!hub_address_parse(address, options->hub, err))
+        return false;
+    if (typed == NULL)
+        return error_set(err, "%s:%u needs its join code; give --code the one that the hub shows", address->host,
+                         address->port);
+    return join_code_parse(code, typed, err);
+}
+
 static bool reach_hub(hub_link *self, const link_options *options, error *err)
 {
+    hub_address *address = &self->desk.address;
+    join_code code;
     if (options->hub != NULL) {
-        if (!hub_address_parse(&self->desk.address, options->hub, err))
+        if (!read_destination(address, &code, options, err))
             return false;
     } else {
         if (!private_hub_start(&self->child, options->private_hub_words, err))
             return false;
-        self->desk.address = self->child.address;
+        *address = self->child.address;
+        code = self->child.code;
     }
-    self->desk.line = hub_line_open(&self->desk.address, err);
+    if (!introduction_make(&self->tls, address, &code, err))
+        return false;
+    if (!g_str_has_prefix(address->host, LOOPBACK_PREFIX))
+        hub_address_prefer_name(address, self->tls.peer.names.host_name);
+    g_snprintf(self->address_text, sizeof self->address_text, "%s:%u", address->host, address->port);
+    join_code_format(&code, self->code_text);
+    self->desk.line = hub_line_open(address, &self->tls, err);
     return self->desk.line != NULL;
 }
 
@@ -310,6 +334,16 @@ const char *link_city_path(const hub_link *self)
     return self->city_path;
 }
 
+const char *link_hub_address(const hub_link *self)
+{
+    return self->address_text;
+}
+
+const char *link_join_code(const hub_link *self)
+{
+    return self->code_text;
+}
+
 bool link_next_news(hub_link *self, link_reader reader, news *item)
 {
     return news_queue_pop(self->readers[reader], item);
@@ -350,7 +384,7 @@ bool link_fetch_city(hub_link *self, const city_offer *offer, error *err)
 {
     /* On a line of its own, so that packets go on flowing meanwhile. */
     enquirer desk = self->desk;
-    desk.line = hub_line_open(&desk.address, err);
+    desk.line = hub_line_open(&desk.address, &self->tls, err);
     if (desk.line == NULL)
         return false;
     char *path = city_cache_get(&desk, offer, err);

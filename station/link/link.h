@@ -11,7 +11,8 @@
 #include <jansson.h>
 
 typedef struct link_options {
-    const char *hub; /* HOST[:PORT]; NULL starts a private hub as a child */
+    const char *hub;  /* HOST[:PORT]; NULL starts a private hub as a child */
+    const char *code; /* the hub's join code, as typed; default: JOIN_CODE_VARIABLE */
 
     /* More words for the private hub's `serve`, such as {"--city", "pad", NULL}. May be NULL. */
     const char *const *private_hub_words;
@@ -47,6 +48,10 @@ void link_close(hub_link *self);
 const entity_identity *link_identity(const hub_link *self);
 unsigned link_seat(const hub_link *self); /* the lowest free number from 0, for city_start_place */
 const char *link_city_path(const hub_link *self);
+
+/* What to remember for next time. The address has the hub's host name in place of a number, where that leads to it. */
+const char *link_hub_address(const hub_link *self);
+const char *link_join_code(const hub_link *self);
 
 /* For ORDER_CITY: fetches it, and makes it link_city_path. Report it once the station drives there. */
 bool link_fetch_city(hub_link *self, const city_offer *offer, error *err);

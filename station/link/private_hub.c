@@ -52,13 +52,14 @@ bool private_hub_start(private_hub *self, const char *const *words, error *err)
     if (json_unpack(ready, "{ss}", "error", &problem) == 0)
         return error_set(err, "%s", problem);
     int port = 0;
+    const char *code = NULL;
     const char *city_uri = NULL;
-    if (json_unpack(ready, "{siss}", "port", &port, "city", &city_uri) != 0)
+    if (json_unpack(ready, "{si ss ss}", "port", &port, "code", &code, "city", &city_uri) != 0)
         return error_set(err, stop_is_requested() ? "stopped before the drive began"
                                                   : "the private hub ended before it was ready");
     self->address = (hub_address){LOOPBACK_HOST, (uint16_t)port};
     self->city_path = g_filename_from_uri(city_uri, NULL, NULL);
-    return true;
+    return join_code_parse(&self->code, code, err);
 }
 
 void private_hub_end(private_hub *self)

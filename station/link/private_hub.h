@@ -3,6 +3,7 @@
 #pragma once
 
 #include "transport/address.h"
+#include "transport/join_code.h"
 
 #include <sys/types.h>
 
@@ -10,6 +11,7 @@ typedef struct private_hub {
     pid_t id; /* 0 when there is none */
     int lifeline;
     hub_address address;
+    join_code code;
     char *city_path;
 } private_hub;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 typedef struct destination {
-    const char *hub, *name; /* with no hub, the drive is alone */
+    const char *hub, *code, *name;                                    /* with no hub, the drive is alone */
     const char *city, *scenario, *traffic, *seed, *hour, *rain, *fog; /* as the private hub's flags take them */
     const char *vehicle;
 } destination;

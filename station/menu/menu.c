@@ -6,7 +6,18 @@
 #include <glib.h>
 #include <string.h>
 
-typedef enum row_role { ROW_ACTS, ROW_TURNS_PAGE, ROW_DRIVES_ALONE, ROW_JOINS, ROW_SETS, ROW_TAKES_HUB, ROW_TAKES_NAME } row_role;
+#define HIDDEN_CODE "•••••-•••••-•••••-•••••"
+
+typedef enum row_role {
+    ROW_ACTS,
+    ROW_TURNS_PAGE,
+    ROW_DRIVES_ALONE,
+    ROW_JOINS,
+    ROW_SETS,
+    ROW_TAKES_HUB,
+    ROW_TAKES_CODE,
+    ROW_TAKES_NAME
+} row_role;
 
 typedef struct row {
     const char *label;
@@ -20,7 +31,9 @@ typedef struct page_rows {
     size_t count;
 } page_rows;
 
-enum { CHOICES_PER_SETTING = 3 };
+enum {
+    CHOICES_PER_SETTING = 3
+};
 
 static const char *const choice_labels[SETTING_COUNT][CHOICES_PER_SETTING] = {
     [SETTING_CAR] = {TR_LATER("Hatchback"), TR_LATER("Saloon"), TR_LATER("Van")},
@@ -45,14 +58,15 @@ static const row place_rows[] = {
     {TR_LATER("Back"), ROW_TURNS_PAGE, MENU_MAIN},
 };
 
-enum { JOIN_ROW = 3 };
+enum {
+    CODE_ROW = 1,
+    JOIN_ROW = 4
+};
 
 static const row join_rows[] = {
-    {TR_LATER("Hub"), ROW_TAKES_HUB, 0},
-    {TR_LATER("Your name"), ROW_TAKES_NAME, 0},
-    {TR_LATER("Car"), ROW_SETS, SETTING_CAR},
-    [JOIN_ROW] = {TR_LATER("Join"), ROW_JOINS, 0},
-    {TR_LATER("Back"), ROW_TURNS_PAGE, MENU_MAIN},
+    {TR_LATER("Hub"), ROW_TAKES_HUB, 0},           [CODE_ROW] = {TR_LATER("Join code"), ROW_TAKES_CODE, 0},
+    {TR_LATER("Your name"), ROW_TAKES_NAME, 0},    {TR_LATER("Car"), ROW_SETS, SETTING_CAR},
+    [JOIN_ROW] = {TR_LATER("Join"), ROW_JOINS, 0}, {TR_LATER("Back"), ROW_TURNS_PAGE, MENU_MAIN},
 };
 
 static const row pause_rows[] = {
@@ -100,6 +114,8 @@ menu_row menu_row_at(const menu *self, size_t index)
     row entry = row_at(self, index);
     if (entry.role == ROW_SETS)
         return (menu_row){entry.label, TR(choice_labels[entry.which][self->settings[entry.which]]), false};
+    if (entry.role == ROW_TAKES_CODE)
+        return (menu_row){entry.label, self->is_code_shown || self->code[0] == '\0' ? self->code : HIDDEN_CODE, true};
     if (entry.role == ROW_TAKES_HUB || entry.role == ROW_TAKES_NAME)
         return (menu_row){entry.label, entry.role == ROW_TAKES_HUB ? self->hub : self->name, true};
     return (menu_row){entry.label, NULL, false};
@@ -108,30 +124,38 @@ menu_row menu_row_at(const menu *self, size_t index)
 void menu_turn_to(menu *self, menu_page page)
 {
     self->page = page;
+    self->is_code_shown = false;
     /* A remembered hub is then two presses of a pedal away. */
     self->selected = page == MENU_JOIN && self->hub[0] != '\0' ? JOIN_ROW : 0;
 }
 
-static char *selected_text(menu *self)
+static char *text_to_edit(menu *self)
 {
     if (self->page == MENU_CLOSED)
         return NULL;
     row_role role = row_at(self, self->selected).role;
     if (role == ROW_TAKES_HUB)
         return self->hub;
+    /* A remembered code is replaced, not edited, so that no pupil can read it off the screen. */
+    if (role == ROW_TAKES_CODE) {
+        if (!self->is_code_shown)
+            self->code[0] = '\0';
+        self->is_code_shown = true;
+        return self->code;
+    }
     return role == ROW_TAKES_NAME ? self->name : NULL;
 }
 
 void menu_type(menu *self, const char *text)
 {
-    char *field = selected_text(self);
+    char *field = text_to_edit(self);
     if (field != NULL && strlen(field) + strlen(text) < MENU_TEXT_CAPACITY)
         g_strlcat(field, text, MENU_TEXT_CAPACITY);
 }
 
 static void erase(menu *self)
 {
-    char *field = selected_text(self);
+    char *field = text_to_edit(self);
     char *last = field != NULL ? g_utf8_find_prev_char(field, field + strlen(field)) : NULL;
     if (last != NULL)
         *last = '\0';
@@ -151,9 +175,9 @@ static menu_action choose(menu *self)
         self->is_joining = false;
         return MENU_DRIVE;
     case ROW_JOINS:
-        self->is_joining = g_strstrip(self->hub)[0] != '\0';
+        self->is_joining = g_strstrip(self->hub)[0] != '\0' && self->code[0] != '\0';
         if (!self->is_joining)
-            self->selected = 0;
+            self->selected = self->hub[0] == '\0' ? 0 : CODE_ROW;
         return self->is_joining ? MENU_DRIVE : MENU_NOTHING;
     case ROW_SETS:
         self->settings[entry.which] = (self->settings[entry.which] + 1) % CHOICES_PER_SETTING;
@@ -188,9 +212,11 @@ destination menu_destination(const menu *self)
     static const char *const hours[CHOICES_PER_SETTING] = {NULL, "18.3", "23"};
     static const char *const rains[CHOICES_PER_SETTING] = {NULL, "0.7", NULL};
     static const char *const fogs[CHOICES_PER_SETTING] = {NULL, NULL, "0.7"};
-    destination where = {.vehicle = vehicles[self->settings[SETTING_CAR]], .name = self->name[0] != '\0' ? self->name : NULL};
+    destination where = {.vehicle = vehicles[self->settings[SETTING_CAR]],
+                         .name = self->name[0] != '\0' ? self->name : NULL};
     if (self->is_joining) {
         where.hub = self->hub;
+        where.code = self->code;
         return where;
     }
     where.city = self->places[self->place].city;

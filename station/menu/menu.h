@@ -6,8 +6,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef enum menu_page { MENU_CLOSED, MENU_MAIN, MENU_PLACES, MENU_JOIN, MENU_PAUSE } menu_page;
-typedef enum menu_key { MENU_KEY_NONE, MENU_KEY_UP, MENU_KEY_DOWN, MENU_KEY_CHOOSE, MENU_KEY_BACK, MENU_KEY_ERASE } menu_key;
+typedef enum menu_page {
+    MENU_CLOSED,
+    MENU_MAIN,
+    MENU_PLACES,
+    MENU_JOIN,
+    MENU_PAUSE
+} menu_page;
+typedef enum menu_key {
+    MENU_KEY_NONE,
+    MENU_KEY_UP,
+    MENU_KEY_DOWN,
+    MENU_KEY_CHOOSE,
+    MENU_KEY_BACK,
+    MENU_KEY_ERASE
+} menu_key;
 
 typedef enum menu_action {
     MENU_NOTHING,
@@ -26,9 +39,16 @@ typedef struct menu_place {
     const char *label, *city, *scenario;
 } menu_place;
 
-enum { MENU_TEXT_CAPACITY = 256 };
+enum {
+    MENU_TEXT_CAPACITY = 256
+};
 
-typedef enum menu_setting { SETTING_CAR, SETTING_TIME, SETTING_WEATHER, SETTING_COUNT } menu_setting;
+typedef enum menu_setting {
+    SETTING_CAR,
+    SETTING_TIME,
+    SETTING_WEATHER,
+    SETTING_COUNT
+} menu_setting;
 
 typedef struct menu {
     menu_page page;
@@ -37,7 +57,8 @@ typedef struct menu {
     size_t place_count, place;
     size_t settings[SETTING_COUNT];
     bool is_joining;
-    char hub[MENU_TEXT_CAPACITY], name[MENU_TEXT_CAPACITY];
+    bool is_code_shown; /* from when it is typed until the page is left */
+    char hub[MENU_TEXT_CAPACITY], code[MENU_TEXT_CAPACITY], name[MENU_TEXT_CAPACITY];
 } menu;
 
 typedef struct menu_row {

@@ -12,6 +12,7 @@
 #include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"
+#include "transport/tls.h"
 
 #include <glib.h>
 #include <nng/nng.h>
@@ -97,9 +98,9 @@ static lap *lay_out(layout kind, size_t count, uint64_t seed)
     return laps;
 }
 
-static void report_port(const char *path, int port)
+static void report_ready(const char *path, int port, const hub_credentials *secrets)
 {
-    const char *text = text_of("{\"port\": %d}", port);
+    const char *text = text_of("{\"port\": %d, \"code\": \"%s\"}", port, secrets->code);
     error err;
     assert_that(output_write(path, text, strlen(text), 0600, &err), "%s", err.message);
 }
@@ -114,10 +115,14 @@ static _Noreturn void be_plain_relay(const char *ready_path)
     nng_socket_set(up, NNG_OPT_SUB_SUBSCRIBE, "", 0);
     nng_socket_set_int(up, NNG_OPT_RECVBUF, RELAY_QUEUE_MESSAGES);
     nng_socket_set_int(down, NNG_OPT_SENDBUF, RELAY_QUEUE_MESSAGES);
-    assert_int_equal(nng_listen(up, "ws://127.0.0.1:0" RELAY_UP_PATH, &listener, 0), 0);
+    hub_credentials secrets;
+    error err;
+    assert_true(hub_credentials_make(&secrets, &(hub_key_options){0}, &err) &&
+                nng_listener_create(&listener, up, "wss://127.0.0.1:0" RELAY_UP_PATH) == 0 &&
+                tls_secure_listener(listener, &secrets.tls) == 0 && nng_listener_start(listener, 0) == 0);
     nng_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port);
-    assert_int_equal(nng_listen(down, text_of("ws://127.0.0.1:%d" RELAY_DOWN_PATH, port), NULL, 0), 0);
-    report_port(ready_path, port);
+    assert_int_equal(nng_listen(down, text_of("wss://127.0.0.1:%d" RELAY_DOWN_PATH, port), NULL, 0), 0);
+    report_ready(ready_path, port, &secrets);
     for (nng_msg *relayed;;)
         if (nng_recvmsg(up, &relayed, 0) == 0)
             nng_sendmsg(down, relayed, 0);
@@ -132,7 +137,7 @@ static _Noreturn void be_hub(const char *ready_path, const char *city_path, size
     g_autofree lap *laps = lay_out(LAYOUT_TOWN, entity_count, 2);
     if (entity_count > 0)
         world_add_source(school_stage_at(server_school(hub), 0)->world, lap_source_create(laps, entity_count));
-    report_port(ready_path, server_port(hub));
+    report_ready(ready_path, server_port(hub), server_credentials(hub));
     for (;;)
         server_run_for(hub, 1);
 }
@@ -156,7 +161,7 @@ static void keep_to_core(int core)
     sched_setaffinity(0, sizeof only, &only);
 }
 
-static process start_server(const char *role, school_city pad, size_t entity_count, cores used, uint16_t *port)
+static process start_server(const char *role, school_city pad, size_t entity_count, cores used, crowd_options *found)
 {
     const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
     keep_to_core(used.server);
@@ -164,7 +169,8 @@ static process start_server(const char *role, school_city pad, size_t entity_cou
     keep_to_core(used.stations);
     assert_that(wait_for_file(ready_path, START_PATIENCE_S), "%s", process_wait(&child, 0).err);
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
-    *port = (uint16_t)json_number_at(ready, "port");
+    found->port = (uint16_t)json_number_at(ready, "port");
+    found->code = text_of("%s", json_string_value(json_object_get(ready, "code")));
     return child;
 }
 
@@ -190,8 +196,7 @@ static figures measure(trial tried, bool is_plain_relay, cores used)
                              .city = pad->offer.digest,
                              .platoon_count = tried.station_count / PLATOON_SIZE,
                              .laps = laps};
-    process child =
-        start_server(is_plain_relay ? "--be-relay" : "--be-hub", *pad, tried.entity_count, used, &options.port);
+    process child = start_server(is_plain_relay ? "--be-relay" : "--be-hub", *pad, tried.entity_count, used, &options);
     crowd *stations = crowd_join(&options);
     crowd_run(stations, tried.warm_up_s);
 

@@ -43,6 +43,7 @@ typedef struct crowd_station {
 struct crowd {
     crowd_options options;
     int watcher;
+    websocket_dialer *dialer;
     websocket *desk;
     double read_s;
     crowd_tally tally;
@@ -86,8 +87,8 @@ static void dial_slot(crowd_station *self, unsigned slot, const uint8_t *key)
     sodium_bin2hex(key_text, sizeof key_text, key, STATION_KEY_BYTES);
     g_autofree char *up_path = g_strconcat(UP_PATH "?", key_text, NULL);
     g_autofree char *down_path = g_strdup_printf(SLOT_PATH_FORMAT "?%s", slot, key_text);
-    self->down = websocket_open(self->owner->options.port, down_path, "pub");
-    self->up = websocket_open(self->owner->options.port, up_path, "sub");
+    self->down = websocket_open(self->owner->dialer, down_path, "pub");
+    self->up = websocket_open(self->owner->dialer, up_path, "sub");
 }
 
 static void join_at_desk(void *context, const join_request *join)
@@ -113,8 +114,8 @@ static void connect_station(crowd_station *self)
 {
     const crowd_options *options = &self->owner->options;
     if (options->is_plain_relay) {
-        self->down = websocket_open(options->port, RELAY_DOWN_PATH, "pub");
-        self->up = websocket_open(options->port, RELAY_UP_PATH, "sub");
+        self->down = websocket_open(self->owner->dialer, RELAY_DOWN_PATH, "pub");
+        self->up = websocket_open(self->owner->dialer, RELAY_UP_PATH, "sub");
         self->session_due_s = INFINITY;
     } else {
         self->session = session_create(&(session_options){
@@ -131,9 +132,10 @@ crowd *crowd_join(const crowd_options *options)
     size_t count = options->platoon_count * PLATOON_SIZE;
     crowd *self = g_malloc0(sizeof *self + count * sizeof(crowd_station));
     self->options = *options;
+    self->dialer = websocket_dialer_create(options->port, options->code);
     self->watcher = epoll_create1(EPOLL_CLOEXEC);
     if (!options->is_plain_relay)
-        self->desk = websocket_open(options->port, DESK_PATH, "rep");
+        self->desk = websocket_open(self->dialer, DESK_PATH, "rep");
 
     random_source random = {0};
     for (size_t index = 0; index < count; index++) {
@@ -159,6 +161,7 @@ void crowd_free(crowd *self)
     }
     if (self->desk != NULL)
         websocket_close(self->desk);
+    websocket_dialer_free(self->dialer);
     close(self->watcher);
     g_free(self);
 }

@@ -18,6 +18,7 @@ typedef struct crowd crowd;
 
 typedef struct crowd_options {
     uint16_t port;
+    const char *code;
     bool is_plain_relay;
     city_digest city;
     size_t platoon_count;

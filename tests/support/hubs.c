@@ -3,6 +3,7 @@
 #include "support/places.h"
 #include "support/testing.h"
 #include "transport/address.h"
+#include "transport/join_code.h"
 
 #include <glib.h>
 
@@ -14,7 +15,8 @@ running_hub hub_start(const char *const *words)
     g_autofree char *name = g_uuid_string_random();
     const char *ready_path = scratch_path(text_of("%s.json", name));
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "causeway-hub", "serve", "--port", "0", "--ready-file", ready_path, NULL);
+    g_strv_builder_add_many(builder, "causeway-hub", "serve", "--listen", LOOPBACK_HOST, "--port", "0", "--ready-file",
+                            ready_path, NULL);
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) command = g_strv_builder_end(builder);
 
@@ -24,5 +26,8 @@ running_hub hub_start(const char *const *words)
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
     hub.port = (uint16_t)json_number_at(ready, "port");
     hub.address = text_of(LOOPBACK_HOST ":%u", hub.port);
+    hub.code = text_of("%s", json_string_value(json_object_get(ready, "code")));
+    if (g_strcmp0(g_getenv(JOIN_CODE_VARIABLE), hub.code) != 0)
+        g_setenv(JOIN_CODE_VARIABLE, hub.code, TRUE);
     return hub;
 }

@@ -9,8 +9,10 @@ typedef struct running_hub {
     process process;
     uint16_t port;
     const char *address; /* as --hub takes it */
+    const char *code;
 } running_hub;
 
 /* Runs `causeway-hub serve` with these further words, such as COMMAND("--city", "pad"), on a free port unless they name
- * one. Returns once stations can join. End it with process_stop. */
+ * one. It listens on loopback. Returns once stations can join, with its code in the environment, where they find it.
+ * End it with process_stop. */
 running_hub hub_start(const char *const *words);

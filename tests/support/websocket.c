@@ -2,13 +2,15 @@
 #include "support/websocket.h"
 
 #include "support/testing.h"
+#include "transport/introduction.h"
 
 #include <arpa/inet.h>
 #include <glib.h>
+#include <math.h>
+#include <mbedtls/ssl.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -16,30 +18,117 @@ enum {
     MASKED = 0x80,
     LENGTH_IN_TWO_BYTES = 126,
     MASK_BYTES = 4,
-    BUFFER_BYTES = 16384,
+    BUFFER_BYTES = 32768,
 };
 
 #define HANDSHAKE                                                                                                      \
     "GET %s HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"                              \
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n"                                     \
     "Sec-WebSocket-Protocol: %s.sp.nanomsg.org\r\n\r\n"
+#define CONNECT_PATIENCE_S 30.0
 #define HEADER_END "\r\n\r\n"
 
 struct websocket {
     int descriptor;
+    mbedtls_ssl_context tls;
     uint64_t bytes_read;
     size_t start, end;
     uint8_t buffer[BUFFER_BYTES];
 };
 
-websocket *websocket_open(uint16_t port, const char *path, const char *peer)
+struct websocket_dialer {
+    uint16_t port;
+    mbedtls_ssl_config settings;
+    mbedtls_x509_crt own, hub;
+    mbedtls_pk_context key;
+};
+
+websocket_dialer *websocket_dialer_create(uint16_t port, const char *code)
+{
+    static const mbedtls_ecp_group_id curves[] = {MBEDTLS_ECP_DP_SECP256R1, MBEDTLS_ECP_DP_NONE};
+    join_code parsed;
+    credentials station;
+    error err;
+    assert_that(join_code_parse(&parsed, code, &err) &&
+                    introduction_make(&station, &(hub_address){LOOPBACK_HOST, port}, &parsed, &err),
+                "%s", err.message);
+
+    websocket_dialer *self = g_new0(websocket_dialer, 1);
+    self->port = port;
+    mbedtls_x509_crt_parse(&self->own, (const uint8_t *)station.own.certificate.pem,
+                           strlen(station.own.certificate.pem) + 1);
+    mbedtls_x509_crt_parse(&self->hub, (const uint8_t *)station.peer.pem, strlen(station.peer.pem) + 1);
+    mbedtls_pk_parse_key(&self->key, (const uint8_t *)station.own.key_pem, strlen(station.own.key_pem) + 1, NULL, 0);
+    mbedtls_ssl_config_defaults(&self->settings, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM,
+                                MBEDTLS_SSL_PRESET_DEFAULT);
+    mbedtls_ssl_conf_rng(&self->settings, certificate_randomness, NULL);
+    mbedtls_ssl_conf_curves(&self->settings, curves);
+    mbedtls_ssl_conf_ca_chain(&self->settings, &self->hub, NULL);
+    mbedtls_ssl_conf_own_cert(&self->settings, &self->own, &self->key);
+    return self;
+}
+
+void websocket_dialer_free(websocket_dialer *self)
+{
+    mbedtls_ssl_config_free(&self->settings);
+    mbedtls_x509_crt_free(&self->own);
+    mbedtls_x509_crt_free(&self->hub);
+    mbedtls_pk_free(&self->key);
+    g_free(self);
+}
+
+int loopback_connect(uint16_t port, double limit_s)
+{
+    int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct timeval limit = {(time_t)limit_s, (suseconds_t)(fmod(limit_s, 1) * G_USEC_PER_SEC)};
+    setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    if (connect(descriptor, (struct sockaddr *)&address, sizeof address) == 0)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+static int send_bytes(void *context, const unsigned char *bytes, size_t size)
+{
+    return (int)send(websocket_descriptor(context), bytes, size, MSG_NOSIGNAL);
+}
+
+static int receive_bytes(void *context, unsigned char *bytes, size_t size)
+{
+    return (int)recv(websocket_descriptor(context), bytes, size, 0);
+}
+
+websocket *websocket_connect(websocket_dialer *dialer)
 {
     websocket *self = g_new0(websocket, 1);
-    self->descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(self->descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    assert_that(connect(self->descriptor, (struct sockaddr *)&address, sizeof address) == 0, "cannot reach %u", port);
-    dprintf(self->descriptor, HANDSHAKE, path, peer);
+    self->descriptor = loopback_connect(dialer->port, CONNECT_PATIENCE_S);
+    mbedtls_ssl_setup(&self->tls, &dialer->settings);
+    mbedtls_ssl_set_hostname(&self->tls, HUB_ROLE);
+    mbedtls_ssl_set_bio(&self->tls, self, send_bytes, receive_bytes, NULL);
+    if (mbedtls_ssl_handshake(&self->tls) == 0)
+        return self;
+    websocket_close(self);
+    return NULL;
+}
+
+bool websocket_write(websocket *self, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        int count = mbedtls_ssl_write(&self->tls, (const uint8_t *)bytes + done, size - done);
+        if (count <= 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
+}
+
+websocket *websocket_open(websocket_dialer *dialer, const char *path, const char *peer)
+{
+    websocket *self = websocket_connect(dialer);
+    g_autofree char *request = g_strdup_printf(HANDSHAKE, path, peer);
+    assert_that(self != NULL && websocket_write(self, request, strlen(request)), "cannot reach %u", dialer->port);
 
     const uint8_t *header_end = NULL;
     while ((header_end = memmem(self->buffer, self->end, HEADER_END, strlen(HEADER_END))) == NULL)
@@ -51,6 +140,7 @@ websocket *websocket_open(uint16_t port, const char *path, const char *peer)
 
 void websocket_close(websocket *self)
 {
+    mbedtls_ssl_free(&self->tls);
     close(self->descriptor);
     g_free(self);
 }
@@ -65,7 +155,7 @@ uint64_t websocket_bytes_read(const websocket *self)
     return self->bytes_read;
 }
 
-void websocket_send(websocket *self, const void *bytes, size_t size)
+bool websocket_send(websocket *self, const void *bytes, size_t size)
 {
     /* A mask of zeros leaves the bytes as they are. */
     uint8_t header[4 + MASK_BYTES] = {WHOLE_BINARY_FRAME, (uint8_t)(MASKED | size)};
@@ -75,9 +165,9 @@ void websocket_send(websocket *self, const void *bytes, size_t size)
         memcpy(header + 2, &(uint16_t){htons((uint16_t)size)}, sizeof(uint16_t));
         header_size += sizeof(uint16_t);
     }
-    struct iovec parts[] = {{header, header_size}, {(void *)bytes, size}};
-    ssize_t sent = sendmsg(self->descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
-    assert_that(sent == (ssize_t)(header_size + size), "the other end has closed");
+    g_autofree uint8_t *frame = g_malloc(header_size + size);
+    memcpy(mempcpy(frame, header, header_size), bytes, size);
+    return websocket_write(self, frame, header_size + size);
 }
 
 void websocket_fill(websocket *self)
@@ -85,7 +175,7 @@ void websocket_fill(websocket *self)
     self->end -= self->start;
     memmove(self->buffer, self->buffer + self->start, self->end);
     self->start = 0;
-    ssize_t size = read(self->descriptor, self->buffer + self->end, sizeof self->buffer - self->end);
+    int size = mbedtls_ssl_read(&self->tls, self->buffer + self->end, sizeof self->buffer - self->end);
     assert_that(size > 0, "the other end has closed");
     self->end += (size_t)size;
     self->bytes_read += (uint64_t)size;

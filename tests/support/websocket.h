@@ -1,5 +1,5 @@
-/* A bare WebSocket client that speaks to an NNG socket on loopback. A benchmark needs hundreds of stations on one core,
- * and NNG's own client would cost more than the hub that is being measured. Failures end the test. */
+/* A bare WebSocket client that speaks TLS to an NNG socket on loopback. A benchmark needs hundreds of stations on one
+ * core, and NNG's own client would cost more than the hub that is being measured. Failures end the test. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,15 +8,30 @@
 
 typedef struct websocket websocket;
 
+typedef struct websocket_dialer websocket_dialer;
+
+/* It must outlast its connections. */
+websocket_dialer *websocket_dialer_create(uint16_t port, const char *code);
+void websocket_dialer_free(websocket_dialer *self);
+
+/* A plain TCP connection to loopback. -1 when it has not opened within the limit. */
+int loopback_connect(uint16_t port, double limit_s);
+
+/* Only TLS, for a test that speaks its own HTTP. NULL when the hub does not let it in. */
+websocket *websocket_connect(websocket_dialer *dialer);
+
+/* Bytes as they are, with no frame. False once the other end has closed. */
+bool websocket_write(websocket *self, const void *bytes, size_t size);
+
 /* `peer` is the protocol at the other end: "pub", "sub" or "rep". */
-websocket *websocket_open(uint16_t port, const char *path, const char *peer);
+websocket *websocket_open(websocket_dialer *dialer, const char *path, const char *peer);
 void websocket_close(websocket *self);
 
 int websocket_descriptor(const websocket *self);
 uint64_t websocket_bytes_read(const websocket *self);
 
-/* At most 65,535 bytes. */
-void websocket_send(websocket *self, const void *bytes, size_t size);
+/* At most 65,535 bytes. False once the other end has closed. */
+bool websocket_send(websocket *self, const void *bytes, size_t size);
 
 /* Reads once, waiting if nothing has come. */
 void websocket_fill(websocket *self);

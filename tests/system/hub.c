@@ -99,18 +99,20 @@ TEST(the_ready_file_is_private_and_the_hub_ends_after_its_duration)
 TEST(what_cannot_be_served_or_joined_is_refused_in_one_line)
 {
     running_hub hub = hub_start(COMMAND("--city", "pad"));
-    assert_refuses(COMMAND("causeway-hub", "serve", "--city", "pad", "--port", text_of("%u", hub.port)), 1,
-                   text_of("port %u is in use", hub.port));
+    assert_refuses(
+        COMMAND("causeway-hub", "serve", "--listen", "localhost", "--city", "pad", "--port", text_of("%u", hub.port)),
+        1, text_of("port %u is in use", hub.port));
     assert_ends_cleanly(&hub);
     assert_refuses(COMMAND("causeway-station", "--headless", "--hub", hub.address), 1,
                    text_of("no hub answers at %s", hub.address));
 
-    assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "0.0.0.0"), 2, "127.0.0.1 only");
-    assert_refuses(COMMAND("causeway-hub", "serve", "--scenario", "absent"), 1, "no scenario \"absent\"");
+    assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "desk"), 2, "IPv4 addresses");
+    assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "localhost", "--port", "0", "--scenario", "absent"), 1,
+                   "no scenario \"absent\"");
     assert_refuses(COMMAND("causeway-station", "--headless", "--scenario", "absent"), 1, "no scenario \"absent\"");
-    assert_refuses(
-        COMMAND("causeway-hub", "serve", "--city", "pad", "--port", "0", "--ready-file", scratch_path("no/such")), 1,
-        "no/such");
+    assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "localhost", "--city", "pad", "--port", "0",
+                           "--ready-file", scratch_path("no/such")),
+                   1, "no/such");
 
     error err;
     assert_null(link_open(&(link_options){.hub = hub.address, .name = "two\nlines"}, &err));
@@ -135,12 +137,12 @@ static double bytes_to_join(const running_hub *hub, GBytes *city, const char **p
 
 TEST(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damaged)
 {
-    const double chatter = 10000;
     error err;
     g_autofree char *city_path = city_resolve("harbour", &err);
     assert_that(city_path != NULL, "%s", err.message);
     g_autoptr(GBytes) city = contents_of(city_path);
     double size = (double)g_bytes_get_size(city);
+    double chatter = 15000 + 0.01 * size; /* handshakes, and the framing of TLS */
     running_hub hub = hub_start(COMMAND("--city", city_path));
 
     const char *path = NULL;

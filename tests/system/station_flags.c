@@ -22,8 +22,10 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
 {
     const char *inputs = scratch_file("inputs.csv", "t,steer,throttle,brake\n0,0,0.2,0\n1,60,0.2,0\n");
     const char *path = scratch_path("telemetry.csv"), *stats = scratch_path("stats.json");
-    assert_runs(COMMAND(ALONE, "--inputs", inputs, "--start", "10,20,1.5,10", "--duration", "2", "--telemetry", path, "--observed", scratch_path("observed.csv"), "--stats", stats));
-    assert_first_line(path, "t,world_t,attempt,monotonic,x,y,z,heading,speed,vx,vy,ax,ay,yaw_rate,steer,road_wheel,throttle,brake,clutch,gear,force,lane_offset");
+    assert_runs(COMMAND(ALONE, "--inputs", inputs, "--start", "10,20,1.5,10", "--duration", "2", "--telemetry", path,
+                        "--observed", scratch_path("observed.csv"), "--stats", stats));
+    assert_first_line(path, "t,world_t,attempt,monotonic,x,y,z,heading,speed,vx,vy,ax,ay,yaw_rate,steer,road_wheel,"
+                            "throttle,brake,clutch,gear,force,lane_offset");
     assert_first_line(scratch_path("observed.csv"), "t,monotonic,id,name,kind,shown_t,x,y,z,heading");
 
     table *rows = read_telemetry(path);
@@ -38,7 +40,8 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
     assert_between(cell_number(rows, last, "force"), -1, -0.02);
     for (size_t row = 1; row <= last; row++) {
         assert_near(cell_number(rows, row, "t") - cell_number(rows, row - 1, "t"), 0.01, 0.001);
-        assert_near(xy_distance(cell_place(rows, row), cell_place(rows, row - 1)), cell_number(rows, row, "speed") * 0.01, 0.002);
+        assert_near(xy_distance(cell_place(rows, row), cell_place(rows, row - 1)),
+                    cell_number(rows, row, "speed") * 0.01, 0.002);
     }
     table_free(rows);
 
@@ -60,9 +63,10 @@ TEST(a_signal_ends_a_drive_with_its_files_whole)
 TEST(the_hub_is_remembered_unless_a_city_is_named)
 {
     running_hub hub = hub_start(COMMAND("--city", "pad"));
-    const char *config = text_of("XDG_CONFIG_HOME=%s", scratch_path("remembering")), *station = program_path("causeway-station");
+    const char *config = text_of("XDG_CONFIG_HOME=%s", scratch_path("remembering")),
+               *station = program_path("causeway-station");
     assert_runs(COMMAND("env", config, station, "--hub", hub.address, "--headless", "--duration", "0"));
-    assert_runs(COMMAND("env", config, station, "--headless", "--duration", "0"));
+    assert_runs(COMMAND("env", "--unset=CAUSEWAY_CODE", config, station, "--headless", "--duration", "0"));
     process_stop(&hub.process, SIGTERM);
     assert_runs(COMMAND("env", config, station, "--city", "pad", "--headless", "--duration", "0"));
     assert_refuses(COMMAND("env", config, station, "--headless", "--duration", "0"), 1, hub.address);
@@ -70,24 +74,33 @@ TEST(the_hub_is_remembered_unless_a_city_is_named)
 
 TEST(a_bad_map_is_refused_in_one_line)
 {
-    const char *maps[] = {scratch_path("absent.osm"), scratch_file("empty.osm", ""), scratch_file("cut.osm", "<?xml version='1.0'?>\n<osm version='0.6'>\n<node id='1' lat='1' lon='2'/>\n<node id='2' la")};
+    const char *maps[] = {
+        scratch_path("absent.osm"), scratch_file("empty.osm", ""),
+        scratch_file("cut.osm",
+                     "<?xml version='1.0'?>\n<osm version='0.6'>\n<node id='1' lat='1' lon='2'/>\n<node id='2' la")};
     for (size_t index = 0; index < G_N_ELEMENTS(maps); index++) {
         assert_refuses(COMMAND("causeway-station", "--city", maps[index], "--headless"), 1, maps[index]);
-        assert_refuses(COMMAND("causeway-hub", "serve", "--port", "0", "--city", maps[index]), 1, maps[index]);
+        assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "localhost", "--port", "0", "--city", maps[index]),
+                       1, maps[index]);
     }
 }
 
 TEST(a_machine_without_opengl_is_told_so)
 {
-    assert_refuses(COMMAND("env", "SDL_VIDEODRIVER=dummy", program_path("causeway-station"), "--city", "pad"), 1, "OpenGL");
+    assert_refuses(COMMAND("env", "SDL_VIDEODRIVER=dummy", program_path("causeway-station"), "--city", "pad"), 1,
+                   "OpenGL");
 }
 
 TEST(bad_inputs_are_refused_with_their_line)
 {
-    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("a.csv", "t,steer,throttle\n0,0,0\n")), 1, "no column \"brake\"");
-    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("b.csv", "t,steer,throttle,brake\n0,0,50,0\n")), 1, "line 2, column throttle");
-    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("c.csv", "t,steer,throttle,brake\n1,0,0,0\n\n0,0,0,0\n")), 1, "line 4");
-    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("d.csv", "t,steer,throttle,brake\n0,nan,0,0\n")), 1, "not a number");
+    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("a.csv", "t,steer,throttle\n0,0,0\n")), 1,
+                   "no column \"brake\"");
+    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("b.csv", "t,steer,throttle,brake\n0,0,50,0\n")), 1,
+                   "line 2, column throttle");
+    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("c.csv", "t,steer,throttle,brake\n1,0,0,0\n\n0,0,0,0\n")), 1,
+                   "line 4");
+    assert_refuses(COMMAND(ALONE, "--inputs", scratch_file("d.csv", "t,steer,throttle,brake\n0,nan,0,0\n")), 1,
+                   "not a number");
 }
 
 TEST(an_output_never_replaces_an_input_and_a_failed_write_is_told)
@@ -113,9 +126,14 @@ TEST(wrong_usage_gets_one_line_and_status_2)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(inputs_drive_the_car_and_telemetry_tells_of_it), cmocka_unit_test(a_signal_ends_a_drive_with_its_files_whole),
-        cmocka_unit_test(the_hub_is_remembered_unless_a_city_is_named), cmocka_unit_test(a_bad_map_is_refused_in_one_line), cmocka_unit_test(a_machine_without_opengl_is_told_so),
-        cmocka_unit_test(bad_inputs_are_refused_with_their_line), cmocka_unit_test(an_output_never_replaces_an_input_and_a_failed_write_is_told), cmocka_unit_test(wrong_usage_gets_one_line_and_status_2),
+        cmocka_unit_test(inputs_drive_the_car_and_telemetry_tells_of_it),
+        cmocka_unit_test(a_signal_ends_a_drive_with_its_files_whole),
+        cmocka_unit_test(the_hub_is_remembered_unless_a_city_is_named),
+        cmocka_unit_test(a_bad_map_is_refused_in_one_line),
+        cmocka_unit_test(a_machine_without_opengl_is_told_so),
+        cmocka_unit_test(bad_inputs_are_refused_with_their_line),
+        cmocka_unit_test(an_output_never_replaces_an_input_and_a_failed_write_is_told),
+        cmocka_unit_test(wrong_usage_gets_one_line_and_status_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,10 +67,27 @@ TEST(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order)
     channel_free(way);
 }
 
+typedef struct pair {
+    hub_credentials hub;
+    credentials station;
+} pair;
+
+static const pair *both_sides(void)
+{
+    static pair made;
+    join_code code;
+    error err;
+    if (made.hub.code[0] == '\0')
+        assert_true(hub_credentials_make(&made.hub, &(hub_key_options){0}, &err) &&
+                    join_code_parse(&code, made.hub.code, &err) &&
+                    station_credentials_make(&made.station, &code, &made.hub.tls.own.certificate, &err));
+    return &made;
+}
+
 static gate *open_gate(void)
 {
     error err;
-    gate *opened = gate_open(0, 4, &err);
+    gate *opened = gate_open(&both_sides()->hub.tls, 0, 4, &err);
     assert_that(opened != NULL, "%s", err.message);
     return opened;
 }
@@ -80,7 +97,7 @@ static hub_line *open_line(const gate *to, const char *host)
     hub_address address;
     error err;
     assert_true(hub_address_parse(&address, text_of("%s:%u", host, gate_port(to)), &err));
-    hub_line *opened = hub_line_open(&address, &err);
+    hub_line *opened = hub_line_open(&address, &both_sides()->station, &err);
     assert_that(opened != NULL, "%s", err.message);
     return opened;
 }
@@ -186,7 +203,8 @@ TEST(a_retired_line_stops_dialling)
     getsockname(listener, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
     for (int line = 0; line < LINES; line++) {
         error err;
-        hub_line_retire(hub_line_open(&(hub_address){LOOPBACK_HOST, ntohs(bound.sin_port)}, &err));
+        hub_line_retire(
+            hub_line_open(&(hub_address){LOOPBACK_HOST, ntohs(bound.sin_port)}, &both_sides()->station, &err));
     }
 
     int dials = 0;
@@ -201,7 +219,7 @@ TEST(a_port_in_use_is_named)
     uint16_t port = gate_port(open_gate());
     /* NNG shares a port within one process, so it is the path that is taken here. */
     error err;
-    assert_null(gate_open(port, 1, &err));
+    assert_null(gate_open(&both_sides()->hub.tls, port, 1, &err));
     assert_non_null(strstr(err.message, text_of("port %u is in use", port)));
 }
 

@@ -48,6 +48,9 @@ TEST(a_hub_is_typed_and_erasing_takes_whole_letters)
     menu_turn_to(&self, MENU_JOIN);
     menu_type(&self, " desk:7420 ");
     menu_press(&self, MENU_KEY_CHOOSE);
+    menu_type(&self, "7K3QM");
+    assert_string_equal(menu_row_at(&self, 1).value, "7K3QM");
+    menu_press(&self, MENU_KEY_CHOOSE);
     menu_type(&self, "李明");
     menu_press(&self, MENU_KEY_ERASE);
     menu_press(&self, MENU_KEY_DOWN);
@@ -55,10 +58,19 @@ TEST(a_hub_is_typed_and_erasing_takes_whole_letters)
     assert_int_equal(menu_press(&self, MENU_KEY_CHOOSE), MENU_DRIVE);
     assert_string_equal(menu_destination(&self).hub, "desk:7420");
     assert_string_equal(menu_destination(&self).name, "李");
+
+    menu_turn_to(&self, MENU_JOIN);
+    assert_string_equal(menu_destination(&self).code, "7K3QM");
+    assert_int_not_equal(menu_row_at(&self, 1).value[0], '7');
+    self.selected = 1;
+    menu_press(&self, MENU_KEY_ERASE);
+    assert_string_equal(menu_row_at(&self, 1).value, "");
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_town_and_a_car_can_be_chosen_from_the_wheel), cmocka_unit_test(a_foot_that_was_already_down_chooses_nothing), cmocka_unit_test(a_hub_is_typed_and_erasing_takes_whole_letters)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_town_and_a_car_can_be_chosen_from_the_wheel),
+                                       cmocka_unit_test(a_foot_that_was_already_down_chooses_nothing),
+                                       cmocka_unit_test(a_hub_is_typed_and_erasing_takes_whole_letters)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
