@@ -58,13 +58,26 @@ void seat_order_settings(seat *self)
                               self->name, "profile", state->profile));
 }
 
+static void order_place(seat *self, const place_order *place)
+{
+    seat_order_small(self, place_order_encode(place));
+    exchange_await(self->school->exchange, self->state->slot);
+}
+
+void seat_rewind(seat *self, place_order place)
+{
+    self->state->missed_rewind = self->stage == NULL;
+    self->state->missed_place = place;
+    if (self->stage != NULL)
+        order_place(self, &place);
+}
+
 void seat_place(seat *self, city_place place, double speed_m_s)
 {
     place_order order = {.at = place.at, .heading_rad = place.heading_rad, .speed_m_s = speed_m_s};
     if (self->state->is_being_seated)
         self->state->start = order;
-    seat_order_small(self, place_order_encode(&order));
-    exchange_await(self->school->exchange, self->state->slot);
+    order_place(self, &order);
 }
 
 void seat_say(seat *self, const char *text, bool is_spoken, bool is_shown)
@@ -153,12 +166,15 @@ void seat_settle(seat *self)
     exchange_move(self->school->exchange, state->slot, self->stage->world, self->position, self->school->now_t);
 
     if (state->seated_number == self->stage->number) {
+        if (state->missed_rewind)
+            seat_rewind(self, state->missed_place);
         TELL_PARTS(self->school, seated, self, true);
         return;
     }
     if (self->identity.is_driver)
         put_at_start(self);
     state->seated_number = self->stage->number;
+    state->missed_rewind = false;
     seat_begin_afresh(self);
 }
 

@@ -27,6 +27,8 @@ typedef struct seat_state {
     double away_since_t;
     place_order start; /* on its stage */
     bool is_being_seated;
+    bool missed_rewind; /* while it was away, to `missed_place` */
+    place_order missed_place;
 
     bool is_force_cut;
     double added_delay_s;
@@ -79,6 +81,9 @@ void seat_settle(seat *self);
 void seat_begin_afresh(seat *self); /* tells the parts of a seat that is new to them */
 void seat_leave_stage(seat *self);
 void seat_set_home(seat *self, stage *home);
+
+/* Now, or when it is back on its stage. */
+void seat_rewind(seat *self, place_order place);
 
 void seat_order_small(seat *self, small_note order);
 void seat_order_settings(seat *self);

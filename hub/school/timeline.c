@@ -89,8 +89,7 @@ static void rewind_car(seat *driver, const moment *then)
         if (then->cars.items[index].id == driver->identity.id)
             place = then->cars.items[index].place;
     place.second = then->second;
-    seat_order_small(driver, place_order_encode(&place));
-    exchange_await(driver->school->exchange, driver->state->slot);
+    seat_rewind(driver, place);
 }
 
 double timeline_rewind(stage *owner, double world_t)
@@ -101,8 +100,10 @@ double timeline_rewind(stage *owner, double world_t)
     const moment *then = &ARRAY_LAST(&self->moments);
     owner->has_ended = false;
     world_rewind(owner->world, then->saved, then->second, owner->school->now_t);
-    for (size_t index = 0; index < owner->seats.count; index++)
-        if (owner->seats.items[index]->identity.is_driver)
-            rewind_car(owner->seats.items[index], then);
+    for (size_t index = 0; index < owner->school->seats.count; index++) {
+        seat *driver = owner->school->seats.items[index];
+        if (driver->identity.is_driver && driver->state->seated_number == owner->number)
+            rewind_car(driver, then);
+    }
     return then->second;
 }

@@ -138,6 +138,23 @@ TEST(one_pupil_is_paused_and_rewound_while_another_drives_on)
     dismiss(&bo);
 }
 
+TEST(a_station_that_was_away_during_a_rewind_is_rewound_when_it_returns)
+{
+    classroom *room = open_room("pad", NULL);
+    learner ann;
+    enrol(&ann, room);
+    classroom_run(room, 3 - SETTLE_S);
+    xy then = place_of(&ann);
+    classroom_run(room, 3);
+    classroom_cut(room, ann.pupil);
+    classroom_command(room, "{\"do\":\"rewind\",\"world_t\":3,\"paused\":true}");
+    classroom_run(room, 1);
+    assert_int_equal(cockpit_read(ann.car).attempt, 1);
+    assert_between(xy_distance(place_of(&ann), then), 0, 0.02);
+    classroom_free(room);
+    dismiss(&ann);
+}
+
 typedef struct census {
     double t;
     size_t count;
@@ -385,6 +402,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_pupil_is_paused_and_rewound_while_another_drives_on),
+        cmocka_unit_test(a_station_that_was_away_during_a_rewind_is_rewound_when_it_returns),
         cmocka_unit_test(a_rewind_brings_the_traffic_back_as_it_was_and_it_drives_on_as_it_did),
         cmocka_unit_test(old_moments_are_thinned_out_but_the_start_is_kept),
         cmocka_unit_test(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it),
