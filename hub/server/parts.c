@@ -1,10 +1,12 @@
 #include "server/parts.h"
 
 #include "demo/causal_demo.h"
+#include "study/runner.h"
 #include "traffic/traffic_part.h"
 
 void school_add_usual_parts(school *host)
 {
     causal_demo_join_school(host);
     traffic_join_school(host);
+    study_join_school(host);
 }
