@@ -31,7 +31,7 @@
 enum {
     RELAY_QUEUE_MESSAGES = 2048,
     PLATOONS_IN_A_ROW = 8,
-    MOST_ROUNDS = 5,
+    MOST_ROUNDS = 3,
     MOST_FOR_PLAIN_RELAY = 64, /* with more it falls behind, and its figures would mean nothing */
 };
 
@@ -272,8 +272,8 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS}, true, used);
-    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 1, 3}, false, used);
-    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 1, 2, 3}, false, used);
+    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 2, 1}, false, used);
+    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 4, 4, 1}, false, used);
     compare_class_sizes(used);
     return EXIT_SUCCESS;
 }
