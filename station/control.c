@@ -51,6 +51,8 @@ static void tick(control *self, double now_s)
         input.person.buttons |= 1U << BUTTON_RECOVER;
     cockpit_output result = cockpit_step(self->logic, &input, self->due_s);
     sample->force = rig_request_force(self->devices, result.torque_nm, now_s);
+    for (small_note report; cockpit_next_report(self->logic, &report);)
+        link_report_small(self->link, &report);
     if (result.update != NULL)
         link_publish(self->link, result.update);
 

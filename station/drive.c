@@ -93,6 +93,7 @@ drive *drive_open(const station_options *options, const destination *where, erro
     drive *self = g_new0(drive, 1);
     self->options = options;
     self->is_alone = where->hub == NULL;
+    self->tethers = tethers_create();
     self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
     bool is_open = vehicle_spec_load(&self->spec, where->vehicle != NULL ? where->vehicle : "hatchback", err) &&
                    (options->inputs_path == NULL || inputs_file_read(options->inputs_path, &self->script, err)) &&
@@ -174,6 +175,7 @@ double drive_catch_up(drive *self, double monotonic_s)
             self->wants_city = true;
             self->ordered_city = offer;
         }
+        tethers_take(self->tethers, &item);
         neighbours_take(self->others, &item, world_view_advance(&self->world, monotonic_s));
     }
     return world_view_advance(&self->world, monotonic_s);
@@ -225,6 +227,7 @@ void drive_close(drive *self)
     unload_city(self);
     neighbours_free(self->others);
     g_free(self->pupil_name);
+    tethers_free(self->tethers);
     if (self->link != NULL)
         link_close(self->link);
     ARRAY_FREE(&self->script);

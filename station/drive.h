@@ -3,6 +3,7 @@
 
 #include "cockpit/neighbours.h"
 #include "cockpit/world_view.h"
+#include "feel/tethers.h"
 #include "station/options.h"
 #include "station/upkeep.h"
 
@@ -28,6 +29,7 @@ typedef struct drive {
     /* The frame loop's own picture of the world. */
     world_view world;
     neighbours *others;
+    tethers *tethers;
     double viewpoint_sent_s, health_sent_s;
 
     /* As the hub has ordered. */
@@ -36,6 +38,7 @@ typedef struct drive {
     double ordered_delay_s;
     char *pupil_name;
     bool is_held; /* the car may not move */
+
 } drive;
 
 /* Joins, and loads what the car needs. It may take seconds, and may run on any thread. NULL on failure. */

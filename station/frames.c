@@ -30,6 +30,7 @@ typedef struct frame_loop {
     uint32_t followed_id; /* by a spectator; 0 for nobody */
     size_t added_delay;
     uint32_t flashes;
+    coupling_role coupled_as;
     bool shows_figures, explains_network, is_menu_button_held, is_leaving;
 } frame_loop;
 
@@ -171,6 +172,18 @@ static void take_conditions(frame_loop *self)
         (scene_conditions){.hour = conditions->hour, .rain = conditions->rain, .fog = conditions->fog};
 }
 
+static void show_feelings(frame_loop *self, const feel_sample *felt)
+{
+    tethers_draw(self->journey->tethers, felt, &self->scene);
+    for (const char *text; (text = tethers_next_notice(self->journey->tethers)) != NULL;)
+        notices_post(&self->host->notices, text, false, self->display_s);
+    bool has_news = felt != NULL && felt->role != self->coupled_as;
+    self->coupled_as = felt != NULL ? felt->role : ROLE_NONE;
+    g_autofree char *status = felt != NULL && (has_news || self->shows_figures) ? tethers_status(felt) : NULL;
+    if (status != NULL)
+        notices_post(&self->host->notices, status, false, self->display_s);
+}
+
 /* `sample` is NULL for a spectator. */
 static bool compose(frame_loop *self, const control_sample *sample, double elapsed_s, error *err)
 {
@@ -192,6 +205,7 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
     shown->line_count = 0;
     if (self->explains_network)
         explanation_draw(self->explanation, self->journey->others, &viewer, shown);
+    show_feelings(self, sample != NULL ? &sample->car.felt : NULL);
     return true;
 }
 
@@ -202,7 +216,7 @@ static void play(frame_loop *self, const control_sample *sample)
         cues.throttle = sample->car.readings.engine_load;
         cues.tyre_slip = sample->car.readings.tyre_slip;
         cues.roughness = sample->car.readings.roughness;
-        cues.impact_count = sample->car.collisions;
+        cues.impact_count = sample->car.jolts;
         cues.impact_m_s = sample->car.last_impact_m_s;
     }
     sound_update(self->speakers, &self->scene, &cues);
@@ -268,7 +282,8 @@ bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
     bool is_well = prepare(&self, err) && drive_begin(journey, host->devices, err);
     for (bool is_over = false; is_well && !is_over;) {
         is_well = show_frame(&self, stats, err);
-        is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s()) || attendance_needs_change(host, journey);
+        is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s()) ||
+                  attendance_needs_change(host, journey);
     }
 
     journey->is_left = self.is_leaving || host->must_quit;

@@ -49,6 +49,7 @@ static const rig_control asked_controls[] = {
     CONTROL_OF(BUTTON_LOOK_RIGHT),
     CONTROL_OF(BUTTON_RESPOND),
     CONTROL_OF(BUTTON_RECOVER),
+    CONTROL_OF(BUTTON_HITCH),
     CONTROL_STOP,
     CONTROL_RESUME,
 };

@@ -1,6 +1,7 @@
 #include "server/parts.h"
 
 #include "demo/causal_demo.h"
+#include "referee/referee.h"
 #include "study/runner.h"
 #include "traffic/traffic_part.h"
 
@@ -9,4 +10,5 @@ void school_add_usual_parts(school *host)
     causal_demo_join_school(host);
     traffic_join_school(host);
     study_join_school(host);
+    referee_join_school(host);
 }

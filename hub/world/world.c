@@ -16,6 +16,8 @@ enum {
 /* A station's clock is out by up to half of the difference between its link's two delays. */
 #define FURTHEST_AHEAD_S 1.0
 
+#define ALIGHTING_S 1.5
+
 world *world_create(const world_conditions *conditions, uint32_t *last_id, double now_t)
 {
     world *self = g_new0(world, 1);
@@ -190,8 +192,24 @@ void world_take_record(world *self, participant *owner, const entity_record *rec
     body->newest->record.id = body->identity.id;
     body->delay_s = observer_feed(owner->observer)->delay_s;
     locate_ghost(self, body, now_t);
-    if (body->identity.is_driver)
+    /* A rider's records go on from the other's car until it hears that the ride is over. */
+    owner->is_alighting =
+        owner->is_alighting && record->onset != ONSET_PLACED && now_t - owner->alighted_t < ALIGHTING_S;
+    if (body->identity.is_driver && !owner->is_riding && !owner->is_alighting)
         multicast(self, body, now_t);
+}
+
+void world_set_riding(world *self, uint32_t id, bool is_riding)
+{
+    for (size_t index = 0; index < self->participants.count; index++) {
+        participant *rider = self->participants.items[index];
+        if (rider->body->identity.id != id)
+            continue;
+        rider->is_riding = is_riding;
+        rider->is_alighting = !is_riding;
+        rider->alighted_t = self->now_t;
+        unlist(self, rider->body);
+    }
 }
 
 bool world_participant_motion(const participant *owner, double now_t, motion_state *state)

@@ -31,6 +31,9 @@ void world_add_tap(world *self, world_tap tap);
 const world_clock *world_clock_of(const world *self);
 const world_conditions *world_conditions_of(const world *self);
 
+/* A driver who rides in another's car has none for others to see, and its records only say where it is. */
+void world_set_riding(world *self, uint32_t id, bool is_riding);
+
 /* Calls `visit` for every entity that stations may see, with its newest record. */
 void world_visit_entities(const world *self,
                           void (*visit)(void *context, const entity_identity *identity, const entity_record *record),

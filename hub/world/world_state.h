@@ -11,6 +11,8 @@ struct participant {
     observer *observer;
     unsigned seat;
     uint64_t awaited_event;
+    bool is_riding, is_alighting;
+    double alighted_t;
 };
 
 struct world {

@@ -63,9 +63,9 @@ void chassis_step(chassis *self, const vehicle_spec *spec, const wrench *load, d
     turn(self, step_s);
 }
 
-void chassis_strike(chassis *self, const vehicle_spec *spec, xy arm, xy impulse_n_s)
+void chassis_strike(chassis *self, const vehicle_spec *spec, blow struck)
 {
-    self->velocity = xyz_add(self->velocity, xyz_at(xy_scale(impulse_n_s, 1 / spec->mass_kg), 0));
-    xyz spin_change = {0, 0, xy_cross(arm, impulse_n_s) / spec->yaw_inertia_kg_m2};
+    self->velocity = xyz_add(self->velocity, xyz_at(xy_scale(struck.impulse_n_s, 1 / spec->mass_kg), 0));
+    xyz spin_change = {0, 0, struck.twist_n_m_s / spec->yaw_inertia_kg_m2};
     self->spin_rad_s = xyz_add(self->spin_rad_s, chassis_to_local(self, spin_change));
 }

@@ -1,7 +1,7 @@
 /* The car's body: one rigid mass with six degrees of freedom. */
 #pragma once
 
-#include "base/geometry.h"
+#include "motion/blow.h"
 #include "motion/vehicle_spec.h"
 
 typedef struct chassis {
@@ -25,8 +25,8 @@ void chassis_step(chassis *self, const vehicle_spec *spec, const wrench *load, d
 
 double chassis_yaw_rate(const chassis *self);
 
-/* An impulse in plan, at `arm` from the centre of gravity and at its height. */
-void chassis_strike(chassis *self, const vehicle_spec *spec, xy arm, xy impulse_n_s);
+/* It acts at the height of the centre of gravity. */
+void chassis_strike(chassis *self, const vehicle_spec *spec, blow struck);
 
 static inline xyz chassis_to_world(const chassis *self, xyz local)
 {

@@ -14,6 +14,14 @@
 #define FASTEST_BODY_RAD_S 20.0
 #define MOST_LEVEL_DIFFERENCE_M 2.0
 
+#define GHOST_LAG_S 0.14 /* dead reckoning notices a new force about this late */
+#define LEANING_SPRING 0.8
+#define LEANING_DAMPER 0.8
+#define DEEPEST_LEAN_M 0.5
+#define BACKSTOP_S 0.02
+#define TUG_ASIDE_GAIN 2.5
+#define TUG_ALONG_GAIN 2.0
+
 #define WALL_CLEARING_M_S 100.0
 #define SAME_HIT_S 3.0
 #define LEAST_HIT_M_S 0.3
@@ -66,31 +74,46 @@ static xy impulse_between(const yielding *own, const yielding *other, xy normal,
     return xy_add_scaled(push, tangent, clamp(stopping_n_s, -most_n_s, most_n_s));
 }
 
-static void take_blow(vehicle *car, const yielding *own, xy impulse_n_s)
+static xy front_axle_change(const vehicle *car, blow struck)
 {
-    chassis_strike(&car->body, &car->spec, own->arm, impulse_n_s);
-    car->impact_m_s += xy_length(impulse_n_s) * own->per_kg;
-
-    xy forward = car->body.level_forward;
-    xy at_front_axle = xy_to_local(xy_scale(impulse_n_s, own->per_kg), forward);
-    at_front_axle.y += car->wheels[WHEEL_FRONT_LEFT].mount.x * own->per_kg_m2 * xy_cross(own->arm, impulse_n_s);
-    steering_jolt(&car->steering, at_front_axle,
-                  2 * xy_cross(forward, own->arm) / body_shape_of(car->spec.body)->width_m);
+    xy change = xy_to_local(xy_scale(struck.impulse_n_s, 1 / car->spec.mass_kg), car->body.level_forward);
+    change.y += car->wheels[WHEEL_FRONT_LEFT].mount.x * struck.twist_n_m_s / car->spec.yaw_inertia_kg_m2;
+    return change;
 }
 
-static contact collide(vehicle *car, const overlap *touch, const yielding *other, double clearing_m)
+void vehicle_take_blow(vehicle *car, blow struck)
 {
-    yielding own = yielding_of_car(car, touch->point);
-    contact result = {.point = touch->point,
-                      .closing_m_s = fmax(0, xy_dot(xy_sub(other->velocity, own.velocity), touch->normal))};
-    if (result.closing_m_s > 0) {
-        result.impulse_n_s = impulse_between(&own, other, touch->normal, result.closing_m_s);
-        take_blow(car, &own, result.impulse_n_s);
-    }
-    double own_share = own.per_kg / (own.per_kg + other->per_kg);
-    double move_m = own_share * clamp(touch->depth_m - ALLOWED_DEPTH_M, 0, clearing_m);
-    car->body.position = xyz_add(car->body.position, xyz_at(xy_scale(touch->normal, move_m), 0));
-    return result;
+    chassis_strike(&car->body, &car->spec, struck);
+    car->impact_m_s += xy_length(struck.impulse_n_s) / car->spec.mass_kg;
+    steering_jolt(&car->steering, front_axle_change(car, struck));
+}
+
+/* The hands stand in for the seat here, so they are given more than the tyres would pass on. */
+void vehicle_pull(vehicle *car, xy arm, xy force_n)
+{
+    blow tug = blow_at(arm, xy_scale(force_n, VEHICLE_STEP_S));
+    chassis_strike(&car->body, &car->spec, tug);
+    xy change = front_axle_change(car, tug);
+    steering_jolt(&car->steering,
+                  (xy){0, TUG_ASIDE_GAIN * change.y +
+                              TUG_ALONG_GAIN * change.x * copysign(1, -xy_cross(car->body.level_forward, arm))});
+}
+
+static contact contact_between(const overlap *touch, const yielding *own, const yielding *other)
+{
+    contact found = {.point = touch->point,
+                     .normal = touch->normal,
+                     .depth_m = touch->depth_m,
+                     .closing_m_s = xy_dot(xy_sub(other->velocity, own->velocity), touch->normal)};
+    if (found.closing_m_s > 0)
+        found.impulse_n_s = impulse_between(own, other, touch->normal, found.closing_m_s);
+    return found;
+}
+
+static void give_way(vehicle *car, const contact *found, double move_m)
+{
+    vehicle_take_blow(car, blow_at(xy_sub(found->point, xy_of(car->body.position)), found->impulse_n_s));
+    car->body.position = xyz_add(car->body.position, xyz_at(xy_scale(found->normal, move_m), 0));
 }
 
 static outline outline_of_car(const vehicle *car)
@@ -99,31 +122,74 @@ static outline outline_of_car(const vehicle *car)
 }
 
 /* Comparisons with a NaN fail, so one is never within reach. */
-static bool is_within_reach(const vehicle *car, const road_user *other)
+static bool is_within_reach(body_model model, xyz position, const road_user *other)
 {
     if (other->model >= BODY_COUNT)
         return false;
-    xyz apart = xyz_sub(other->state.position, car->body.position);
-    double reach_m = body_shape_of(car->spec.body)->length_m + body_shape_of(other->model)->length_m;
+    xyz apart = xyz_sub(other->state.position, position);
+    double reach_m = body_shape_of(model)->length_m + body_shape_of(other->model)->length_m;
     return xy_dot(xy_of(apart), xy_of(apart)) < square(reach_m) && fabs(apart.z) < MOST_LEVEL_DIFFERENCE_M &&
            xy_length(xy_of(other->state.velocity)) < FASTEST_BODY_M_S &&
            fabs(other->state.yaw_rate_rad_s) < FASTEST_BODY_RAD_S && isfinite(other->state.heading_rad);
 }
 
-bool vehicle_touch(vehicle *car, const road_user *other, contact *found)
+bool bodies_meet(const road_user *first, const road_user *other, double margin_m, contact *found)
 {
-    if (!is_within_reach(car, other))
+    if (!is_within_reach(first->model, first->state.position, other))
         return false;
-    outline own = outline_of_car(car);
-    outline theirs =
-        outline_of_body(other->model, xy_of(other->state.position), xy_from_heading(other->state.heading_rad));
+    outline own = outline_of_user(first);
+    own.half_m = xy_add(own.half_m, (xy){margin_m, margin_m});
+    outline theirs = outline_of_user(other);
     overlap touch;
     if (!outlines_overlap(&own, &theirs, &touch))
         return false;
-    yielding side = yielding_of_body(other, touch.point);
-    *found = collide(car, &touch, &side, fmin(BODY_CLEARING_M_S, touch.depth_m * BODY_CLEARING_PER_S) * VEHICLE_STEP_S);
+    const yielding sides[] = {yielding_of_body(first, touch.point), yielding_of_body(other, touch.point)};
+    *found = contact_between(&touch, &sides[0], &sides[1]);
     found->other_id = other->id;
     return true;
+}
+
+bool vehicle_meets(const vehicle *car, const road_user *other, contact *found)
+{
+    if (!is_within_reach(car->spec.body, car->body.position, other))
+        return false;
+    outline own = outline_of_car(car);
+    outline theirs = outline_of_user(other);
+    overlap touch;
+    if (!outlines_overlap(&own, &theirs, &touch))
+        return false;
+    const yielding sides[] = {yielding_of_car(car, touch.point), yielding_of_body(other, touch.point)};
+    *found = contact_between(&touch, &sides[0], &sides[1]);
+    found->other_id = other->id;
+    return true;
+}
+
+bool vehicle_touch(vehicle *car, const road_user *other, contact *found)
+{
+    if (!vehicle_meets(car, other, found))
+        return false;
+    double other_kg = body_shape_of(other->model)->mass_kg;
+    double clearing_m = fmin(BODY_CLEARING_M_S, found->depth_m * BODY_CLEARING_PER_S) * VEHICLE_STEP_S;
+    give_way(car, found,
+             other_kg / (other_kg + car->spec.mass_kg) * clamp(found->depth_m - ALLOWED_DEPTH_M, 0, clearing_m));
+    return true;
+}
+
+/* A spring and a damper, each just soft enough for the loop through the other station. Beyond a depth, the car also
+ * loses its own speed into the other, which can only take energy away. */
+void vehicle_lean(vehicle *car, const contact *found, double delay_s)
+{
+    yielding own = yielding_of_car(car, found->point);
+    double felt_kg = 1 / mobility(&own, found->normal);
+    double late_s = delay_s + GHOST_LAG_S;
+    double pushing_m_s2 = LEANING_SPRING * fmin(found->depth_m, 2 * DEEPEST_LEAN_M) / square(late_s) +
+                          LEANING_DAMPER * found->closing_m_s / late_s;
+    double change_m_s = fmax(0, pushing_m_s2) * VEHICLE_STEP_S;
+    if (found->depth_m > DEEPEST_LEAN_M) {
+        double entering_m_s = fmin(found->closing_m_s, -xy_dot(own.velocity, found->normal));
+        change_m_s = fmax(change_m_s, entering_m_s * VEHICLE_STEP_S / BACKSTOP_S);
+    }
+    vehicle_take_blow(car, blow_at(own.arm, xy_scale(found->normal, felt_kg * change_m_s)));
 }
 
 /* A wall has one face, so a car that finds itself inside a building can drive out. */
@@ -137,7 +203,9 @@ static void touch_wall(vehicle *car, const ground_wall *wall)
     overlap touch;
     if (!outlines_overlap(&own, &face, &touch))
         return;
-    contact hit = collide(car, &touch, &(yielding){0}, WALL_CLEARING_M_S * VEHICLE_STEP_S);
+    yielding side = yielding_of_car(car, touch.point);
+    contact hit = contact_between(&touch, &side, &(yielding){0});
+    give_way(car, &hit, clamp(hit.depth_m - ALLOWED_DEPTH_M, 0, WALL_CLEARING_M_S * VEHICLE_STEP_S));
     bool is_same_hit = car->since_wall_s <= SAME_HIT_S;
     if (is_same_hit || hit.closing_m_s > LEAST_HIT_M_S) {
         car->wall_hits += !is_same_hit;

@@ -20,6 +20,7 @@ typedef enum control_button {
     BUTTON_RESPOND,
     BUTTON_RECOVER,
     BUTTON_MENU,
+    BUTTON_HITCH,
     BUTTON_COUNT,
 } control_button;
 

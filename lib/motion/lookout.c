@@ -178,11 +178,6 @@ junction_call lookout_junctions(lookout *self, const course *way, const vehicle 
     return call;
 }
 
-static outline outline_of_user(const road_user *user)
-{
-    return outline_of_body(user->model, xy_of(user->state.position), xy_from_heading(user->state.heading_rad));
-}
-
 static bool is_near(const road_user *other, const vehicle *car, double reach_m)
 {
     xy apart = xy_of(xyz_sub(other->state.position, car->body.position));

@@ -14,6 +14,11 @@ outline outline_of_body(body_model model, xy centre_of_gravity, xy forward)
                      .half_m = {shape->length_m / 2, shape->width_m / 2}};
 }
 
+outline outline_of_user(const road_user *user)
+{
+    return outline_of_body(user->model, xy_of(user->state.position), xy_from_heading(user->state.heading_rad));
+}
+
 double outline_reach(const outline *self, xy direction)
 {
     xy local = xy_to_local(direction, self->forward);

@@ -1,8 +1,7 @@
 /* Rectangles in plan, and how two of them overlap. A wall is a rectangle with no width. */
 #pragma once
 
-#include "base/geometry.h"
-#include "motion/body.h"
+#include "motion/road_user.h"
 
 #include <stdbool.h>
 
@@ -20,6 +19,8 @@ typedef struct overlap {
 } overlap;
 
 outline outline_of_body(body_model model, xy centre_of_gravity, xy forward);
+
+outline outline_of_user(const road_user *user);
 
 /* How far the outline reaches from its centre in a direction. */
 double outline_reach(const outline *self, xy direction);

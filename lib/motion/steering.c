@@ -170,12 +170,10 @@ void steering_feel(steering *self, const vehicle_spec *spec, const wheel *wheels
         self->jolt_nm = 0;
 }
 
-/* The tyres stay put while the body is knocked sideways, so the trail turns the wheel the way that the nose goes. A
- * blow from ahead drags the struck side's wheel back, and turns the wheel towards that side. A square blow is felt too,
- * but a square, steady push is not. */
-void steering_jolt(steering *self, xy velocity_change, double side)
+/* The wheel turns the way that the nose is knocked. A square blow is felt too, but a square, steady push is not. */
+void steering_jolt(steering *self, xy velocity_change)
 {
-    double turning_m_s = velocity_change.y - velocity_change.x * side;
+    double turning_m_s = velocity_change.y;
     double felt_m_s = fmax(fabs(turning_m_s), xy_length(velocity_change) - STEADY_PUSH_M_S);
     double size_nm = copysign(JOLT_NM_PER_M_S * felt_m_s, turning_m_s);
     self->jolt_nm = clamp(self->jolt_nm + size_nm, -JOLT_LIMIT_NM, JOLT_LIMIT_NM);

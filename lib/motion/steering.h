@@ -22,6 +22,5 @@ xy steering_direction(const steering *self, const wheel *wheels, wheel_place pla
 /* Works out `torque_nm` from the forces that the wheels have just borne. */
 void steering_feel(steering *self, const vehicle_spec *spec, const wheel *wheels, const chassis *body, double step_s);
 
-/* A blow that changed the front axle's velocity by this much, in the body's frame. `side` is where it landed, from -1
- * at the right flank to 1 at the left. */
-void steering_jolt(steering *self, xy velocity_change, double side);
+/* A blow that changed the front axle's velocity by this much, in the body's frame. */
+void steering_jolt(steering *self, xy velocity_change);

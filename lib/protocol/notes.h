@@ -19,6 +19,7 @@ typedef enum order_kind {
     ORDER_CITY,
     ORDER_FINE_UPDATES, /* keep the tightest threshold, whoever is near */
     ORDER_FLASH,        /* the photodiode's patch */
+    ORDER_FEELING,      /* see feeling.h */
 
     /* JSON objects, which the frame loop takes with link_next_order. */
     ORDER_FIRST_JSON = 64,
@@ -31,6 +32,7 @@ typedef enum report_kind {
     REPORT_CITY,    /* the digest of the city that the station now drives in */
     REPORT_HEALTH,  /* JSON */
     REPORT_PICTURE, /* JPEG */
+    REPORT_FEELING,
 } report_kind;
 
 typedef struct small_note {

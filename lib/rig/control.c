@@ -40,6 +40,7 @@ static const struct {
     [CONTROL_OF(BUTTON_RESPOND)] = {"respond", TR_LATER("response button")},
     [CONTROL_OF(BUTTON_RECOVER)] = {"recover", TR_LATER("back to the road")},
     [CONTROL_OF(BUTTON_MENU)] = {"menu", TR_LATER("menu")},
+    [CONTROL_OF(BUTTON_HITCH)] = {"hitch", TR_LATER("hitch")},
 };
 _Static_assert(G_N_ELEMENTS(words) == CONTROL_COUNT, "every control_button needs its words");
 

@@ -66,6 +66,11 @@ void reckoner_set_colour(reckoner *self, uint32_t colour)
     self->colour = colour;
 }
 
+void reckoner_urge(reckoner *self, double now_t)
+{
+    self->is_urged = now_t - self->sent_from.t >= SHORTEST_SILENCE_S;
+}
+
 static record_onset onset_between(const motion_state *before, const motion_state *after)
 {
     double step_s = after->t - before->t;
@@ -181,6 +186,7 @@ static void make_record(reckoner *self, const motion_state *truth, record_onset 
     record.state.position = ghost_at(&record, wire_t).position;
     self->sent = entity_record_quantise(&record);
     self->sent_from = *truth;
+    self->is_urged = false;
     self->has_sent = true;
 }
 
@@ -236,7 +242,7 @@ bool reckoner_step(reckoner *self, const motion_state *truth, interest_level lev
     motion_state ghost = ghost_at(&self->sent, truth->t);
     /* The hub thins on the strength of the level that was sent, so a looser one waits for the next record. */
     double threshold_m = OWNERS_SHARE * interest_threshold_m(level < self->sent.level ? level : self->sent.level);
-    bool is_due = !self->has_sent || onset != ONSET_SMOOTH ||
+    bool is_due = !self->has_sent || self->is_urged || onset != ONSET_SMOOTH ||
                   breaks_published_rule(truth, &ghost, truth->t - self->sent_from.t, threshold_m) ||
                   looks_wrong(self, truth, &ghost, threshold_m) || is_about_to_stray(self, truth, threshold_m);
     if (is_due)

@@ -41,6 +41,7 @@ typedef struct reckoner {
     trend along, across;    /* the acceleration, along the path and to its left */
     trend yaw;
     double climb_m_s;
+    bool is_urged;
     bool has_colour;
     uint32_t colour;
 } reckoner;
@@ -58,3 +59,6 @@ bool reckoner_step_within(reckoner *self, const motion_state *truth, double thre
 
 /* For an entity whose colour changes. It goes out with the next step. */
 void reckoner_set_colour(reckoner *self, uint32_t colour);
+
+/* Makes a record due at the next reckoner_step, unless the last is under 50 ms old. */
+void reckoner_urge(reckoner *self, double now_t);

@@ -3,23 +3,17 @@
 #include "cockpit/keepsakes.h"
 #include "cockpit/neighbours.h"
 #include "cockpit/world_view.h"
-#include "motion/contact.h"
+
 #include "motion/driver.h"
+#include "sync/ghost.h"
 
 #include <glib.h>
 
-#define ONE_COLLISION_WITHIN_S 3.0
 #define STOPPING_BRAKE 0.6
 
 enum {
-    MOST_NEAR = 256,
-    REMEMBERED_TOUCHES = 8
+    MOST_NEAR = 256
 };
-
-typedef struct touch {
-    uint32_t other_id;
-    double until_s;
-} touch;
 
 struct cockpit {
     cockpit_options options;
@@ -32,8 +26,8 @@ struct cockpit {
 
     road_user near[MOST_NEAR];
     size_t near_count;
-    touch touches[REMEMBERED_TOUCHES];
-    uint32_t body_hits;
+    feel felt;
+
     double last_impact_m_s;
 
     uint64_t tick;
@@ -92,6 +86,7 @@ void cockpit_take_news(cockpit *self, const news *item, double monotonic_s)
         obey(self, &item->order);
     world_view_take(&self->world, item);
     neighbours_take(self->others, item, world_view_advance(&self->world, monotonic_s));
+    feel_take_news(&self->felt, &self->car, item, self->world.t);
     if (item->kind == NEWS_OWN_ID)
         self->reckoner = reckoner_start(&(reckoner_options){.id = item->id, .scheme = self->options.scheme});
 }
@@ -120,34 +115,13 @@ static controls choose_controls(cockpit *self, const cockpit_input *input)
     } else if (self->options.script != NULL) {
         chosen = control_script_at(self->options.script, self->driven_s);
     }
+    coupling_override(&self->felt.coupling, &chosen);
     if (input->must_stop) {
         chosen.throttle = 0;
         chosen.brake = fmax(chosen.brake, STOPPING_BRAKE);
         chosen.clutch = 1;
     }
     return chosen;
-}
-
-static void count_touch(cockpit *self, const contact *found)
-{
-    touch *slot = &self->touches[0];
-    for (size_t index = 0; index < REMEMBERED_TOUCHES && slot->other_id != found->other_id; index++)
-        if (self->touches[index].other_id == found->other_id || self->touches[index].until_s < slot->until_s)
-            slot = &self->touches[index];
-    if (slot->other_id != found->other_id || slot->until_s < self->driven_s) {
-        self->body_hits++;
-        self->last_impact_m_s = found->closing_m_s;
-    }
-    *slot = (touch){found->other_id, self->driven_s + ONE_COLLISION_WITHIN_S};
-}
-
-static void feel_contacts(cockpit *self)
-{
-    for (size_t index = 0; index < self->near_count; index++) {
-        contact found;
-        if (vehicle_touch(&self->car, &self->near[index], &found))
-            count_touch(self, &found);
-    }
 }
 
 static void drive(cockpit *self, const cockpit_input *input)
@@ -162,8 +136,23 @@ static void drive(cockpit *self, const cockpit_input *input)
     vehicle_readings readings = vehicle_read(&self->car);
     if (readings.wall_hits != wall_hits)
         self->last_impact_m_s = readings.impact_m_s;
-    feel_contacts(self);
+    uint32_t jolts = self->felt.bumps.felt_count;
+    feel_others(&self->felt, &self->car, self->near, self->near_count, self->world.t);
+    if (self->felt.bumps.felt_count != jolts)
+        self->last_impact_m_s = self->felt.bumps.last_closing_m_s;
     self->driven_s += VEHICLE_STEP_S;
+}
+
+/* An instructor goes wherever the learner's car is shown, while their own car waits where they left it. */
+static motion_state riding_motion(const cockpit *self, uint32_t learner_id)
+{
+    const entity_record *record = neighbours_newest_record(self->others, learner_id);
+    motion_state motion = record != NULL ? ghost_at(record, self->world.t) : self->motion;
+    for (size_t index = 0; index < self->near_count; index++)
+        if (self->near[index].id == learner_id)
+            motion = self->near[index].state;
+    motion.t = self->world.t;
+    return motion;
 }
 
 static motion_state held_still(motion_state motion)
@@ -174,6 +163,15 @@ static motion_state held_still(motion_state motion)
     return motion;
 }
 
+static bool is_update_due(cockpit *self)
+{
+    if (self->felt.is_close_call && !self->world.world_clock.is_paused && feel_riding_with(&self->felt) == 0)
+        reckoner_urge(&self->reckoner, self->world.t);
+    bool must_be_fine = self->world.wants_fine_updates || self->felt.coupling.role != ROLE_NONE;
+    return reckoner_step(&self->reckoner, &self->motion,
+                         must_be_fine ? INTEREST_SENSITIVE : neighbours_own_level(self->others));
+}
+
 cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double monotonic_s)
 {
     self->tick++;
@@ -182,21 +180,39 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
     watch_others(self);
 
     bool is_paused = self->world.world_clock.is_paused;
-    if (!is_paused)
+    uint32_t learner_id = feel_riding_with(&self->felt);
+    if (!is_paused && learner_id == 0)
         drive(self, input);
     keepsakes_keep_up(self->past, &self->car, world_clock_at(&self->world.world_clock, t));
-    self->motion = is_paused ? held_still(self->motion) : vehicle_motion(&self->car, t);
+    double torque_nm = is_paused ? 0 : feel_hands(&self->felt, &input->person);
+    if (is_paused) {
+        self->motion = held_still(self->motion);
+    } else if (learner_id != 0) {
+        self->motion = riding_motion(self, learner_id);
+        self->applied = input->person;
+    } else {
+        self->motion = vehicle_motion(&self->car, t);
+        torque_nm += vehicle_steering_torque(&self->car);
+    }
 
-    bool is_due =
-        reckoner_step(&self->reckoner, &self->motion,
-                      self->world.wants_fine_updates ? INTEREST_SENSITIVE : neighbours_own_level(self->others));
-    return (cockpit_output){.torque_nm = is_paused ? 0 : vehicle_steering_torque(&self->car),
-                            .update = is_due ? &self->reckoner.sent : NULL};
+    return (cockpit_output){.torque_nm = torque_nm, .update = is_update_due(self) ? &self->reckoner.sent : NULL};
+}
+
+bool cockpit_next_report(cockpit *self, small_note *report)
+{
+    return mail_take(&self->felt.out, report);
+}
+
+const feel *cockpit_feel(const cockpit *self)
+{
+    return &self->felt;
 }
 
 cockpit_sample cockpit_read(const cockpit *self)
 {
     vehicle_readings readings = vehicle_read(&self->car);
+    if (feel_riding_with(&self->felt) != 0)
+        readings.speed_m_s = xy_dot(xy_of(self->motion.velocity), xy_from_heading(self->motion.heading_rad));
     return (cockpit_sample){.tick = self->tick,
                             .monotonic_s = self->monotonic_s,
                             .world_t = world_clock_at(&self->world.world_clock, self->world.t),
@@ -205,6 +221,8 @@ cockpit_sample cockpit_read(const cockpit *self)
                             .readings = readings,
                             .applied = self->applied,
                             .is_hands_off = is_hands_off(&self->options),
-                            .collisions = readings.wall_hits + self->body_hits,
+                            .collisions = readings.wall_hits + self->felt.bumps.upheld_count,
+                            .jolts = readings.wall_hits + self->felt.bumps.felt_count,
+                            .felt = feel_read(&self->felt),
                             .last_impact_m_s = self->last_impact_m_s};
 }

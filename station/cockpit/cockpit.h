@@ -4,6 +4,7 @@
 
 #include "city/city.h"
 #include "cockpit/control_script.h"
+#include "feel/feel.h"
 #include "motion/vehicle.h"
 #include "protocol/news.h"
 #include "sync/reckoner.h"
@@ -44,8 +45,10 @@ typedef struct cockpit_sample {
     motion_state motion;
     vehicle_readings readings;
     controls applied;
-    bool is_hands_off; /* a script or the autopilot made them */
-    uint32_t collisions;   /* with walls and with bodies, so far */
+    bool is_hands_off;   /* a script or the autopilot made them */
+    uint32_t collisions; /* with walls, and with bodies as the hub has ruled, so far */
+    uint32_t jolts;      /* the same as they were felt, at once */
+    feel_sample felt;
     double last_impact_m_s;
 } cockpit_sample;
 
@@ -56,5 +59,10 @@ void cockpit_take_news(cockpit *self, const news *item, double monotonic_s);
 
 /* Advances by VEHICLE_STEP_S, to `monotonic_s`. While the world is paused the car stands where it is. */
 cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double monotonic_s);
+
+/* After each step, until it is false: what to send to the hub, ahead of the step's update. */
+bool cockpit_next_report(cockpit *self, small_note *report);
+
+const feel *cockpit_feel(const cockpit *self);
 
 cockpit_sample cockpit_read(const cockpit *self);

@@ -234,6 +234,7 @@ pupil *classroom_add(classroom *self, const pupil_options *options)
         .city = school_stage_at(self->school, 0)->city->offer.digest,
         .name = options->name,
         .is_spectator = options->is_spectator,
+        .model = options->model,
     });
     added->pilot = options->pilot;
     if (options->pilot.step == NULL) {

@@ -35,6 +35,7 @@ typedef struct pilot {
 typedef struct pupil_options {
     const char *name;
     bool is_spectator;
+    body_model model;
     channel_quality quality; /* each way */
     pilot pilot;             /* default: drives `lap`, with the product's own reckoner and thresholds */
     lap lap;
