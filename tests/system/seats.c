@@ -28,6 +28,7 @@ static server *open_hub(void)
     json_auto_t *load = json_pack("{ss ss}", "do", "load", "city", "pad");
     server *hub = server_open(&(server_options){0}, &err);
     assert_that(hub != NULL && server_begin(hub, load, &err), "%s", err.message);
+    g_setenv(JOIN_CODE_VARIABLE, server_credentials(hub)->code, TRUE);
     return hub;
 }
 
