@@ -50,5 +50,6 @@ vec3 shade(vec4 pattern)
 void main()
 {
     fade_apply(sector.z);
-    pixel = vec4(shade(texture(patterns, vec3(tile, layer))), 1.0);
+    vec3 colour = shade(texture(patterns, vec3(tile, layer)));
+    pixel = vec4(gl_FrontFacing ? colour : EARTH, 1.0);
 }

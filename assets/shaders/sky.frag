@@ -2,6 +2,7 @@
 #include "patterns.glsl"
 
 uniform sampler2DArray patterns; // unit 6
+uniform float lowest_sky;         // the z of a direction below which there is only earth
 in vec3 ray;
 in vec3 tone;
 flat in vec3 cloud_edge, cloud_core;
@@ -40,5 +41,6 @@ void main()
     thickness += 0.12 * (texture(patterns, vec3(overhead * 5.0, CLOUD_LAYER)).r - 0.5);
 #endif
     vec3 cloud = mix(cloud_edge, cloud_core, clamp(thickness * 3.0, 0.0, 1.0));
-    pixel = vec4(mix(colour, cloud, smoothstep(0.0, 0.13, thickness) * clearness), 1.0);
+    colour = mix(colour, cloud, smoothstep(0.0, 0.13, thickness) * clearness);
+    pixel = vec4(direction.z < lowest_sky ? EARTH : colour, 1.0);
 }

@@ -23,6 +23,8 @@ layout(std140) uniform View { // binding 0
 uniform sampler2D lamp_map;               // unit 4
 uniform sampler2DArrayShadow shadow_maps; // unit 5
 
+const vec3 EARTH = vec3(0.2, 0.17, 0.12); // seen through a crack in a tunnel
+
 vec4 project(vec3 place)
 {
     return view_projection * vec4(place, 1.0);

@@ -88,6 +88,7 @@ static view common_view(const frame_plan *plan, const outdoor_light *light, draw
         .counts = counts,
     };
     view_aim(&common, &plan->screens.lenses[plan->screens.count / 2], plan->screens.width_px);
+    common.is_underground = plan->sectors != NULL && common.eye.z < plan->sectors->index.plain_z_m;
     common.anchor = (xyz){round(common.eye.x), round(common.eye.y), round(common.eye.z)};
     return common;
 }

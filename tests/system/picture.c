@@ -285,6 +285,35 @@ TEST(fog_hides_a_bus_that_is_plain_on_a_clear_day)
     renderer_close(studio);
 }
 
+static bool is_sky(const uint8_t *rgb)
+{
+    return rgb[2] > 200 && rgb[2] > rgb[0] + 20;
+}
+
+/* Monaco's tunnels fork, merge and run side by side at different heights. */
+TEST(no_sky_shows_through_the_floor_of_a_tunnel)
+{
+    const char *map = reference_path_or_skip("maps/monaco.osm.pbf");
+    city *town = studio_city(map);
+    renderer *studio = studio_open(
+        map, (renderer_options){.width_px = 96, .height_px = 54, .quality = QUALITY_LOW, .draw_distance_m = 150});
+    int views = 0;
+    for (const city_road *road = town->roads; road < town->roads + town->road_count; road++) {
+        line_pose middle = line_pose_at(city_line_of(town, road->line), road->length_m / 2);
+        if (!(road->flags & ROAD_TUNNEL) || middle.at.z > -4)
+            continue;
+        scene shown = studio_scene(xyz_add(middle.at, (xyz){0, 0, 1.2}), xy_heading(middle.forward), radians(-24));
+        picture taken = studio_take(studio, &shown);
+        assert_that(find_blob(&taken, is_sky, 0, taken.width).count == 0, "sky at %.0f, %.0f", middle.at.x,
+                    middle.at.y);
+        g_free(taken.rgb);
+        views++;
+    }
+    assert_between(views, 30, INFINITY);
+    renderer_close(studio);
+    city_close(town);
+}
+
 TEST(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too)
 {
     /* From above, at seven in the morning, a town is much darker with its shadows than without. */
@@ -414,6 +443,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(three_monitors_each_get_a_window_or_share_one_and_show_their_own_screen),
         cmocka_unit_test(night_is_dark_until_the_headlamps_are_on),
         cmocka_unit_test(fog_hides_a_bus_that_is_plain_on_a_clear_day),
+        cmocka_unit_test(no_sky_shows_through_the_floor_of_a_tunnel),
         cmocka_unit_test(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too),
         cmocka_unit_test(a_graphics_card_is_timed_at_its_first_start_and_the_choice_is_kept),
         cmocka_unit_test(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town),

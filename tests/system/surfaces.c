@@ -16,7 +16,8 @@
 #define HUB_HEIGHT_M 0.3
 #define CAR_HALF_WIDTH_M 0.9
 #define BURIED_M 0.1 /* what lies further under a lane than this is hidden by its road */
-#define BUMP_M 0.35  /* how far the road may be from its lane's height */
+#define EYE_HEIGHT_M 1.2
+#define BUMP_M 0.35 /* how far the road may be from its lane's height */
 
 enum {
     FAULTS_SHOWN = 20
@@ -24,6 +25,7 @@ enum {
 
 typedef struct sample {
     xyz at;
+    xyz step; /* along the stretch of lane that it stands for */
     uint32_t lane;
     int32_t sector;
 } sample;
@@ -46,9 +48,11 @@ static sample_list sample_lanes(const city *town, const scenery_index *index)
         int count = (int)ceil(line_length_m(line) / SAMPLE_STEP_M);
         for (int i = 0; i < count; i++) {
             xyz at = line_pose_at(line, line_length_m(line) * (i + 0.5) / count).at;
+            xyz step = xyz_sub(line_pose_at(line, line_length_m(line) * (i + 1) / count).at,
+                               line_pose_at(line, line_length_m(line) * i / count).at);
             int32_t sector = scenery_find_sector(index, scenery_square_of(at.x), scenery_square_of(at.y));
             assert_that(sector >= 0, "lane %u has no sector", lane);
-            ARRAY_PUSH(&samples, (sample){at, lane, sector});
+            ARRAY_PUSH(&samples, (sample){at, step, lane, sector});
         }
     }
     qsort(samples.items, samples.count, sizeof(sample), compare_samples);
@@ -79,9 +83,59 @@ static ground *fence_off_road(const city *town, const scenery_index *index, int3
     return fenced;
 }
 
-/* NULL for none. The text lasts until the program ends. */
-static const char *fault_at(const ground *land, const ground *fenced, xyz at)
+typedef struct triangle {
+    xyz corners[3];
+} triangle;
+
+typedef ARRAY(triangle) triangle_list;
+
+/* Bridges, tunnels and retaining walls as they are drawn, whether or not they stop a car. */
+static void list_structures(const city *town, const scenery_index *index, int32_t sector, triangle_list *found)
 {
+    error err;
+    scenery_mesh mesh;
+    assert_that(scenery_load_mesh(town, (uint32_t)sector, 0, &mesh, &err), "%s", err.message);
+    xy origin = scenery_sector_origin(&index->sectors.items[sector]);
+    found->count = 0;
+    for (size_t i = 0; i < mesh.first_ground_index; i += 3) {
+        uint8_t material = mesh.vertices.items[mesh.indices.items[i]].material;
+        triangle next;
+        for (size_t corner = 0; corner < 3; corner++) {
+            const float *at = mesh.vertices.items[mesh.indices.items[i + corner]].position;
+            next.corners[corner] = (xyz){origin.x + at[0], origin.y + at[1], at[2]};
+        }
+        if (material == MATERIAL_CONCRETE || material == MATERIAL_TUNNEL)
+            ARRAY_PUSH(found, next);
+    }
+    scenery_mesh_free(&mesh);
+}
+
+static bool passes_through(xyz middle, xyz step, const triangle *face)
+{
+    const xyz corners[] = {xyz_sub(face->corners[0], middle), xyz_sub(face->corners[1], middle),
+                           xyz_sub(face->corners[2], middle)};
+    xyz normal = xyz_cross(xyz_sub(corners[1], corners[0]), xyz_sub(corners[2], corners[0]));
+    if (fabs(xyz_dot(normal, corners[0])) >= fabs(xyz_dot(normal, step)) / 2)
+        return false;
+    int leftward = 0;
+    for (int i = 0; i < 3; i++)
+        leftward += xyz_dot(step, xyz_cross(corners[i], corners[(i + 1) % 3])) > 0;
+    return leftward % 3 == 0;
+}
+
+static bool blocks_the_view(const triangle_list *structures, const sample *place)
+{
+    for (size_t i = 0; i < structures->count; i++)
+        if (passes_through(xyz_add(place->at, (xyz){0, 0, EYE_HEIGHT_M}), place->step, &structures->items[i]))
+            return true;
+    return false;
+}
+
+/* NULL for none. The text lasts until the program ends. */
+static const char *fault_at(const ground *land, const ground *fenced, const triangle_list *structures,
+                            const sample *place)
+{
+    xyz at = place->at;
     xyz hub = {at.x, at.y, at.z + HUB_HEIGHT_M};
     ground_point under = ground_at(land, hub);
     if (!under.is_known || !ground_is_road(under.surface))
@@ -91,6 +145,8 @@ static const char *fault_at(const ground *land, const ground *fenced, xyz at)
     ground_wall wall;
     if (ground_walls_near(land, hub, CAR_HALF_WIDTH_M, &wall, 1) > 0)
         return text_of("a wall from %+.2f to %+.2f m", wall.bottom_m - at.z, wall.top_m - at.z);
+    if (blocks_the_view(structures, place))
+        return "a face drawn across it";
     return ground_walls_near(fenced, hub, SAMPLE_STEP_M / 2, &wall, 1) > 0 ? "a crack or a kerb" : NULL;
 }
 
@@ -103,6 +159,7 @@ static size_t count_faulty_lanes(const city *town, const scenery_index *index)
     size_t count = 0;
     uint32_t last_lane = CITY_NONE;
     ground *fenced = NULL;
+    triangle_list structures = {0};
     for (const sample *next = samples.items; next < samples.items + samples.count; next++) {
         xy middle =
             xy_add_scaled(scenery_sector_origin(&index->sectors.items[next->sector]), (xy){1, 1}, SECTOR_SIZE_M / 2);
@@ -110,8 +167,9 @@ static size_t count_faulty_lanes(const city *town, const scenery_index *index)
         if (next == samples.items || next[-1].sector != next->sector) {
             ground_free(fenced);
             fenced = fence_off_road(town, index, next->sector);
+            list_structures(town, index, next->sector, &structures);
         }
-        const char *fault = next->lane != last_lane ? fault_at(land, fenced, next->at) : NULL;
+        const char *fault = next->lane != last_lane ? fault_at(land, fenced, &structures, next) : NULL;
         if (fault == NULL)
             continue;
         last_lane = next->lane;
@@ -123,6 +181,7 @@ static size_t count_faulty_lanes(const city *town, const scenery_index *index)
                    next->at.x, next->at.y, next->at.z, fault);
     }
     ARRAY_FREE(&samples);
+    ARRAY_FREE(&structures);
     ground_free(fenced);
     ground_free(land);
     return count;

@@ -15,6 +15,7 @@
 #define SHOP_STREET_GAP_M 7.0
 #define SHOP_STREET_BUILT_SHARE 0.3
 #define HIGHEST_PLINTH_M 1.0
+#define OVER_TUNNEL_FOUNDATION_M 0.1 /* so that it does not hang through the ceiling */
 
 static const repair_kind odd_outline = {"odd_building_outline", "buildings with no area, or over 3 km long: left out"};
 static const repair_kind on_road = {"building_on_road", "buildings that stand on a road: opened for it"};
@@ -39,6 +40,15 @@ static bool is_given_as_parts(const site *self, const feature *whole)
     return parts_m2 > 0 && parts_m2 > PARTS_SUFFICE_SHARE * ring_area_m2(outline);
 }
 
+/* By the pieces that were last gathered. Beside a cutting, the foundation is needed to meet the cutting's wall. */
+static double foundation_m(const site *self)
+{
+    unsigned structures = 0;
+    for (size_t i = 0; i < self->nearby.count; i++)
+        structures |= 1U << self->nearby.items[i].piece->structure;
+    return (structures & 1U << IN_TUNNEL) && !(structures & 1U << ON_WALLS) ? OVER_TUNNEL_FOUNDATION_M : FOUNDATION_M;
+}
+
 static void set_on_ground(const site *self, building *house)
 {
     double lowest_m = INFINITY;
@@ -49,7 +59,8 @@ static void set_on_ground(const site *self, building *house)
         highest_m = greater(highest_m, z_m);
     }
     house->floor_z_m = greater(mix(lowest_m, highest_m, 0.5), highest_m - HIGHEST_PLINTH_M) + KERB_HEIGHT_M;
-    house->bottom_z_m = house->design.base_m > 0 ? house->floor_z_m + house->design.base_m : lowest_m - FOUNDATION_M;
+    house->bottom_z_m =
+        house->design.base_m > 0 ? house->floor_z_m + house->design.base_m : lowest_m - foundation_m(self);
     house->eaves_z_m = house->floor_z_m + house->design.eaves_m;
 }
 
@@ -149,7 +160,6 @@ static void make_way_for(const site *self, building *house, const piece *road)
 static void make_way_for_roads(site *self, building *house)
 {
     house->arch_z_m = house->highest_road_z_m = NAN;
-    site_gather(self, house->box);
     for (size_t i = 0; i < self->nearby.count; i++)
         make_way_for(self, house, self->nearby.items[i].piece);
     if (isnan(house->arch_z_m)) {
@@ -180,6 +190,7 @@ static void add_building(site *self, const feature *thing, building_list *buildi
     building_setting setting = {building_style_of(self->town), hash_bytes(0, &self->box, sizeof self->box),
                                 house.area_m2, 2 * house.frame.half_width_m, self->plot->built_share};
     house.design = design_building(self->all->map, area, setting, report);
+    site_gather(self, house.box);
     set_on_ground(self, &house);
     face_street(self, &house);
     house.has_shops |= may_have_shops(house.design.walls.material) && holds_shop(self, &house, outline);

@@ -13,7 +13,9 @@ static void add_crossing(city_draft *self, uint32_t road, double along_m, crossi
 {
     double length_m = self->roads.items[road].length_m;
     double width_m = fmin(CROSSING_WIDTH_M, length_m);
-    ARRAY_PUSH(&self->crossings, (city_crossing){road, kind, CITY_NONE, (float)clamp(along_m, width_m / 2, length_m - width_m / 2), (float)width_m});
+    ARRAY_PUSH(&self->crossings,
+               (city_crossing){road, kind, CITY_NONE, (float)clamp(along_m, width_m / 2, length_m - width_m / 2),
+                               (float)width_m});
 }
 
 static void place_mapped_crossing(city_draft *self, const segment_grid *grid, const mapped_crossing *mapped)
@@ -23,8 +25,8 @@ static void place_mapped_crossing(city_draft *self, const segment_grid *grid, co
     grid_search search = segment_grid_search(grid, mapped->at, mapped->at, REACH_M);
     for (uint32_t road; grid_search_next(&search, &road);) {
         line_foot foot = line_nearest(draft_line(self, self->roads.items[road].line), mapped->at);
-        if (foot.distance_m < best.distance_m && fabs(foot.offset_m) < MOST_OFFSET_M &&
-            fabs(xy_dot(foot.pose.forward, mapped->along)) > LEAST_ALIGNMENT) {
+        if (self->roads.items[road].layer == mapped->layer && foot.distance_m < best.distance_m &&
+            fabs(foot.offset_m) < MOST_OFFSET_M && fabs(xy_dot(foot.pose.forward, mapped->along)) > LEAST_ALIGNMENT) {
             best = foot;
             best_road = road;
         }

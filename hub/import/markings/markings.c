@@ -1,5 +1,6 @@
 #include "markings/markings.h"
 
+#include "markings/bays.h"
 #include "markings/symbols.h"
 #include "survey/road_parts.h"
 
@@ -380,9 +381,11 @@ void build_markings(site *self)
         const piece *part = self->pieces.items[i].piece;
         if (!site_owns(self, part->box))
             continue;
-        if (part->road != NULL)
+        if (part->road != NULL) {
             paint_road(self, &code, part);
-        else if (!piece_is_ribbon(part))
+            paint_bays(self, part);
+        } else if (!piece_is_ribbon(part)) {
             paint_junction(self, &code, part);
+        }
     }
 }

@@ -40,7 +40,7 @@ static uint32_t marks_of(const osm_map *map, osm_span tags)
     return osm_value_in(highway, "mini_roundabout") ? MARK_MINI_ROUNDABOUT : marks;
 }
 
-static void note_crossing(road_graph *self, const osm_way *way, uint32_t index)
+static void note_crossing(road_graph *self, const osm_way *way, uint32_t index, int layer)
 {
     const osm_map *map = self->map;
     const osm_node *node = osm_way_node(map, way, index);
@@ -52,7 +52,7 @@ static void note_crossing(road_graph *self, const osm_way *way, uint32_t index)
         osm_value_in(kind, "unmarked|informal") || osm_tag_is(map, node->tags, "crossing:markings", "no");
     xy along = xy_sub(osm_way_node(map, way, MIN(index + 1, way->nodes.count - 1))->at,
                       osm_way_node(map, way, index > 0 ? index - 1 : 0)->at);
-    ARRAY_PUSH(&self->crossings, (mapped_crossing){node->at, xy_unit(along),
+    ARRAY_PUSH(&self->crossings, (mapped_crossing){node->at, xy_unit(along), layer,
                                                    is_signalled  ? CROSSING_SIGNALLED
                                                    : is_unmarked ? CROSSING_UNMARKED
                                                                  : CROSSING_ZEBRA});
@@ -133,7 +133,7 @@ static void split_way(splitter *self, const osm_way *way)
         const osm_node *node = &map->nodes.items[nodes[i]];
         path_add(&edge.line, xyz_at(node->at, 0));
         if (node->tags.count > 0)
-            note_crossing(graph, way, i);
+            note_crossing(graph, way, i, edge.profile.layer);
         if (i > 0 && is_barred_to_cars(map, node->tags))
             edge.profile.flags |= ROAD_PRIVATE;
         if (i == 0 || (self->uses[nodes[i]] < 2 && (node->tags.count == 0 || !marks_of(map, node->tags))))

@@ -63,6 +63,7 @@ typedef struct graph_junction {
 
 typedef struct mapped_crossing {
     xy at, along;
+    int layer;
     crossing_kind kind;
 } mapped_crossing;
 

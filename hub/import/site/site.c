@@ -45,6 +45,7 @@ void site_free(site *self)
     ARRAY_FREE(&self->outline);
     ARRAY_FREE(&self->nearby);
     ARRAY_FREE(&self->parts);
+    ARRAY_FREE(&self->openings);
 }
 
 static bool is_gathered(const site *self, const piece *wanted)
@@ -116,7 +117,8 @@ static upright part_of(upright face, double from, double to)
                      {mix(face.top_m[0], face.top_m[1], from), mix(face.top_m[0], face.top_m[1], to)}};
 }
 
-static bool is_passed_through(const site *self, upright face, double share, bool opens_to_verges)
+/* Or NULL. */
+static const piece *road_through(const site *self, upright face, double share, bool opens_to_verges)
 {
     upright here = part_of(face, share, share);
     xy probe = xy_add_scaled(here.from, upright_outward(face), PROBE_M);
@@ -127,11 +129,11 @@ static bool is_passed_through(const site *self, upright face, double share, bool
         piece_foot foot = piece_nearest(road, probe);
         if (foot.gap_m < WALL_ROOM_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
             foot.at.z < here.top_m[0] - HARMLESS_TOP_M)
-            return true;
+            return road;
         if (opens_to_verges && foot.beyond_m == 0 && fabs(foot.at.z - here.bottom_m[0]) < SAME_LEVEL_M)
-            return true;
+            return road;
     }
-    return false;
+    return NULL;
 }
 
 static void gather_other_sheets(site *self, plan_box box, int own_sheet)
@@ -147,16 +149,40 @@ static void gather_other_sheets(site *self, plan_box box, int own_sheet)
 void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_verges)
 {
     gather_other_sheets(self, box_grown(box_between(face.from, face.to), PROBE_M + WALL_ROOM_M), own_sheet);
-    self->parts.count = 0;
+    self->parts.count = self->openings.count = 0;
     int steps = self->nearby.count == 0 ? 1 : (int)ceil(xy_distance(face.from, face.to) / PROBE_STEP_M);
-    int first_clear = 0;
-    for (int step = 0; step <= steps; step++) {
-        if (step < steps && !is_passed_through(self, face, (step + 0.5) / steps, opens_to_verges))
-            continue;
-        if (step > first_clear)
-            ARRAY_PUSH(&self->parts, part_of(face, (double)first_clear / steps, (double)step / steps));
-        first_clear = step + 1;
+    const piece *last = NULL;
+    for (int step = 0, first = 0; step <= steps; step++) {
+        const piece *road = step < steps ? road_through(self, face, (step + 0.5) / steps, opens_to_verges) : NULL;
+        if (step > first && (step == steps || road != last)) {
+            upright part = part_of(face, (double)first / steps, (double)step / steps);
+            if (last == NULL)
+                ARRAY_PUSH(&self->parts, part);
+            else
+                ARRAY_PUSH(&self->openings, (opening){part, last});
+            first = step;
+        }
+        last = road;
     }
+}
+
+bool site_has_road_across(const site *self, upright face)
+{
+    if (greater(face.top_m[0] - face.bottom_m[0], face.top_m[1] - face.bottom_m[1]) <= 0)
+        return false;
+    plan_box box = box_between(face.from, face.to);
+    int steps = 1 + (int)(xy_distance(face.from, face.to) / PROBE_STEP_M);
+    for (size_t i = 0; i < self->pieces.count; i++) {
+        const piece *road = self->pieces.items[i].piece;
+        for (int step = 0; step <= steps && boxes_meet(road->box, box); step++) {
+            upright here = part_of(face, (double)step / steps, (double)step / steps);
+            piece_foot foot = piece_nearest(road, here.from);
+            if (foot.gap_m < -PROBE_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
+                foot.at.z < here.top_m[0] - SAME_LEVEL_M)
+                return true;
+        }
+    }
+    return false;
 }
 
 void site_paint_piece(site *self, const piece *part, int layer)
@@ -211,13 +237,7 @@ bool site_is_built_on(const site *self, xy point)
     const osm_map *map = self->all->map;
     for (size_t i = 0; i < self->features[FEATURE_BUILDING].count; i++) {
         const feature *building = self->features[FEATURE_BUILDING].items[i];
-        if (!box_holds(building->box, point))
-            continue;
-        const osm_area *area = &map->areas.items[building->object];
-        int winding = 0;
-        for (uint32_t number = 0; number < area->rings.count; number++)
-            winding += ring_winding(ring_of_area(map, area, number), point);
-        if (winding > 0)
+        if (box_holds(building->box, point) && area_holds(map, &map->areas.items[building->object], point))
             return true;
     }
     return false;

@@ -19,6 +19,12 @@ typedef struct placed_piece {
 
 typedef ARRAY(placed_piece) placed_pieces;
 
+/* A stretch of a face that is left out for a road. */
+typedef struct opening {
+    upright face;
+    const piece *road;
+} opening;
+
 typedef struct site {
     const survey *all;
     const city *town;
@@ -35,6 +41,7 @@ typedef struct site {
     point_list outline; /* for any step to use while it runs */
     placed_pieces nearby;
     ARRAY(upright) parts;
+    ARRAY(opening) openings;
 } site;
 
 /* How far each level of detail may stray from the finest. */
@@ -49,9 +56,13 @@ void site_gather(site *self, plan_box box);
 /* The height of a sheet. The ground is the terrain, shaped to meet the roads on it. */
 double site_height(const site *self, int sheet, xy point);
 
-/* Fills `parts` with what is left of a face where no road passes through it, leaving out the roads of `own_sheet`.
- * With `opens_to_verges`, the face also stops where a road or its verge carries on level with its foot. */
+/* Fills `parts` with what is left of a face where no road passes through it, and `openings` with the rest. The roads
+ * of `own_sheet` do not count. With `opens_to_verges`, the face also stops where a road or its verge carries on level
+ * with its foot. */
 void site_clear_parts(site *self, upright face, int own_sheet, bool opens_to_verges);
+
+/* Whether a driver on any of the sector's roads would pass through the face. */
+bool site_has_road_across(const site *self, upright face);
 
 /* Paints the site's `outline`, which is that of the piece, on its mosaic. */
 void site_paint_piece(site *self, const piece *part, int layer);

@@ -38,6 +38,34 @@ static void build_parapet(site *self, const border *edge)
                           PARAPET_THICKNESS_M, edge->sheet);
 }
 
+/* Seen from the right where `left_m` is the higher, and from the left where it is the lower. */
+static void add_riser(site *self, int level, finish look, upright along, const double left_m[2],
+                      const double right_m[2])
+{
+    const upright faces[] = {{along.from, along.to, {right_m[0], right_m[1]}, {left_m[0], left_m[1]}},
+                             {along.to, along.from, {left_m[1], left_m[0]}, {right_m[1], right_m[0]}}};
+    for (size_t i = 0; i < COUNT_OF(faces); i++)
+        if (!site_has_road_across(self, faces[i]))
+            mesher_add_upright(&self->levels[level], look, faces[i]);
+}
+
+/* Where a wall gives way to a road alongside, the two floors seldom lie level, nor do the two roofs. */
+static void close_steps(site *self, int level, finish look, const opening *gap, bool is_inner)
+{
+    const xy ends[] = {gap->face.from, gap->face.to};
+    bool is_tunnel = gap->road->structure == IN_TUNNEL;
+    double floor_m[2];
+    double roof_m[2];
+    for (int i = 0; i < 2; i++) {
+        floor_m[i] = piece_nearest(gap->road, ends[i]).at.z;
+        roof_m[i] =
+            is_tunnel ? tunnel_ceiling_m(self, xyz_at(ends[i], floor_m[i])) : site_height(self, GROUND_SHEET, ends[i]);
+    }
+    add_riser(self, level, look, gap->face, is_inner ? gap->face.bottom_m : gap->face.top_m, floor_m);
+    if (is_inner && (is_tunnel || look.material == MATERIAL_TUNNEL))
+        add_riser(self, level, look, gap->face, roof_m, gap->face.top_m);
+}
+
 /* Roads are looked for to the right of `face`. With `is_inner`, the wall is seen from the left, and open to verges. */
 static void build_wall(site *self, const border *edge, finish look, upright face, bool is_inner)
 {
@@ -51,6 +79,8 @@ static void build_wall(site *self, const border *edge, finish look, upright face
         if (edge->level == 0)
             site_add_solid(self, part);
     }
+    for (size_t i = 0; i < self->openings.count && edge->level < SCENERY_LEVELS - 1; i++)
+        close_steps(self, edge->level, look, &self->openings.items[i], is_inner);
 }
 
 static void build_step(site *self, const border *edge)

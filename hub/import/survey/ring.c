@@ -58,3 +58,11 @@ xy right_step(xy before, xy at, xy after)
     return xy_scale(xy_left(middle),
                     -1 / greater(greater(xy_dot(middle, in), xy_dot(middle, out)), LEAST_MITRE_SPREAD));
 }
+
+bool area_holds(const osm_map *map, const osm_area *area, xy point)
+{
+    int winding = 0;
+    for (uint32_t number = 0; number < area->rings.count; number++)
+        winding += ring_winding(ring_of_area(map, area, number), point);
+    return winding > 0;
+}

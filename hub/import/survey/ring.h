@@ -35,6 +35,9 @@ double ring_area_m2(ring outline); /* positive when anticlockwise */
 
 int ring_winding(ring outline, xy point);
 
+/* Inside its outer ring, and in none of its holes. */
+bool area_holds(const osm_map *map, const osm_area *area, xy point);
+
 static inline double segment_gap_m(xy from, xy to, xy point)
 {
     return xy_distance(xy_mix(from, to, xy_nearest_share(from, to, point)), point);

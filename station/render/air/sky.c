@@ -30,6 +30,7 @@ void sky_draw(sky *self, const view *seen_by, const lens *through)
     GLuint program = view_shader_use(&self->dome, seen_by->looks);
     glUniformMatrix3fv(glGetUniformLocation(program, "rays"), 1, GL_FALSE, rays);
     glUniform2i(glGetUniformLocation(program, "grid"), GRID_COLUMNS, GRID_ROWS);
+    glUniform1f(glGetUniformLocation(program, "lowest_sky"), seen_by->is_underground ? 0 : -2);
     glBindVertexArray(self->no_arrays);
     glDepthMask(GL_FALSE);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (GRID_COLUMNS + 1), GRID_ROWS);

@@ -165,10 +165,14 @@ void streets_draw(streets *self, const view *seen_by, mesh_run run)
         glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
     }
+    if (run == RUN_GROUND && seen_by->is_underground)
+        glDisable(GL_CULL_FACE);
     for (size_t i = 0; i < self->sectors.count; i++)
         draw_sector(self, seen_by, self->sectors.items[i].sector, run);
     if (self->source != NULL)
         draw_mesh(self, seen_by, &self->source->plain, run, 1);
+    if (run == RUN_GROUND)
+        glEnable(GL_CULL_FACE);
     glDisable(GL_BLEND);
     glDepthMask(GL_TRUE);
 }

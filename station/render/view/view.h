@@ -53,6 +53,7 @@ typedef struct view {
     double focal_px;     /* something 1 m wide at 1 m covers this many pixels */
     double tolerance_px; /* the error that a level of detail may have; 0 asks for full detail and everything in range */
     bool has_no_fades;   /* change levels and appear at once, which only a test of popping wants */
+    bool is_underground; /* the eye is lower than any ground, so what lies behind a crack is earth, not sky */
     double darkness;     /* 0 by day to 1 at night: street lamps glow by this much */
     xyz towards_sun;     /* unit */
     double sunshine;     /* 0 with no direct sun to 1: how dark a shadow is */

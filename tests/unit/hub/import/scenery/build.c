@@ -315,6 +315,34 @@ TEST(a_centre_line_is_double_yellow_in_kansas_and_broken_white_in_germany)
     demolish(&town);
 }
 
+TEST(a_car_park_has_bays_where_it_has_room_unless_it_is_unmarked)
+{
+    for (int is_marked = 0; is_marked <= 1; is_marked++) {
+        sketch drawn = street_in(IN_GERMANY, "highway=service&service=parking_aisle&width=6");
+        sketch_way(&drawn, "10,-5 60,-5 60,20 10,20 10,-5",
+                   is_marked ? "amenity=parking" : "amenity=parking&markings=no");
+        built town = build(&drawn);
+        /* On one side only, 50 m holds 19 or 20 bays of 2.5 m, between lines of 4.8 m by 10 cm. */
+        assert_between(paint_m2(&town, false) / (4.8 * 0.1), is_marked * 19, is_marked * 21.5);
+        demolish(&town);
+    }
+}
+
+TEST(a_crossing_under_a_bridge_stays_off_the_bridge)
+{
+    sketch drawn = sketch_begin(IN_GERMANY);
+    sketch_node(&drawn, "2,0", "highway=crossing&crossing=zebra");
+    sketch_way(&drawn, "-300,0 0,0 2,0 300,0", STREET);
+    sketch_way(&drawn, "0,-200 0,0 0,200", STREET);
+    sketch_way(&drawn, "-200,-100 -38,-19", STREET);
+    sketch_way(&drawn, "-38,-19 42,19", STREET "&bridge=yes&layer=1");
+    sketch_way(&drawn, "42,19 200,100", STREET);
+    built town = build(&drawn);
+    assert_int_equal(town.town->crossing_count, 1);
+    assert_int_equal(town.town->roads[town.town->crossings[0].road].layer, 0);
+    demolish(&town);
+}
+
 TEST(a_stop_sign_stands_on_the_drivers_kerb_and_faces_the_driver)
 {
     for (int is_british = 0; is_british <= 1; is_british++) {
@@ -351,6 +379,8 @@ int main(void)
         cmocka_unit_test(the_sea_lies_to_the_right_of_a_coast_that_the_map_cuts_off),
         cmocka_unit_test(empty_land_between_two_roads_gets_no_sectors),
         cmocka_unit_test(a_centre_line_is_double_yellow_in_kansas_and_broken_white_in_germany),
+        cmocka_unit_test(a_car_park_has_bays_where_it_has_room_unless_it_is_unmarked),
+        cmocka_unit_test(a_crossing_under_a_bridge_stays_off_the_bridge),
         cmocka_unit_test(a_stop_sign_stands_on_the_drivers_kerb_and_faces_the_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
