@@ -1,1 +1,1 @@
-causeway_folder(USES base recording PACKAGES libarchive)
+causeway_folder(USES base protocol recording report tables PACKAGES libarchive libsodium)

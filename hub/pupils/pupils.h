@@ -32,13 +32,17 @@ bool pupils_export(const char *folder, const char *who, const char *zip_path, er
 /* Removes the pupil from the list and from every recording, leaving the others' results. */
 bool pupils_erase(const char *folder, const char *who, error *err);
 
-/* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}. */
+/* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}, and
+ * "problem" for one that cannot be opened. */
 json_t *recordings_list(const char *folder, error *err);
 
 /* The path of the recording with a "name" from that list, for the caller to g_free. It refuses any other text. */
 char *recordings_find(const char *folder, const char *name, error *err);
 
-/* All pupils, recordings, scenarios and maps as one ZIP file, also while a hub is recording. Restoring adds what the
+/* Where the next recording is to go, for the caller to g_free. No name is part of it. */
+char *recordings_new_path(const char *folder);
+
+/* All pupils, recordings, scenarios, studies and maps as one ZIP file, also while a hub is recording. Restoring adds what the
  * folder lacks, and replaces nothing. */
 bool data_back_up(const char *folder, const char *zip_path, error *err);
 bool data_restore(const char *folder, const char *zip_path, error *err);

@@ -39,12 +39,6 @@ typedef struct event_entry {
     char *kind, *details;
 } event_entry;
 
-typedef struct timing_entry {
-    uint32_t driver;
-    double t;
-    double frame_rate, frame_ms, tick_late_ms, rtt_ms;
-} timing_entry;
-
 typedef struct recording_batch {
     double t; /* when it was closed */
     ARRAY(stage_entry) stages;
@@ -54,7 +48,7 @@ typedef struct recording_batch {
     ARRAY(drive_sample) samples;
     ARRAY(track_entry) tracks; /* in the order in which the hub had them */
     ARRAY(event_entry) events;
-    ARRAY(timing_entry) timings;
+    ARRAY(recorded_timing) timings;
     ARRAY(uint32_t) ended_stages;
     byte_array journal;
 } recording_batch;

@@ -231,3 +231,14 @@ world_clock recording_clock_at(const recording *self, const recorded_stage *stag
 {
     return setting_at(self, stage, t).clock;
 }
+
+bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing),
+                            void *context, error *err)
+{
+    sqlite3_stmt *rows = database_query(
+        &self->file, "SELECT driver, t, frame_rate, frame_ms, tick_late_ms, rtt_ms FROM timing ORDER BY driver, t", NULL);
+    while (database_next(&self->file, rows))
+        visit(context, &(recorded_timing){row_whole(rows, 0), row_real(rows, 1), row_real(rows, 2), row_real(rows, 3),
+                                          row_real(rows, 4), row_real(rows, 5)});
+    return database_is_well(&self->file, err);
+}

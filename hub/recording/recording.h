@@ -56,6 +56,13 @@ typedef struct recorded_event {
     json_t *details; /* an object; borrowed */
 } recorded_event;
 
+/* How well a station was keeping time, about once a second. */
+typedef struct recorded_timing {
+    uint32_t driver;
+    double t;
+    double frame_rate, frame_ms, tick_late_ms, rtt_ms;
+} recorded_timing;
+
 typedef struct recording_contents {
     const char *path;
     const char *began; /* ISO 8601, in local time with its offset */
@@ -94,6 +101,10 @@ const drive_sample *recording_sample_at(recording *self, const recorded_driver *
 /* The stage's light and weather, and its own clock, as they were at `t`. */
 world_conditions recording_conditions_at(const recording *self, const recorded_stage *stage, double t);
 world_clock recording_clock_at(const recording *self, const recorded_stage *stage, double t);
+
+/* In order of driver and t. */
+bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing),
+                            void *context, error *err);
 
 /* Adds an event, such as a note or the dismissal of a fault, whether or not a hub is still writing the file. Its
  * `number` is ignored. It waits on the disk. */

@@ -84,7 +84,7 @@ static void add_event(database *file, const event_entry *entry)
                             SQL_REAL(place.y), SQL_REAL(place.z), SQL_TEXT(entry->details)));
 }
 
-static void add_timing(database *file, const timing_entry *timing)
+static void add_timing(database *file, const recorded_timing *timing)
 {
     database_run(file, "INSERT INTO timing SELECT number, ?, ?, ?, ?, ? FROM drivers WHERE number = ?",
                  SQL_VALUES(SQL_REAL(timing->t), SQL_REAL(timing->frame_rate), SQL_REAL(timing->frame_ms),

@@ -1,0 +1,31 @@
+/* What the files of this folder share. Private to it. */
+#pragma once
+
+#include "pupils/pupils.h"
+#include "recording/erasure.h"
+
+#define PUPILS_FILE "pupils.json"
+#define RECORDINGS_FOLDER "recordings"
+
+/* "" for a member that is absent. */
+const char *pupil_text(const json_t *pupil, const char *key);
+
+/* The texts are the pupil's own. */
+person person_of(const json_t *pupil);
+
+/* A pupil of the list, or else one with only a name: somebody who drove under it without being seated. */
+json_t *pupils_find_or_guest(const char *folder, const char *who, error *err);
+
+bool pupils_remove(const char *folder, const char *id, error *err);
+
+/* Adds those of another folder's list whose ids are new. */
+bool pupils_merge(const char *folder, const char *other_folder, error *err);
+
+/* The paths of the folder's recordings, oldest first, for the caller to g_strfreev. */
+char **recording_paths(const char *folder);
+
+/* The file's name without its suffix, for the caller to g_free. */
+char *recording_name(const char *path);
+
+/* The drives of one person in all of the folder's recordings, as pupils_progress gives them. */
+json_t *drives_of(const char *folder, person who);

@@ -1,0 +1,149 @@
+#include "recording/erasure.h"
+
+#include "base/output.h"
+#include "recording/database.h"
+
+#include <glib.h>
+
+#define ERASED "(erased)"
+
+/* "Jo" is no mention in "Join", but a script that sets no spaces between words has no such test. */
+#define LETTER "[\\p{Latin}\\p{Greek}\\p{Cyrillic}\\d]"
+
+#define IS_PERSON "iif(pupil != '', pupil = ?1, name = ?2)"
+
+typedef struct rewritten_event {
+    int64_t number;
+    char *details;
+} rewritten_event;
+
+typedef ARRAY(rewritten_event) rewritten_events;
+
+/* These hold the program's own words, which a name could equal by chance. */
+static bool is_keyword(const char *key)
+{
+    return g_strv_contains((const char *const[]){"do", "fault", "title", "severity", "hazard", "side", "by", NULL}, key);
+}
+
+static bool blank_mentions(json_t *value, const GRegex *mention)
+{
+    if (json_is_string(value) && g_regex_match(mention, json_string_value(value), 0, NULL)) {
+        g_autofree char *text = g_regex_replace_literal(mention, json_string_value(value), -1, 0, ERASED, 0, NULL);
+        return json_string_set(value, text) == 0;
+    }
+    bool has_changed = false;
+    for (size_t index = 0; index < json_array_size(value); index++)
+        has_changed |= blank_mentions(json_array_get(value, index), mention);
+    const char *key;
+    json_t *member;
+    json_object_foreach(value, key, member) has_changed |= !is_keyword(key) && blank_mentions(member, mention);
+    return has_changed;
+}
+
+/* Returns how many events had one. */
+static size_t remove_mentions(database *file, const char *word)
+{
+    g_autofree char *escaped = g_regex_escape_string(word, -1);
+    g_autofree char *pattern = g_strconcat("(?<!" LETTER ")", escaped, "(?!" LETTER ")", NULL);
+    g_autoptr(GRegex) mention = *word != '\0' ? g_regex_new(pattern, 0, 0, NULL) : NULL;
+    if (mention == NULL)
+        return 0;
+    rewritten_events changes = {0};
+    sqlite3_stmt *rows = database_query(file, "SELECT number, details FROM events", NULL);
+    while (database_next(file, rows)) {
+        g_autofree char *text = row_text(rows, 1);
+        json_t *details = json_loads(text, 0, NULL);
+        if (blank_mentions(details, mention))
+            ARRAY_PUSH(&changes, (rewritten_event){sqlite3_column_int64(rows, 0), json_dumps(details, JSON_COMPACT)});
+        json_decref(details);
+    }
+    size_t count = changes.count;
+    for (size_t index = 0; index < count; index++) {
+        database_run(file, "UPDATE events SET details = ? WHERE number = ?",
+                     SQL_VALUES(SQL_TEXT(changes.items[index].details), SQL_WHOLE(changes.items[index].number)));
+        free(changes.items[index].details);
+    }
+    ARRAY_FREE(&changes);
+    return count;
+}
+
+/* The names and ids of the drivers who are to go. */
+static GPtrArray *words_for(database *file, person who, bool is_person)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    if (is_person) {
+        g_ptr_array_add(words, g_strdup(who.name));
+        g_ptr_array_add(words, g_strdup(who.pupil));
+    }
+    sqlite3_stmt *rows = database_query(file, "SELECT DISTINCT name, pupil FROM drivers WHERE " IS_PERSON " = ?3",
+                                        SQL_VALUES(SQL_TEXT(who.pupil), SQL_TEXT(who.name), SQL_WHOLE(is_person)));
+    while (database_next(file, rows)) {
+        g_ptr_array_add(words, row_text(rows, 0));
+        g_ptr_array_add(words, row_text(rows, 1));
+    }
+    return words;
+}
+
+/* Returns whether anything was there. */
+static bool remove_drivers(database *file, person who, bool is_person)
+{
+    g_autoptr(GPtrArray) words = words_for(file, who, is_person);
+    database_run(file, "DELETE FROM drivers WHERE " IS_PERSON " = ?3",
+                 SQL_VALUES(SQL_TEXT(who.pupil), SQL_TEXT(who.name), SQL_WHOLE(is_person)));
+    size_t found = (size_t)sqlite3_changes(file->connection);
+    for (guint index = 0; index < words->len; index++) {
+        const char *word = words->pdata[index];
+        if (!is_person && strcmp(word, who.name) == 0)
+            continue;
+        found += remove_mentions(file, word);
+        database_run(file, "UPDATE drivers SET station = '" ERASED "' WHERE station = ? AND station != name",
+                     SQL_VALUES(SQL_TEXT(word)));
+        found += (size_t)sqlite3_changes(file->connection);
+    }
+    return found > 0;
+}
+
+static bool erase(const char *path, person who, bool is_person, error *err)
+{
+    database file;
+    bool is_erased = database_open(&file, path, DATABASE_CHANGE, err);
+    if (is_erased) {
+        database_run(&file, "PRAGMA secure_delete = ON", NULL);
+        database_run(&file, "BEGIN IMMEDIATE", NULL);
+        if (remove_drivers(&file, who, is_person) || !is_person) {
+            database_run_asset(&file, "recording/erase.sql");
+            database_run(&file, "COMMIT", NULL);
+            /* Free pages may hold drafts from before, and the log holds older forms of pages. */
+            database_run(&file, "VACUUM", NULL);
+            database_run(&file, "PRAGMA wal_checkpoint(TRUNCATE)", NULL);
+        }
+        is_erased = database_is_well(&file, err);
+    }
+    database_close(&file);
+    return is_erased;
+}
+
+bool recording_erase(const char *path, person who, error *err)
+{
+    return erase(path, who, true, err);
+}
+
+bool recording_erase_all_but(const char *path, person who, error *err)
+{
+    return erase(path, who, false, err);
+}
+
+bool recording_copy(const char *path, const char *copy_path, error *err)
+{
+    database file;
+    output copy;
+    bool is_copied = database_open(&file, path, DATABASE_READ, err) && output_begin(&copy, copy_path, 0600, err);
+    if (is_copied) {
+        g_autofree char *draft_path = g_canonicalize_filename(copy.draft_path, NULL);
+        database_run(&file, "VACUUM INTO ?", SQL_VALUES(SQL_TEXT(draft_path)));
+        is_copied = database_is_well(&file, err) && output_finish(&copy, err);
+        output_abandon(&copy);
+    }
+    database_close(&file);
+    return is_copied;
+}

@@ -1,0 +1,28 @@
+/* Taking people out of recordings, and copying recordings. Both work while a hub is writing the file. */
+#pragma once
+
+#include "recording/recording.h"
+
+#include <string.h>
+
+/* A driver is this person if seated as the pupil, or if nobody was seated and the station bore the name. */
+typedef struct person {
+    const char *pupil; /* an id, or "" */
+    const char *name;  /* or "" */
+} person;
+
+static inline bool recorded_driver_is(const recorded_driver *self, person who)
+{
+    return *self->pupil != '\0' ? strcmp(self->pupil, who.pupil) == 0 : strcmp(self->name, who.name) == 0;
+}
+
+/* Removes the person's samples, events and timing, every mention of them in other events, and the journal, and
+ * overwrites the space that those took. The car's path stays, with no name, because the others' headways and
+ * collisions rest on it. A recording that knows nothing of the person is not touched. */
+bool recording_erase(const char *path, person who, error *err);
+
+/* The same for everybody else. */
+bool recording_erase_all_but(const char *path, person who, error *err);
+
+/* A whole copy as of now, in one new file for its owner alone. */
+bool recording_copy(const char *path, const char *copy_path, error *err);

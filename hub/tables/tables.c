@@ -1,0 +1,63 @@
+#include "tables/tables.h"
+
+#include "base/array.h"
+#include "base/output.h"
+#include "report/report.h"
+#include "tables/bundle.h"
+#include "tables/rows.h"
+
+#include <errno.h>
+#include <glib.h>
+
+static bool write_measures(recording *source, FILE *stream, error *err)
+{
+    return measures_write_csv(recording_contents_of(source)->path, stream, err);
+}
+
+/* The last is written only when it is asked for. */
+static const struct {
+    const char *name;
+    bool (*write)(recording *source, FILE *stream, error *err);
+} tables[] = {
+    {"drivers.csv", write_drivers},   {"telemetry.csv", write_telemetry}, {"events.csv", write_events},
+    {"measures.csv", write_measures}, {"timing.csv", write_timing},       {"others.csv", write_others},
+};
+
+static bool write_tables(recording *source, const char *folder, size_t count, error *err)
+{
+    output files[COUNT_OF(tables)] = {0};
+    bool is_well = true;
+    for (size_t index = 0; is_well && index < count; index++) {
+        g_autofree char *path = g_build_filename(folder, tables[index].name, NULL);
+        is_well = output_spares_input(path, recording_contents_of(source)->path, err) &&
+                  output_begin(&files[index], path, 0600, err) && tables[index].write(source, files[index].stream, err);
+        if (is_well && (fflush(files[index].stream) != 0 || ferror(files[index].stream)))
+            is_well = error_set(err, "%s: cannot be written (%s); choose another place", path, g_strerror(errno));
+    }
+    for (size_t index = 0; index < count; index++) {
+        is_well = is_well && output_finish(&files[index], err);
+        output_abandon(&files[index]);
+    }
+    return is_well;
+}
+
+bool recording_export(const char *path, const char *folder, tables_options options, error *err)
+{
+    recording *source = recording_open(path, err);
+    if (source == NULL)
+        return false;
+    bool is_written = g_mkdir_with_parents(folder, 0700) == 0
+                          ? write_tables(source, folder, COUNT_OF(tables) - !options.has_others, err)
+                          : error_set(err, "%s: cannot be made a folder (%s); choose another", folder, g_strerror(errno));
+    recording_close(source);
+    return is_written;
+}
+
+bool recording_export_zip(const char *path, const char *zip_path, error *err)
+{
+    bundle *zip = output_spares_input(zip_path, path, err) ? bundle_begin(zip_path, err) : NULL;
+    return zip != NULL && bundle_end(zip,
+                                     recording_export(path, bundle_workshop(zip), (tables_options){0}, err) &&
+                                         bundle_add_workshop(zip, "", err),
+                                     err);
+}
