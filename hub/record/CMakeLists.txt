@@ -1,1 +1,1 @@
-causeway_folder(USES base recording telemetry world)
+causeway_folder(USES base recording school telemetry)
