@@ -90,9 +90,9 @@ static json_t *describe_controls(const control_sample *sample)
         [RIG_READY] = "ready", [RIG_UNPLUGGED] = "unplugged", [RIG_STOPPED] = "stopped", [RIG_FORCE_CUT] = "force cut"};
     const controls *applied = &sample->car.applied;
     return json_pack("{sf sf sf sf si sf ss ss}", "steer", applied->steer_deg, "throttle", applied->throttle, "brake",
-                     applied->brake, "clutch", applied->clutch, "gear", sample->car.readings.gear, "force", sample->force,
-                     "wheel", sample->car.is_hands_off ? "autopilot" : sources[sample->rig.source], "wheel_status",
-                     statuses[sample->rig.status]);
+                     applied->brake, "clutch", applied->clutch, "gear", sample->car.readings.gear, "force",
+                     sample->force, "wheel", sample->car.is_hands_off ? "autopilot" : sources[sample->rig.source],
+                     "wheel_status", statuses[sample->rig.status]);
 }
 
 static void report_health(station *host, drive *journey, frame_stats *stats, const control_sample *sample)
@@ -103,6 +103,8 @@ static void report_health(station *host, drive *journey, frame_stats *stats, con
         json_object_set_new(health, "fps", json_real(1000 / figures->frame_ms));
         json_object_set_new(health, "slowest_frame_ms", json_real(figures->slowest_frame_ms));
     }
+    if (sample != NULL)
+        json_object_set_new(health, "tick_late_ms", json_real(1000 * sample->latest_tick_s));
     json_object_set_new(health, "profile_failed", json_boolean(host->has_profile_failed));
     char *text = json_dumps(health, JSON_COMPACT | JSON_REAL_PRECISION(HEALTH_DIGITS));
     if (text != NULL)
@@ -119,11 +121,12 @@ void attendance_keep(station *host, drive *journey, frame_stats *stats, const co
     if (host->is_force_cut)
         notices_hold(&host->notices, TR("The instructor has switched the wheel's force off."), now_s);
     if (host->has_profile_failed)
-        notices_hold(&host->notices, TR("Your profile could not be loaded, so the car is held. Tell the instructor."), now_s);
+        notices_hold(&host->notices, TR("Your profile could not be loaded, so the car is held. Tell the instructor."),
+                     now_s);
     if (journey->world.world_clock.is_paused && !journey->is_alone)
         notices_hold(&host->notices, TR("Paused."), now_s);
 
-    if (!journey->is_alone && now_s - journey->health_sent_s >= HEALTH_INTERVAL_S) {
+    if (now_s - journey->health_sent_s >= HEALTH_INTERVAL_S) {
         journey->health_sent_s = now_s;
         report_health(host, journey, stats, sample);
     }

@@ -13,6 +13,7 @@
 
 enum {
     TICKS_PER_SAMPLE = 10,
+    TICKS_PER_SECOND = 1000,
     QUEUED_SAMPLES = 3000,
     MOST_NEWS_PER_TICK = 32, /* so that a burst is spread over ticks */
     REAL_TIME_PRIORITY = 20, /* below the kernel's interrupt threads, which deliver the wheel's reports */
@@ -24,6 +25,7 @@ struct control {
     hub_link *link;
     pthread_t thread;
     double due_s, end_s;
+    double latest_tick_s; /* in the second that is running */
     control_sample sample;
     latest *newest;
     queue *samples;
@@ -70,6 +72,16 @@ void control_ask_to_be_punctual(void)
     prctl(PR_SET_TIMERSLACK, 1UL);
 }
 
+static void note_lateness(control *self, double late_s)
+{
+    histogram_add(&self->timing.late_us, late_s * 1e6);
+    self->latest_tick_s = fmax(self->latest_tick_s, late_s);
+    if (self->timing.late_us.count % TICKS_PER_SECOND == 0) {
+        self->sample.latest_tick_s = self->latest_tick_s;
+        self->latest_tick_s = 0;
+    }
+}
+
 static void *run(void *shared)
 {
     control *self = shared;
@@ -78,7 +90,7 @@ static void *run(void *shared)
     while (!self->must_end && self->due_s <= self->end_s) {
         clock_sleep_until(self->due_s);
         double now_s = clock_now_s();
-        histogram_add(&self->timing.late_us, (now_s - self->due_s) * 1e6);
+        note_lateness(self, now_s - self->due_s);
         if (now_s - self->due_s > LONGEST_CATCH_UP_S)
             self->due_s = now_s;
         tick(self, now_s);

@@ -12,8 +12,9 @@ typedef struct control control;
 typedef struct control_sample {
     cockpit_sample car;
     rig_reading rig;
-    double input_s; /* when the newest of the applied controls was made, on the monotonic clock */
-    double force;   /* asked of the motor, from -1 to 1 */
+    double input_s;       /* when the newest of the applied controls was made, on the monotonic clock */
+    double latest_tick_s; /* the most that a tick was late, in the last whole second */
+    double force;         /* asked of the motor, from -1 to 1 */
 } control_sample;
 
 typedef struct control_timing {

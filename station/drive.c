@@ -119,7 +119,7 @@ bool drive_begin(drive *self, rig *devices, error *err)
         control_free(self->control);
         self->control = control_start(self->logic, devices, self->link, self->options->duration_s - driven_s);
         control_hold(self->control, self->is_held);
-        self->upkeep = upkeep_start(self->control, &self->feeds, self->town, self->land, &self->telemetry);
+        self->upkeep = upkeep_start(self->control, self->link, &self->feeds, self->town, self->land, &self->telemetry);
     }
     if (is_first)
         self->began_s = clock_now_s();

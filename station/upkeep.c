@@ -1,6 +1,7 @@
 #include "station/upkeep.h"
 
 #include "base/clock.h"
+#include "cockpit/sampling.h"
 #include "logs/rows.h"
 
 #include <glib.h>
@@ -12,6 +13,7 @@
 
 struct upkeep {
     control *source;
+    hub_link *link;
     const city *town;
     ground *land;
     feeds *fed;
@@ -28,8 +30,10 @@ static bool keep_up(upkeep *self)
     while (control_next_sample(self->source, &sample)) {
         has_sample = true;
         feeds_send(self->fed, &sample.car, self->town);
+        drive_sample recorded = sample_of_car(&sample.car, sample.force, self->town);
+        link_add_sample(self->link, &recorded);
         if (self->telemetry->file != NULL)
-            telemetry_write_row(self->telemetry->file, &sample.car, sample.force, self->town);
+            telemetry_write_row(self->telemetry->file, &recorded);
     }
     return (!has_sample || ground_load_around(self->land, xy_of(sample.car.motion.position), &self->failure)) &&
            csv_stream_flush_if_due(self->telemetry, clock_now_s(), &self->failure);
@@ -47,10 +51,11 @@ static void *run(void *shared)
     return NULL;
 }
 
-upkeep *upkeep_start(control *source, feeds *fed, const city *town, ground *land, csv_stream *telemetry)
+upkeep *upkeep_start(control *source, hub_link *link, feeds *fed, const city *town, ground *land, csv_stream *telemetry)
 {
     upkeep *self = g_new0(upkeep, 1);
     self->source = source;
+    self->link = link;
     self->town = town;
     self->land = land;
     self->fed = fed;

@@ -1,4 +1,5 @@
-/* The thread that does the control thread's waiting for it: it loads the ground round the car, and writes telemetry. */
+/* The thread that does the control thread's waiting for it: it loads the ground round the car, and passes samples on
+ * to the hub and the telemetry. */
 #pragma once
 
 #include "city/ground.h"
@@ -9,7 +10,8 @@
 typedef struct upkeep upkeep;
 
 /* It has the loading side of `land`, and the stream, to itself until it is finished. */
-upkeep *upkeep_start(control *source, feeds *fed, const city *town, ground *land, csv_stream *telemetry);
+upkeep *upkeep_start(control *source, hub_link *link, feeds *fed, const city *town, ground *land,
+                     csv_stream *telemetry);
 
 bool upkeep_has_failed(const upkeep *self);
 

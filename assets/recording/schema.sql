@@ -89,15 +89,16 @@ CREATE TABLE events (
     x       REAL,
     y       REAL,
     z       REAL,
-    details TEXT    NOT NULL -- a JSON object
+    details TEXT    NOT NULL, -- a JSON object
+    is_added INTEGER NOT NULL -- by a person afterwards, and not by the session
 );
 
 CREATE TABLE timing (
     driver       INTEGER NOT NULL,
     t            REAL    NOT NULL,
-    frame_rate   REAL    NOT NULL,
-    frame_ms     REAL    NOT NULL,
-    tick_late_ms REAL    NOT NULL,
+    frame_rate   REAL,
+    frame_ms     REAL,
+    tick_late_ms REAL,
     rtt_ms       REAL    NOT NULL
 );
 

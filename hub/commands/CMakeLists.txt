@@ -7,6 +7,9 @@ causeway_folder(USES
     traffic
     import
     motion
+    pupils
+    record
     server
+    tables
     reckon
 )

@@ -1,6 +1,8 @@
 /* The subcommands of causeway-hub. Each takes its own words, with its full name as argv[0], and returns the exit
  * status. */
 #pragma once
+
+#define DATA_FLAG_HELP "The folder of pupils and recordings (default: ~/.local/share/causeway)"
 int command_generate(int argc, char **argv);
 int command_serve(int argc, char **argv);
 int command_reckon(int argc, char **argv);

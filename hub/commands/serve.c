@@ -7,6 +7,8 @@
 #include "base/stop.h"
 #include "demo/causal_demo.h"
 #include "gateway/gateway.h"
+#include "pupils/pupils.h"
+#include "record/recorder.h"
 #include "server/server.h"
 #include "transport/address.h"
 
@@ -28,6 +30,7 @@ enum {
     KEY_FOG,
     KEY_LISTEN,
     KEY_PORT,
+    KEY_DATA,
     KEY_READY_FILE,
     KEY_DURATION,
     KEY_PRIVATE,
@@ -37,7 +40,8 @@ typedef struct request {
     server_options server;
     gateway gateway;
     json_t *load; /* the command that sets up the first world */
-    const char *city, *ready_path;
+    const char *city, *ready_path, *data;
+    char *data_folder, *recording_path;
     double duration_s;
 } request;
 
@@ -52,6 +56,7 @@ static const struct argp_option options[] = {
     {"fog", KEY_FOG, "SHARE", 0, "From 0 to 1 (default: 0)", 0},
     {"listen", KEY_LISTEN, "ADDRESS", 0, "The one IPv4 address at which stations may join (default: all)", 0},
     {"port", KEY_PORT, "N", 0, "Where stations join; 0 picks a free port (default: 7420)", 0},
+    {"data", KEY_DATA, "DIR", 0, DATA_FLAG_HELP, 0},
     {"ready-file", KEY_READY_FILE, "FILE", 0, "Write the port and the join code here, as JSON, once stations can join",
      0},
     {"duration", KEY_DURATION, "S", 0, "End after this many seconds (default: at Ctrl-C)", 0},
@@ -100,6 +105,9 @@ static error_t parse(int key, char *text, struct argp_state *state)
     case KEY_PORT:
         self->server.port = (uint16_t)cli_integer(state, "--port", text, 0, UINT16_MAX);
         return 0;
+    case KEY_DATA:
+        self->data = text;
+        return 0;
     case KEY_READY_FILE:
         self->ready_path = text;
         return 0;
@@ -127,8 +135,10 @@ static int fail(const request *self, const error *err)
 
 static bool write_ready_file(const request *self, const server *hub, error *err)
 {
-    g_autofree char *text =
-        g_strdup_printf("{\"port\": %u, \"code\": \"%s\"}\n", server_port(hub), server_credentials(hub)->code);
+    g_autofree char *recording_path = g_filename_display_name(self->recording_path);
+    json_auto_t *ready = json_pack("{si ss ss}", "port", server_port(hub), "code", server_credentials(hub)->code,
+                                   "recording", recording_path);
+    g_autofree char *text = json_dumps(ready, 0);
     return output_spares_input(self->ready_path, self->city, err) &&
            output_write(self->ready_path, text, strlen(text), 0600, err);
 }
@@ -140,13 +150,15 @@ static bool announce(const request *self, const server *hub, error *err)
     if (self->ready_path != NULL && !write_ready_file(self, hub, err))
         return false;
     if (!self->server.is_private) {
-        log_notice("serving %s", first->name);
+        log_notice("serving %s, and recording to %s", first->name, self->recording_path);
         server_invite(hub);
         return true;
     }
     /* As a URI, because JSON cannot hold every file name. */
     g_autofree char *uri = g_filename_to_uri(first->path, NULL, NULL);
-    cli_print_json(json_pack("{si ss ss}", "port", port, "code", server_credentials(hub)->code, "city", uri));
+    g_autofree char *recording_uri = g_filename_to_uri(self->recording_path, NULL, NULL);
+    cli_print_json(json_pack("{si ss ss ss}", "port", port, "code", server_credentials(hub)->code, "city", uri,
+                             "recording", recording_uri));
     fflush(stdout);
     return true;
 }
@@ -168,7 +180,9 @@ static bool serve(request *self, error *err)
     server *hub = server_open(&self->server, err);
     if (hub == NULL)
         return false;
-    bool is_well = gateway_open(&self->gateway, hub, err) && server_begin(hub, self->load, err);
+    bool is_well = gateway_open(&self->gateway, hub, err);
+    recorder_join_school(server_school(hub), self->recording_path);
+    is_well = is_well && server_begin(hub, self->load, err);
     stop_catch_signals();
     is_well = is_well && announce(self, hub, err);
     if (is_well)
@@ -193,5 +207,8 @@ int command_serve(int argc, char **argv)
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;
-    return serve(&wanted, &err) ? EXIT_SUCCESS : fail(&wanted, &err);
+    g_autofree char *data_folder = wanted.data_folder = data_folder_open(wanted.data, &err);
+    g_autofree char *recording_path = wanted.recording_path =
+        data_folder != NULL ? recordings_new_path(data_folder) : NULL;
+    return data_folder != NULL && serve(&wanted, &err) ? EXIT_SUCCESS : fail(&wanted, &err);
 }

@@ -24,8 +24,5 @@ bool pupils_merge(const char *folder, const char *other_folder, error *err);
 /* The paths of the folder's recordings, oldest first, for the caller to g_strfreev. */
 char **recording_paths(const char *folder);
 
-/* The file's name without its suffix, for the caller to g_free. */
-char *recording_name(const char *path);
-
 /* The drives of one person in all of the folder's recordings, as pupils_progress gives them. */
 json_t *drives_of(const char *folder, person who);

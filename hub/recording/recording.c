@@ -13,6 +13,14 @@ bool path_holds_recording(const char *path)
     return is_marked;
 }
 
+char *recording_name(const char *path)
+{
+    char *name = g_filename_display_basename(path);
+    if (g_str_has_suffix(name, RECORDING_SUFFIX))
+        name[strlen(name) - strlen(RECORDING_SUFFIX)] = '\0';
+    return name;
+}
+
 static const char *keep_text(recording *self, sqlite3_stmt *row, int index)
 {
     g_autofree char *text = row_text(row, index);
@@ -104,10 +112,11 @@ static void read_drivers(recording *self)
 
 static void read_events(recording *self)
 {
-    sqlite3_stmt *rows = database_query(
-        &self->file,
-        "SELECT number, t, world_t, attempt, stage, driver, kind, x, y, z, details FROM events ORDER BY t, number",
-        NULL);
+    sqlite3_stmt *rows =
+        database_query(&self->file,
+                       "SELECT number, t, world_t, attempt, stage, driver, kind, x, y, z, details, is_added FROM events"
+                       " ORDER BY t, number",
+                       NULL);
     while (database_next(&self->file, rows)) {
         g_autofree char *details = row_text(rows, 10);
         recorded_event event = {.number = sqlite3_column_int64(rows, 0),
@@ -118,6 +127,7 @@ static void read_events(recording *self)
                                 .driver = row_whole(rows, 5),
                                 .kind = keep_text(self, rows, 6),
                                 .has_place = sqlite3_column_type(rows, 7) != SQLITE_NULL,
+                                .is_added = row_whole(rows, 11) != 0,
                                 .details = json_loads(details, 0, NULL)};
         event.place = (xyz){row_real(rows, 7), row_real(rows, 8), row_real(rows, 9)};
         if (!json_is_object(event.details))
@@ -232,13 +242,19 @@ world_clock recording_clock_at(const recording *self, const recorded_stage *stag
     return setting_at(self, stage, t).clock;
 }
 
-bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing),
-                            void *context, error *err)
+static double optional_real(sqlite3_stmt *row, int index)
+{
+    return sqlite3_column_type(row, index) != SQLITE_NULL ? row_real(row, index) : NAN;
+}
+
+bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing), void *context,
+                            error *err)
 {
     sqlite3_stmt *rows = database_query(
-        &self->file, "SELECT driver, t, frame_rate, frame_ms, tick_late_ms, rtt_ms FROM timing ORDER BY driver, t", NULL);
+        &self->file, "SELECT driver, t, frame_rate, frame_ms, tick_late_ms, rtt_ms FROM timing ORDER BY driver, t",
+        NULL);
     while (database_next(&self->file, rows))
-        visit(context, &(recorded_timing){row_whole(rows, 0), row_real(rows, 1), row_real(rows, 2), row_real(rows, 3),
-                                          row_real(rows, 4), row_real(rows, 5)});
+        visit(context, &(recorded_timing){row_whole(rows, 0), row_real(rows, 1), optional_real(rows, 2),
+                                          optional_real(rows, 3), optional_real(rows, 4), row_real(rows, 5)});
     return database_is_well(&self->file, err);
 }

@@ -51,6 +51,7 @@ typedef struct recorded_event {
     uint32_t stage;  /* its number, or 0 for the whole session */
     uint32_t driver; /* its number, or 0 for nobody */
     const char *kind;
+    bool is_added; /* by recording_add_event */
     bool has_place;
     xyz place;
     json_t *details; /* an object; borrowed */
@@ -60,7 +61,7 @@ typedef struct recorded_event {
 typedef struct recorded_timing {
     uint32_t driver;
     double t;
-    double frame_rate, frame_ms, tick_late_ms, rtt_ms;
+    double frame_rate, frame_ms, tick_late_ms, rtt_ms; /* NaN where the station gave none */
 } recorded_timing;
 
 typedef struct recording_contents {
@@ -75,6 +76,9 @@ typedef struct recording_contents {
 
 /* Whether the file starts as a recording does. */
 bool path_holds_recording(const char *path);
+
+/* The file's name without its suffix, for the caller to g_free. */
+char *recording_name(const char *path);
 
 /* Refuses any other kind of file, and a newer format. NULL on failure. */
 recording *recording_open(const char *path, error *err);
@@ -103,8 +107,8 @@ world_conditions recording_conditions_at(const recording *self, const recorded_s
 world_clock recording_clock_at(const recording *self, const recorded_stage *stage, double t);
 
 /* In order of driver and t. */
-bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing),
-                            void *context, error *err);
+bool recording_visit_timing(recording *self, void (*visit)(void *context, const recorded_timing *timing), void *context,
+                            error *err);
 
 /* Adds an event, such as a note or the dismissal of a fault, whether or not a hub is still writing the file. Its
  * `number` is ignored. It waits on the disk. */

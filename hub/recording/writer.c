@@ -72,16 +72,16 @@ static void add_setting(database *file, const setting_entry *setting)
                             SQL_REAL(setting->conditions.rain), SQL_REAL(setting->conditions.fog)));
 }
 
-static void add_event(database *file, const event_entry *entry)
+static void add_event(database *file, const event_entry *entry, bool is_added)
 {
     const recorded_event *event = &entry->event;
     xyz place = event->has_place ? event->place : (xyz){NAN, NAN, NAN};
     database_run(file,
-                 "INSERT INTO events SELECT NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+                 "INSERT INTO events SELECT NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
                  " WHERE ?5 = 0 OR ?5 IN (SELECT number FROM drivers)",
                  SQL_VALUES(SQL_REAL(event->t), SQL_REAL(event->world_t), SQL_WHOLE(event->attempt),
                             SQL_WHOLE(event->stage), SQL_WHOLE(event->driver), SQL_TEXT(entry->kind), SQL_REAL(place.x),
-                            SQL_REAL(place.y), SQL_REAL(place.z), SQL_TEXT(entry->details)));
+                            SQL_REAL(place.y), SQL_REAL(place.z), SQL_TEXT(entry->details), SQL_WHOLE(is_added)));
 }
 
 static void add_timing(database *file, const recorded_timing *timing)
@@ -199,7 +199,7 @@ bool recording_writer_add(recording_writer *self, const recording_batch *batch, 
     for (size_t index = 0; index < batch->settings.count; index++)
         add_setting(file, &batch->settings.items[index]);
     for (size_t index = 0; index < batch->events.count; index++)
-        add_event(file, &batch->events.items[index]);
+        add_event(file, &batch->events.items[index], false);
     for (size_t index = 0; index < batch->timings.count; index++)
         add_timing(file, &batch->timings.items[index]);
     add_samples(self, batch);
@@ -236,7 +236,7 @@ bool recording_add_event(const char *path, const recorded_event *event, error *e
     database file;
     bool is_added = database_open(&file, path, DATABASE_CHANGE, err);
     if (is_added) {
-        add_event(&file, &batch.events.items[0]);
+        add_event(&file, &batch.events.items[0], true);
         is_added = database_is_well(&file, err) &&
                    (sqlite3_changes(file.connection) > 0 || error_set(err, "%s has no driver %u", path, event->driver));
     }

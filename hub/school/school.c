@@ -145,9 +145,11 @@ void *school_find_part(const school *self, const char *name)
 
 double school_advance(school *self, double now_t)
 {
-    double next_tick_t = exchange_advance(self->exchange, now_t);
+    if (now_t >= self->next_tick_t)
+        TELL_PARTS(self, took, &(school_input){.kind = INPUT_ADVANCE, .t = now_t});
+    self->next_tick_t = exchange_advance(self->exchange, now_t);
     self->now_t = fmax(self->now_t, now_t);
-    return next_tick_t;
+    return self->next_tick_t;
 }
 
 static void begin_input(school *self, school_input input)
@@ -237,6 +239,11 @@ void school_announce(school *self, happening what)
 double school_time(const school *self)
 {
     return self->now_t;
+}
+
+uint64_t school_run(const school *self)
+{
+    return self->options.run;
 }
 
 bool school_is_private(const school *self)

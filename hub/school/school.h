@@ -28,6 +28,8 @@ typedef enum input_kind {
     INPUT_PACKET,
     INPUT_HANG_UP,
     INPUT_COMMAND, /* the bytes are a JSON object */
+    INPUT_ADVANCE, /* only when a tick is due */
+    INPUT_KIND_COUNT,
 } input_kind;
 
 typedef struct school_input {
@@ -102,6 +104,7 @@ json_t *school_state(school *self);
 void school_announce(school *self, happening what);
 
 double school_time(const school *self);
+uint64_t school_run(const school *self);
 bool school_is_private(const school *self);
 
 /* The first stage is the one that newcomers join. A find gives NULL for an unknown id. */

@@ -96,6 +96,11 @@ double seat_delay_s(const seat *self)
     return exchange_delay_s(self->school->exchange, self->state->slot);
 }
 
+const json_t *seat_health(const seat *self)
+{
+    return self->state->health;
+}
+
 const uint8_t *seat_picture(seat *self, size_t *size)
 {
     school *host = self->school;

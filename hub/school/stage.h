@@ -74,6 +74,8 @@ struct seat {
 bool seat_motion(const seat *self, motion_state *state);
 double seat_delay_s(const seat *self); /* one way */
 
+const json_t *seat_health(const seat *self); /* as last reported, or NULL */
+
 /* Dropped while it is away. See protocol/notes.h for the sizes. The second takes the JSON over. */
 void seat_order(seat *self, order_kind kind, const void *bytes, size_t size);
 void seat_order_json(seat *self, order_kind kind, json_t *object);

@@ -9,7 +9,7 @@
 struct school {
     school_options options;
     exchange *exchange;
-    double now_t;
+    double now_t, next_tick_t;
     bool is_force_cut; /* for newcomers */
     uint32_t last_stage_id, last_stage_number;
     ARRAY(school_part) parts;

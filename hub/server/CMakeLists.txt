@@ -3,6 +3,7 @@ causeway_folder(USES
     demo
     import
     referee
+    record
     school
     study
     traffic

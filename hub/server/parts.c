@@ -2,11 +2,13 @@
 
 #include "demo/causal_demo.h"
 #include "referee/referee.h"
+#include "record/sample_feed.h"
 #include "study/runner.h"
 #include "traffic/traffic_part.h"
 
 void school_add_usual_parts(school *host)
 {
+    sample_feed_join_school(host);
     causal_demo_join_school(host);
     traffic_join_school(host);
     study_join_school(host);

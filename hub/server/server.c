@@ -5,6 +5,7 @@
 #include "import/resolve.h"
 #include "server/library.h"
 #include "server/parts.h"
+#include "telemetry/formats.h"
 #include "transport/gate.h"
 
 #include <glib.h>
@@ -38,9 +39,10 @@ struct server {
     uint8_t reply[DESK_MOST_BYTES + CITY_PIECE_BYTES];
 };
 
+/* In whole microseconds, which a journal holds exactly in two or three bytes. */
 static double hub_time(const server *self)
 {
-    return clock_now_s() - self->zero_s;
+    return time_as_kept(clock_now_s() - self->zero_s);
 }
 
 static void send_packet(void *context, unsigned slot, const uint8_t *bytes, size_t size)

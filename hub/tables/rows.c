@@ -229,19 +229,20 @@ static const char *subject_of(const recorded_event *event)
     return *own != '\0' ? own : detail(event, json_object_get(event->details, "do") != NULL ? "do" : "name");
 }
 
-static void write_optional(FILE *stream, bool is_there, const char *text)
+/* NaN leaves the cell empty. */
+static void write_optional(FILE *stream, double value, int decimals)
 {
-    fprintf(stream, ",%s", is_there ? text : "");
+    fputc(',', stream);
+    if (!isnan(value))
+        fprintf(stream, "%.*f", decimals, value);
 }
 
 static void write_event(const recording *source, const recorded_event *event, FILE *stream)
 {
     const recorded_stage *stage = recording_find_stage(source, event->stage);
-    g_autofree char *world = g_strdup_printf("%u", stage != NULL ? stage->world : 0);
-    g_autofree char *driver = g_strdup_printf("%u", event->driver);
     fprintf(stream, "%" PRId64 ",%.6f,%.6f,%u", event->number, event->t, event->world_t, event->attempt);
-    write_optional(stream, stage != NULL, world);
-    write_optional(stream, event->driver != 0, driver);
+    write_optional(stream, stage != NULL ? (double)stage->world : NAN, 0);
+    write_optional(stream, event->driver != 0 ? (double)event->driver : NAN, 0);
     write_texts(stream, TEXTS(event->kind, subject_of(event), detail(event, "severity"), detail(event, "text")));
     if (event->has_place)
         fprintf(stream, ",%.3f,%.3f,%.3f", event->place.x, event->place.y, event->place.z);
@@ -264,8 +265,11 @@ bool write_events(recording *source, FILE *stream, G_GNUC_UNUSED error *err)
 
 static void write_timing_row(void *stream, const recorded_timing *timing)
 {
-    fprintf(stream, "%u,%.3f,%.1f,%.2f,%.3f,%.2f\n", timing->driver, timing->t, timing->frame_rate, timing->frame_ms,
-            timing->tick_late_ms, timing->rtt_ms);
+    fprintf(stream, "%u,%.3f", timing->driver, timing->t);
+    write_optional(stream, timing->frame_rate, 1);
+    write_optional(stream, timing->frame_ms, 2);
+    write_optional(stream, timing->tick_late_ms, 3);
+    fprintf(stream, ",%.2f\n", timing->rtt_ms);
 }
 
 bool write_timing(recording *source, FILE *stream, error *err)

@@ -25,3 +25,15 @@ typedef struct shown_thing {
     const shown_slice *slices; /* from tail to nose; none for a thing that is drawn rigid */
     size_t slice_count;
 } shown_thing;
+
+/* As files spell it. */
+static inline const char *shown_thing_kind(const shown_thing *thing)
+{
+    if (thing->is_driver)
+        return "driver";
+    if (thing->model <= BODY_BUS)
+        return "vehicle";
+    if (thing->model == BODY_CYCLIST)
+        return "cyclist";
+    return thing->model == BODY_PEDESTRIAN ? "pedestrian" : "prop";
+}

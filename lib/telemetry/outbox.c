@@ -87,6 +87,11 @@ const uint8_t *sample_outbox_next(sample_outbox *self, size_t *size)
     return bytes;
 }
 
+bool sample_outbox_has_unsent(const sample_outbox *self)
+{
+    return self->sent_count < self->parcels.count;
+}
+
 void sample_outbox_acknowledge(sample_outbox *self, uint32_t next_number)
 {
     size_t count = 0;

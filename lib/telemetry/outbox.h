@@ -24,6 +24,8 @@ void sample_outbox_flush(sample_outbox *self);
  * way. */
 const uint8_t *sample_outbox_next(sample_outbox *self, size_t *size);
 
+bool sample_outbox_has_unsent(const sample_outbox *self);
+
 /* The hub has all samples with numbers below this. */
 void sample_outbox_acknowledge(sample_outbox *self, uint32_t next_number);
 

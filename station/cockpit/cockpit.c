@@ -217,6 +217,8 @@ cockpit_sample cockpit_read(const cockpit *self)
                             .monotonic_s = self->monotonic_s,
                             .world_t = world_clock_at(&self->world.world_clock, self->world.t),
                             .attempt = self->world.world_clock.attempt,
+                            .is_paused = self->world.world_clock.is_paused,
+                            .time_mode = self->options.time_mode,
                             .motion = self->motion,
                             .readings = readings,
                             .applied = self->applied,

@@ -42,6 +42,8 @@ typedef struct cockpit_sample {
     uint64_t tick;
     double monotonic_s, world_t;
     uint16_t attempt;
+    bool is_paused;
+    time_mode time_mode;
     motion_state motion;
     vehicle_readings readings;
     controls applied;

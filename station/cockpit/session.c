@@ -4,6 +4,7 @@
 #include "protocol/conversation.h"
 #include "sync/clock_estimate.h"
 #include "sync/ghost.h"
+#include "telemetry/outbox.h"
 
 #include <glib.h>
 #include <string.h>
@@ -18,6 +19,9 @@
 
 /* While pings are more frequent than this, the clock is settling, and their answers must not wait. */
 #define SETTLED_PING_INTERVAL_S 0.1
+
+/* Pongs come often enough that a longer silence is a stall or an outage. */
+#define USUAL_SILENCE_S 0.5
 
 enum {
     MOST_EARLY_ORDERS = 256
@@ -38,7 +42,9 @@ struct session {
     bool is_connected, is_ready, wishes_pause, owes_city;
     ARRAY(small_note) early_orders; /* that came before it was ready */
     double asked_s, welcomed_s, heard_s, pinged_s;
+    double last_packet_s;
     session_counts counts;
+    sample_outbox *samples;
 
     bool has_record;
     entity_record record;
@@ -56,6 +62,7 @@ session *session_create(const session_options *options)
     g_strlcpy(self->request.name, options->name != NULL ? options->name : "", sizeof self->request.name);
     self->asked_s = -INFINITY;
     self->known = acquaintances_create();
+    self->samples = sample_outbox_create();
     return self;
 }
 
@@ -65,6 +72,7 @@ void session_free(session *self)
         return;
     conversation_end(&self->conversation);
     acquaintances_free(self->known);
+    sample_outbox_free(self->samples);
     ARRAY_FREE(&self->early_orders);
     g_free(self);
 }
@@ -208,6 +216,30 @@ bool session_report(session *self, note report)
     return self->stage == STAGE_TALKING;
 }
 
+bool session_add_sample(session *self, const drive_sample *sample, double now_s)
+{
+    drive_sample whole = *sample;
+    double silent_s = now_s - self->last_packet_s;
+    whole.hub_delay_s = own_delay_s(self);
+    whole.unheard_s = silent_s > USUAL_SILENCE_S ? silent_s : 0;
+    sample_outbox_add(self->samples, &whole);
+    return sample_outbox_added(self->samples) % SAMPLES_PER_PARCEL == 0;
+}
+
+static void send_samples(session *self)
+{
+    note parcel = {.kind = REPORT_SAMPLES};
+    while (self->stage == STAGE_TALKING && (parcel.bytes = sample_outbox_next(self->samples, &parcel.size)) != NULL)
+        session_report(self, parcel);
+}
+
+bool session_flush_samples(session *self)
+{
+    sample_outbox_flush(self->samples);
+    send_samples(self);
+    return self->stage != STAGE_TALKING || !sample_outbox_has_unsent(self->samples);
+}
+
 static void report_city(session *self)
 {
     bool is_told = session_report(self, (note){REPORT_CITY, self->request.city.bytes, sizeof self->request.city.bytes});
@@ -227,6 +259,11 @@ static void tell_order(const session *self, const small_note *order, double now_
 
 static void take_order(session *self, note order, double now_s)
 {
+    if (order.kind == ORDER_RECEIPT) {
+        wire_reader reader = {order.bytes, order.size, false};
+        sample_outbox_acknowledge(self->samples, (uint32_t)wire_get_fixed(&reader, sizeof(uint32_t)));
+        return;
+    }
     if (order.kind >= ORDER_FIRST_JSON && self->outlet.ordered != NULL)
         self->outlet.ordered(self->outlet.context, order);
     if (order.kind >= ORDER_FIRST_JSON || order.size > SMALL_NOTE_BYTES)
@@ -269,6 +306,7 @@ static void take_pong(session *self, const pong_message *pong, double now_s)
 static void begin_talking(session *self, double now_s)
 {
     self->stage = STAGE_TALKING;
+    sample_outbox_start_again(self->samples);
     self->state = LINK_CONNECTED;
     if (!self->is_ready)
         return;
@@ -285,7 +323,7 @@ void session_hear(session *self, const uint8_t *bytes, size_t size, double now_s
     heard_packet packet;
     if (self->stage == STAGE_ASKING || !conversation_hear(&self->conversation, bytes, size, &packet))
         return;
-    self->heard_s = now_s;
+    self->heard_s = self->last_packet_s = now_s;
     bool is_first = self->stage == STAGE_WELCOMED;
     if (is_first)
         begin_talking(self, now_s);
@@ -332,6 +370,7 @@ double session_advance(session *self, double now_s)
 
     if (now_s >= self->pinged_s + ping_interval_s(self))
         say_ping(self, now_s);
+    send_samples(self);
     conversation_flush(&self->conversation);
     return self->pinged_s + ping_interval_s(self);
 }
@@ -348,5 +387,8 @@ const welcome *session_welcome(const session *self)
 
 session_counts session_count(const session *self)
 {
-    return self->counts;
+    session_counts counts = self->counts;
+    counts.samples_added = sample_outbox_added(self->samples);
+    counts.samples_acknowledged = sample_outbox_acknowledged(self->samples);
+    return counts;
 }

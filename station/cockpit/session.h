@@ -5,6 +5,7 @@
 
 #include "protocol/desk.h"
 #include "protocol/news.h"
+#include "telemetry/sample.h"
 
 typedef struct session session;
 
@@ -33,6 +34,7 @@ typedef struct session_options {
 
 typedef struct session_counts {
     uint64_t updates_sent, reconnects;
+    uint32_t samples_added, samples_acknowledged;
 } session_counts;
 
 session *session_create(const session_options *options);
@@ -60,6 +62,13 @@ bool session_report(session *self, note report);
 
 /* The station now drives in this city. */
 void session_set_city(session *self, city_digest city);
+
+/* Numbers the sample, adds the link's state to it, and keeps it until the hub has recorded it, across any number of
+ * joins. True when that leaves something for session_advance to send. */
+bool session_add_sample(session *self, const drive_sample *sample, double now_s);
+
+/* Before a goodbye. True once every sample is on its way, or the hub is lost; until then, go on and ask again. */
+bool session_flush_samples(session *self);
 
 void session_say_goodbye(session *self);
 

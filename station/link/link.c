@@ -25,6 +25,7 @@
 #define DOUBLING_ROUND_TRIP_S 0.04
 
 #define LOOPBACK_PREFIX "127."
+#define BACKLOG_PATIENCE_S 30.0
 #define GOODBYE_PATIENCE_S 0.5
 #define MS_PER_S 1e3
 
@@ -166,9 +167,12 @@ static void turn(hub_link *self)
 /* The hub hangs up when it has heard. Without a goodbye it would keep the seat for a while. */
 static void say_goodbye(hub_link *self)
 {
+    double deadline_s = clock_now_s() + BACKLOG_PATIENCE_S;
+    while (!session_flush_samples(self->session) && clock_now_s() < deadline_s)
+        turn(self);
     session_say_goodbye(self->session);
     self->wake_s = self->now_s;
-    double deadline_s = clock_now_s() + GOODBYE_PATIENCE_S;
+    deadline_s = clock_now_s() + GOODBYE_PATIENCE_S + self->quality.delay_s + self->quality.jitter_s;
     while (hub_line_carries_packets(self->desk.line) && clock_now_s() < deadline_s)
         turn(self);
 }
@@ -344,6 +348,11 @@ const char *link_join_code(const hub_link *self)
     return self->code_text;
 }
 
+const char *link_recording_path(const hub_link *self)
+{
+    return self->child.recording_path;
+}
+
 bool link_next_news(hub_link *self, link_reader reader, news *item)
 {
     return news_queue_pop(self->readers[reader], item);
@@ -412,6 +421,15 @@ void link_retell(hub_link *self, link_reader reader)
     news_queue_wants_present(self->readers[reader]);
     session_retell(self->session, (news_outlet){self->readers[reader], news_queue_push}, clock_now_s());
     pthread_mutex_unlock(&self->lock);
+}
+
+void link_add_sample(hub_link *self, const drive_sample *sample)
+{
+    pthread_mutex_lock(&self->lock);
+    bool has_parcel = session_add_sample(self->session, sample, clock_now_s());
+    pthread_mutex_unlock(&self->lock);
+    if (has_parcel)
+        hub_line_wake(self->desk.line);
 }
 
 void link_ask_pause(hub_link *self, bool is_paused)

@@ -6,6 +6,7 @@
 #include "base/histogram.h"
 #include "protocol/desk.h"
 #include "protocol/news.h"
+#include "telemetry/sample.h"
 #include "transport/channel.h"
 
 #include <jansson.h>
@@ -48,6 +49,7 @@ void link_close(hub_link *self);
 const entity_identity *link_identity(const hub_link *self);
 unsigned link_seat(const hub_link *self); /* the lowest free number from 0, for city_start_place */
 const char *link_city_path(const hub_link *self);
+const char *link_recording_path(const hub_link *self); /* a private hub's, which is whole after link_close; else NULL */
 
 /* What to remember for next time. The address has the hub's host name in place of a number, where that leads to it. */
 const char *link_hub_address(const hub_link *self);
@@ -76,6 +78,7 @@ json_t *link_next_order(hub_link *self, order_kind *kind);
 
 /* These may be called from any thread that may wait for a moment. */
 bool link_report(hub_link *self, report_kind kind, const void *bytes, size_t size); /* false while the hub is lost */
+void link_add_sample(hub_link *self, const drive_sample *sample);                   /* see session_add_sample */
 void link_ask_pause(hub_link *self, bool is_paused); /* only a private hub grants it, with NEWS_WORLD_CLOCK */
 void link_set_quality(hub_link *self, channel_quality quality);
 void link_read_stats(hub_link *self, link_stats *stats);

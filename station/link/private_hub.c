@@ -59,6 +59,7 @@ bool private_hub_start(private_hub *self, const char *const *words, error *err)
                                                   : "the private hub ended before it was ready");
     self->address = (hub_address){LOOPBACK_HOST, (uint16_t)port};
     self->city_path = g_filename_from_uri(city_uri, NULL, NULL);
+    self->recording_path = g_filename_from_uri(json_string_value(json_object_get(ready, "recording")), NULL, NULL);
     return join_code_parse(&self->code, code, err);
 }
 
@@ -72,5 +73,6 @@ void private_hub_end(private_hub *self)
         kill(self->id, SIGTERM);
     waitpid(self->id, NULL, 0);
     g_free(self->city_path);
+    g_free(self->recording_path);
     *self = (private_hub){0};
 }

@@ -12,7 +12,7 @@ typedef struct private_hub {
     int lifeline;
     hub_address address;
     join_code code;
-    char *city_path;
+    char *city_path, *recording_path;
 } private_hub;
 
 /* Waits until the hub listens, which may take an import. `words` are more flags for `serve`, and may be NULL. */
