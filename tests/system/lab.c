@@ -182,6 +182,11 @@ TEST(a_guest_is_hit_and_reported_and_times_out)
     assert_between(cell_number(seen, last, "monotonic") - sent_s, 11.5, 14);
     table_free(seen);
 
+    g_auto(GStrv) collisions = decode_with_tshark(&post, "dis.pdu_type == 4 && dis.pdu_length == 60 && !_ws.malformed",
+                                                  "-e dis.entity_id_site -e dis.entity_id_application");
+    assert_int_equal(g_strv_length(collisions), 1);
+    assert_that(g_regex_match_simple("^1 5 [0-9]+ 6$", collisions[0], 0, 0), "the collision is between %s",
+                collisions[0]);
     datagram_close(&post.socket);
 }
 
