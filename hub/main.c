@@ -19,6 +19,7 @@ static const subcommand subcommands[] = {
     {"check", command_check, "Check a city or a vehicle"},
     {"generate", command_generate, "Invent a town"},
     {"export", command_export, "Write a city as OBJ, GeoJSON or SVG"},
+    {"report", command_report, "Measure drives, and write their debrief"},
     {"reckon", command_reckon, "Compare dead-reckoning schemes on a recorded drive"},
     {"simulate", command_simulate, "Run a city's traffic as fast as it can, and judge it"},
     {NULL, NULL, NULL},

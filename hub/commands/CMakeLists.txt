@@ -12,4 +12,5 @@ causeway_folder(USES
     server
     tables
     reckon
+    report
 )

@@ -52,6 +52,9 @@ typedef struct fault {
 extern const char *const fault_kind_names[FAULT_KIND_COUNT + 1];
 extern const char *const fault_severity_names[SEVERITY_COUNT + 1];
 
+/* Where `name`, which may be NULL, is in one of those lists, or -1. */
+int fault_name_index(const char *const *names, const char *name);
+
 /* For people, translated: "Red light"; what to do next time; the rule with its thresholds; "Serious". */
 const char *fault_title(fault_kind kind);
 const char *fault_advice(fault_kind kind);

@@ -2,6 +2,7 @@ causeway_folder(USES
     base
     demo
     import
+    marking
     referee
     record
     school

@@ -1,14 +1,15 @@
 #include "server/parts.h"
 
 #include "demo/causal_demo.h"
-#include "referee/referee.h"
+#include "marking/marking.h"
 #include "record/sample_feed.h"
+#include "referee/referee.h"
 #include "study/runner.h"
 #include "traffic/traffic_part.h"
 
 void school_add_usual_parts(school *host)
 {
-    sample_feed_join_school(host);
+    marking_join_school(host, sample_feed_join_school(host));
     causal_demo_join_school(host);
     traffic_join_school(host);
     study_join_school(host);

@@ -34,7 +34,8 @@ static float time_along_s(const city_lane *lane)
 
 static void reach(route_search *self, uint32_t lane, uint32_t before, float arrival_s)
 {
-    if (lane == CITY_NONE || (lane != self->goal && before != CITY_NONE && self->town->lanes[lane].flags & self->barred_flags))
+    if (lane == CITY_NONE ||
+        (lane != self->goal && before != CITY_NONE && self->town->lanes[lane].flags & self->barred_flags))
         return;
     visit *known = &self->visits[lane];
     if (known->arrival_s == 0 || arrival_s < known->arrival_s) {
@@ -57,7 +58,8 @@ static void trace_back(const route_search *self, city_route *route)
 bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route)
 {
     g_autofree visit *visits = g_new0(visit, self->lane_count);
-    route_search search = {self, options.may_use_any_lane ? 0 : LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY, to, visits, {0}};
+    route_search search = {
+        self, options.may_use_any_lane ? 0 : LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY, to, visits, {0}};
     route->count = 0;
     reach(&search, from, CITY_NONE, 1);
     while (search.open.count > 0 && route->count == 0) {
@@ -120,4 +122,21 @@ uint32_t city_random_lane(const city *self, random_source *random)
         if (is_core_road_lane(&self->lanes[(lane + i) % self->lane_count]))
             return (lane + i) % self->lane_count;
     return lane_is_movement(&self->lanes[lane]) ? self->lanes[lane].from : lane;
+}
+
+static bool is_on_ring(const city *self, uint32_t lane)
+{
+    return (self->roads[self->lanes[lane].road].flags & ROAD_ROUNDABOUT) != 0;
+}
+
+int lane_signal_side(const city *self, const city_lane *lane)
+{
+    if (!lane_is_movement(lane) || lane->next.count == 0)
+        return 0;
+    int nearside = self->side == DRIVE_ON_RIGHT ? -1 : 1;
+    junction_kind kind = self->junctions[lane->junction].kind;
+    if (kind == JUNCTION_ROUNDABOUT)
+        return is_on_ring(self, lane->from) && !is_on_ring(self, lane->next.first) ? nearside : 0;
+    const int sides[TURN_COUNT] = {[TURN_LEFT] = 1, [TURN_RIGHT] = -1, [TURN_BACK] = -nearside};
+    return kind == JUNCTION_JOIN ? 0 : sides[lane->turn];
 }

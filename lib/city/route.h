@@ -23,3 +23,7 @@ uint32_t city_random_successor(const city *self, uint32_t lane, random_source *r
 
 /* A lane on a road, LANE_CORE if the city has any. Allocates nothing. */
 uint32_t city_random_lane(const city *self, random_source *random);
+
+/* The way that a driver must indicate before taking this lane: 1 left, -1 right, or 0. That is for a turn at a
+ * junction, and for leaving a roundabout. */
+int lane_signal_side(const city *self, const city_lane *lane);

@@ -39,6 +39,7 @@ enum {
 #define ARRIVED_M 0.25
 #define STANDING_M_S 0.25
 #define END_MARGIN_M 1.0
+#define MOVING_OFF_M 0.5
 
 #define STANDING_GAP_M 4.0 /* enough to pull out round what is ahead */
 #define TIME_GAP_S 1.6
@@ -88,7 +89,8 @@ struct driver {
     xy last_position;
     size_t route_index;
     uint64_t step;
-    int indicator;
+    double began_m; /* where on the course it took the road */
+    int indicator, glance;
     bool is_on_course, wants_recovery, has_arrived;
 };
 
@@ -150,6 +152,7 @@ static void find_road(driver *self, const vehicle *car)
     if (self->is_on_course)
         course_begin(&self->way, match.lane, self->route_index, match.foot.along_m, xyz_length(car->body.velocity));
     self->trouble = (standing_by){.mark_m = self->way.here_m};
+    self->began_m = self->way.here_m;
 }
 
 static bearing take_bearing(const driver *self, const vehicle *car)
@@ -324,11 +327,21 @@ static void stop_at_end(driver *self, const vehicle *car, const bearing *now)
     self->wants_recovery = !self->way.route && self->trouble.stalled_s > DEAD_END_WAIT_S;
 }
 
+static int shoulder_to_look_over(const driver *self)
+{
+    bool is_moving_off =
+        self->way.route != NULL && !self->wish.is_holding && self->way.here_m < self->began_m + MOVING_OFF_M;
+    if (is_moving_off || self->wish.is_reversing)
+        return self->way.town->side == DRIVE_ON_RIGHT ? 1 : -1;
+    return lookout_glance(&self->way);
+}
+
 static void decide(driver *self, const vehicle *car, const driver_view *view)
 {
     bearing now = take_bearing(self, car);
     note_progress(self, &now);
     self->indicator = lookout_indicator(&self->way, now.speed_m_s);
+    self->glance = shoulder_to_look_over(self);
     if (self->wish.is_reversing) {
         back_up(self, car, view, &now);
         return;
@@ -436,5 +449,7 @@ controls driver_step(driver *self, const vehicle *car, const driver_view *view)
         think(self, car, view);
     controls moved = limbs_move(&self->limbs, &self->wish, car);
     moved.buttons |= buttons_to_press(self, car, view);
+    if (self->glance != 0)
+        moved.buttons |= 1U << (self->glance > 0 ? BUTTON_LOOK_LEFT : BUTTON_LOOK_RIGHT);
     return moved;
 }

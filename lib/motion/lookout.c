@@ -1,5 +1,6 @@
 #include "motion/lookout.h"
 
+#include "city/route.h"
 #include "city/signals.h"
 #include "motion/outline.h"
 
@@ -44,6 +45,7 @@
 #define INDICATING_M 25.0
 #define INDICATING_S 2.0
 #define LANE_CHANGE_SHOWN_M 45.0
+#define GLANCING_M 8.0
 
 double lookout_nose_m(const vehicle *car)
 {
@@ -353,20 +355,34 @@ bool lookout_pass(course *way, const vehicle *car, const driver_view *view, cons
     return false;
 }
 
+static int side_of_lane_change(const course *way, const course_leg *leg)
+{
+    if (leg->from_lane == leg->lane || way->here_m > leg->start_m + LANE_CHANGE_SHOWN_M)
+        return 0;
+    const city *town = way->town;
+    line_pose from = line_pose_at(city_line_of(town, town->lanes[leg->from_lane].line), 0);
+    xy across = xy_of(xyz_sub(town->points[course_lane_of(way, leg)->line.first].at, from.at));
+    return xy_cross(from.forward, across) > 0 ? 1 : -1;
+}
+
 static int side_of_leg(const course *way, const course_leg *leg)
 {
     const city_lane *lane = course_lane_of(way, leg);
-    if (leg->from_lane != leg->lane && way->here_m < leg->start_m + LANE_CHANGE_SHOWN_M) {
-        const city *town = way->town;
-        line_pose from = line_pose_at(city_line_of(town, town->lanes[leg->from_lane].line), 0);
-        xy across = xy_of(xyz_sub(town->points[lane->line.first].at, from.at));
-        return xy_cross(from.forward, across) > 0 ? 1 : -1;
+    if (!lane_is_movement(lane))
+        return side_of_lane_change(way, leg);
+    return way->here_m > leg->start_m + lane->length_m / 2 ? 0 : lane_signal_side(way->town, lane);
+}
+
+int lookout_glance(const course *way)
+{
+    for (size_t number = way->current_leg; number < way->leg_count; number++) {
+        const course_leg *leg = course_leg_number(way, number);
+        if (leg->start_m > way->here_m + GLANCING_M)
+            break;
+        if (leg->start_m > way->here_m - GLANCING_M && leg->from_lane != leg->lane)
+            return side_of_lane_change(way, leg);
     }
-    if (!is_in_junction(way, lane) || way->here_m > leg->start_m + lane->length_m / 2)
-        return 0;
-    const int sides[TURN_COUNT] = {
-        [TURN_LEFT] = 1, [TURN_RIGHT] = -1, [TURN_BACK] = way->town->side == DRIVE_ON_RIGHT ? 1 : -1};
-    return sides[lane->turn];
+    return 0;
 }
 
 int lookout_indicator(const course *way, double speed_m_s)

@@ -38,5 +38,8 @@ bool lookout_pass(course *way, const vehicle *car, const driver_view *view, cons
 /* 1 for left, -1 for right, or 0. */
 int lookout_indicator(const course *way, double speed_m_s);
 
+/* The shoulder to look over, likewise, as a change of lane begins. */
+int lookout_glance(const course *way);
+
 /* From the rear axle to the nose. */
 double lookout_nose_m(const vehicle *car);

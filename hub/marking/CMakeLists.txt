@@ -1,0 +1,1 @@
+causeway_folder(USES examiner record school sync)

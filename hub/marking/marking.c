@@ -1,0 +1,313 @@
+#include "marking/marking.h"
+
+#include "examiner/examiner.h"
+#include "marking/sights.h"
+#include "school/commands.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define VEHICLES_WITHIN_M 130.0
+#define OTHERS_WITHIN_M 70.0
+#define FASTEST_LIMIT_KMH 300.0
+
+typedef struct manner {
+    examiner_brief brief;
+    bool tells;
+} manner;
+
+typedef struct candidate {
+    school *host;
+    uint32_t id;
+    stage *place;
+    double seated_t;
+    manner how;
+    examiner *judge;
+    sights seen;
+    xy position;
+    bool has_position;
+    bool is_passenger; /* in the learner's car, under dual controls */
+    size_t fault_count;
+    json_t *last_fault;
+} candidate;
+
+/* For those who come to the stage later. */
+typedef struct stage_manner {
+    const stage *place;
+    manner how;
+} stage_manner;
+
+typedef struct marking {
+    school *host;
+    ARRAY(candidate *) candidates; /* one that has lost its link stays, for its backlog */
+    ARRAY(stage_manner) manners;
+    double looked_t;
+    const stage *looked_at;
+} marking;
+
+static candidate *candidate_of(const marking *self, uint32_t id)
+{
+    for (size_t index = 0; index < self->candidates.count; index++)
+        if (self->candidates.items[index]->id == id)
+            return self->candidates.items[index];
+    return NULL;
+}
+
+static manner *manner_of(marking *self, const stage *place)
+{
+    for (size_t index = 0; index < self->manners.count; index++)
+        if (self->manners.items[index].place == place)
+            return &self->manners.items[index].how;
+    ARRAY_PUSH(&self->manners, (stage_manner){.place = place});
+    return &ARRAY_LAST(&self->manners).how;
+}
+
+/* Those on `place`, or with that id, or whose seats have gone. */
+static void dismiss(marking *self, const stage *place, uint32_t id)
+{
+    for (size_t index = self->candidates.count; index-- > 0;) {
+        candidate *one = self->candidates.items[index];
+        if (one->place != place && one->id != id && school_find_seat(self->host, one->id) != NULL)
+            continue;
+        self->candidates.items[index] = self->candidates.items[--self->candidates.count];
+        examiner_free(one->judge);
+        sights_free(&one->seen);
+        json_decref(one->last_fault);
+        g_free(one);
+    }
+}
+
+static road_users see(void *context, const drive_sample *sample)
+{
+    candidate *self = context;
+    return sights_at(&self->seen, sample);
+}
+
+static void announce_fault(void *context, const fault *found)
+{
+    candidate *self = context;
+    seat *who = school_find_seat(self->host, self->id);
+    school_announce(self->host, (happening){.kind = "fault",
+                                            .stage = self->place,
+                                            .seat = who,
+                                            .has_place = true,
+                                            .place = found->place,
+                                            .t = found->t,
+                                            .details = fault_to_details(found)});
+    if (self->how.tells)
+        seat_say(who, found->text, true, true);
+}
+
+static void seated(void *context, seat *who, bool is_back)
+{
+    marking *self = context;
+    const candidate *before = candidate_of(self, who->identity.id);
+    if (!who->identity.is_driver || (is_back && before != NULL && before->place == who->stage))
+        return;
+    dismiss(self, NULL, who->identity.id);
+    candidate *added = g_new0(candidate, 1);
+    added->host = self->host;
+    added->id = who->identity.id;
+    added->place = who->stage;
+    added->seated_t = school_time(self->host);
+    added->how = *manner_of(self, who->stage);
+    added->judge =
+        examiner_create(&(examiner_options){who->stage->city->town, who->identity.model, added, see, announce_fault});
+    ARRAY_PUSH(&self->candidates, added);
+}
+
+static void close_stage(void *context, stage *closed)
+{
+    marking *self = context;
+    dismiss(self, closed, 0);
+    stage_manner *slot = self->manners.items;
+    for (size_t index = self->manners.count; index-- > 0;)
+        if (slot[index].place == closed)
+            slot[index] = slot[--self->manners.count];
+}
+
+static void take_samples(void *context, uint32_t driver_id, sample_run samples, double now_t)
+{
+    (void)now_t;
+    const marking *self = context;
+    candidate *one = candidate_of(self, driver_id);
+    if (one == NULL || one->is_passenger || school_find_seat(self->host, driver_id) == NULL)
+        return;
+    examiner_set_brief(one->judge, one->how.brief);
+    examiner_set_wetness(one->judge, world_conditions_of(one->place->world)->rain);
+    for (size_t index = 0; index < samples.count; index++)
+        if (samples.items[index].motion.t >= one->seated_t)
+            examiner_watch(one->judge, &samples.items[index]);
+}
+
+static void show_to_those_near(void *context, const entity_identity *identity, const entity_record *record)
+{
+    const marking *self = context;
+    xy place =
+        xy_add_scaled(xy_of(record->state.position), xy_of(record->state.velocity), self->looked_t - record->state.t);
+    double reach_m2 = square(identity->model <= BODY_CYCLIST ? VEHICLES_WITHIN_M : OTHERS_WITHIN_M);
+    for (size_t index = 0; index < self->candidates.count; index++) {
+        candidate *one = self->candidates.items[index];
+        xy apart = xy_sub(place, one->position);
+        if (xy_dot(apart, apart) < reach_m2 && one->place == self->looked_at && one->has_position &&
+            one->id != identity->id)
+            sights_add(&one->seen, record, identity->model);
+    }
+}
+
+static void tick(void *context, double now_t)
+{
+    marking *self = context;
+    if (self->candidates.count == 0 || now_t < self->looked_t + SIGHTS_PERIOD_S - WORLD_TICK_S / 2)
+        return;
+    self->looked_t = now_t;
+    dismiss(self, NULL, 0);
+    for (size_t index = 0; index < self->candidates.count; index++) {
+        candidate *one = self->candidates.items[index];
+        motion_state car = {0};
+        one->has_position = seat_motion(school_find_seat(self->host, one->id), &car);
+        one->position = xy_of(car.position);
+        if (one->has_position)
+            sights_begin_frame(&one->seen, now_t);
+    }
+    for (size_t index = 0; index < school_stage_count(self->host); index++) {
+        self->looked_at = school_stage_at(self->host, index);
+        world_visit_entities(self->looked_at->world, show_to_those_near, self);
+    }
+}
+
+/* What the settings do not name stays as it is. */
+static void change_manner(manner *how, const json_t *settings)
+{
+    const json_t *value = NULL;
+    if ((value = json_object_get(settings, "tell")))
+        how->tells = json_is_true(value);
+    if ((value = json_object_get(settings, "looks")))
+        how->brief.wants_looks = json_is_true(value);
+    if ((value = json_object_get(settings, "limit_kmh")))
+        how->brief.limit_m_s = json_number_value(value) / KMH_PER_M_S;
+    if ((value = json_object_get(settings, "ignore")))
+        how->brief.ignored = 0;
+    for (size_t index = 0; index < json_array_size(value); index++) {
+        int kind = fault_name_index(fault_kind_names, json_string_value(json_array_get(value, index)));
+        how->brief.ignored |= kind >= 0 ? 1U << kind : 0;
+    }
+}
+
+static double number_in(const json_t *details, const char *key)
+{
+    return json_number_value(json_object_get(details, key));
+}
+
+static void tell_candidate(candidate *one, const happening *what)
+{
+    const json_t *details = what->details;
+    if (strcmp(what->kind, "examine") == 0) {
+        change_manner(&one->how, details);
+    } else if (g_str_has_prefix(what->kind, "hazard")) {
+        examiner_expect_emergency(one->judge, what->world_t);
+    } else if (strcmp(what->kind, "parking_bay") == 0) {
+        examiner_expect_parking(one->judge, (parking_bay){{number_in(details, "x"), number_in(details, "y")},
+                                                          number_in(details, "heading"),
+                                                          number_in(details, "length"),
+                                                          number_in(details, "width")});
+    } else if (strcmp(what->kind, "fault") == 0) {
+        one->fault_count++;
+        json_decref(one->last_fault);
+        one->last_fault = json_deep_copy(details);
+    }
+}
+
+static void happened(void *context, const happening *what)
+{
+    marking *self = context;
+    if (what->stage != NULL && what->seat == NULL && strcmp(what->kind, "examine") == 0)
+        change_manner(manner_of(self, what->stage), what->details);
+    for (size_t index = 0; index < self->candidates.count; index++) {
+        candidate *one = self->candidates.items[index];
+        if (g_str_has_suffix(what->kind, "coupled") && number_in(what->details, "instructor") == one->id)
+            one->is_passenger = strcmp(what->kind, "coupled") == 0;
+        if (what->seat != NULL ? one->id == what->seat->identity.id : one->place == what->stage)
+            tell_candidate(one, what);
+    }
+}
+
+static void describe_seat(void *context, const seat *who, json_t *state)
+{
+    const candidate *one = candidate_of(context, who->identity.id);
+    if (one != NULL)
+        json_object_update_new(state, json_pack("{sIso?sb}", "faults", (json_int_t)one->fault_count, "last_fault",
+                                                json_deep_copy(one->last_fault), "tells_faults", one->how.tells));
+}
+
+static int choose(command_call *call, const char *key, const char *name, const char *const *names)
+{
+    int index = fault_name_index(names, name);
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    if (index < 0 && !call->has_failed)
+        command_fail(call, "\"%s\" must be among: %s", key, list);
+    return MAX(index, 0);
+}
+
+static void run_examine(void *context, command_call *call)
+{
+    (void)context;
+    const seat *who = command_has(call, "station") ? command_seat(call, "station") : NULL;
+    stage *place = who != NULL ? who->stage : command_stage(call);
+    command_flag(call, "tell", false);
+    command_flag(call, "looks", false);
+    command_number(call, "limit_kmh", 0, FASTEST_LIMIT_KMH, 0);
+    const json_t *ignored = json_object_get(call->request, "ignore");
+    if (ignored != NULL && !json_is_array(ignored))
+        command_fail(call, "\"ignore\" must be a list, such as [\"kerb\"]");
+    for (size_t index = 0; index < json_array_size(ignored); index++)
+        choose(call, "ignore", json_string_value(json_array_get(ignored, index)), fault_kind_names);
+    if (call->has_failed)
+        return;
+    json_t *settings = json_deep_copy(call->request);
+    json_object_del(settings, "do");
+    school_announce(call->school, (happening){.kind = "examine", .stage = place, .seat = who, .details = settings});
+}
+
+static void run_add_fault(void *context, command_call *call)
+{
+    (void)context;
+    const seat *who = command_seat(call, "station");
+    fault added = {.kind = (fault_kind)choose(call, "fault", command_text(call, "fault", "other"), fault_kind_names),
+                   .severity = (fault_severity)choose(call, "severity", command_text(call, "severity", "minor"),
+                                                      fault_severity_names)};
+    const char *text = command_text(call, "text", "");
+    if (call->has_failed)
+        return;
+    json_t *details = fault_to_details(&added);
+    json_object_update_new(details, json_pack("{ssss}", "text", text, "by", "instructor"));
+    school_announce(call->school, (happening){.kind = "fault", .seat = who, .details = details});
+}
+
+static void free_marking(void *context)
+{
+    marking *self = context;
+    while (self->candidates.count > 0)
+        dismiss(self, NULL, self->candidates.items[0]->id);
+    ARRAY_FREE(&self->candidates);
+    ARRAY_FREE(&self->manners);
+    g_free(self);
+}
+
+void marking_join_school(school *host, sample_feed *samples)
+{
+    marking *self = g_new0(marking, 1);
+    self->host = host;
+    school_add_part(host, (school_part){.name = "marking",
+                                        .context = self,
+                                        .close_stage = close_stage,
+                                        .seated = seated,
+                                        .happened = happened,
+                                        .tick = tick,
+                                        .describe_seat = describe_seat,
+                                        .free = free_marking});
+    school_add_command(
+        host, (school_command_kind){"examine", "world station tell looks ignore limit_kmh", run_examine, self});
+    school_add_command(host, (school_command_kind){"add_fault", "station fault severity text", run_add_fault, self});
+    sample_feed_subscribe(samples, (sample_subscriber){self, take_samples});
+}

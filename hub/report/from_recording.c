@@ -1,0 +1,189 @@
+#include "report/account.h"
+
+#include "examiner/stance.h"
+#include "recording/hindsight.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define OUTLOOK_PERIOD_S 0.095
+#define IDLE_LOOK_PERIOD_S 0.45 /* at the traffic, while nobody is near enough to count */
+#define NEARLY_COUNTS 1.25
+#define SLOWEST_CROSSING_M_S 0.01
+
+typedef struct reading {
+    account *drive;
+    const recorded_driver *who;
+    hindsight *past;
+    ARRAY(road_user) others;
+    ARRAY(double) crossings_s;
+    double last_world_t, next_outlook_s, next_look_s;
+    uint32_t collisions;
+    const city_lane *lane; /* at the last outlook */
+} reading;
+
+static following leader_among(reading *self, const stance *car, const drive_sample *sample, seen_things things)
+{
+    self->others.count = 0;
+    for (size_t i = 0; i < things.count; i++)
+        if (things.items[i].id != self->who->id)
+            ARRAY_PUSH(&self->others, (road_user){things.items[i].id, things.items[i].model, things.items[i].state});
+    leader found = stance_leader(car, self->drive->town, sample, self->who->model,
+                                 (road_users){self->others.items, self->others.count});
+    if (found.user == NULL)
+        return (following){0};
+    return (following){found.user->id, (float)found.gap_m, (float)body_shape_of(found.user->model)->length_m,
+                       (float)found.closing_m_s};
+}
+
+static bool is_near_enough(const following *ahead, double speed_m_s)
+{
+    return ahead->id != 0 &&
+           ahead->gap_m < NEARLY_COUNTS * fmax(FOLLOWING_WITHIN_S * speed_m_s, ENCOUNTER_WITHIN_S * ahead->closing_m_s);
+}
+
+/* What was shown differs from what was by a few metres at most, so it is worked out only when someone was near. */
+static bool look_at_traffic(reading *self, outlook *view, const stance *car, const drive_sample *sample, error *err)
+{
+    double driven_s = ARRAY_LAST(&self->drive->points).driven_s;
+    if (driven_s < self->next_look_s || car->speed_m_s < UNDER_WAY_M_S)
+        return true;
+    seen_things things;
+    sight_range ahead = {xy_add_scaled(xy_of(sample->motion.position), car->forward, LEADER_REACH_M / 2),
+                         LEADER_REACH_M * 2 / 3};
+    if (!hindsight_as_it_was(self->past, sample->motion.t, ahead, &things, err))
+        return false;
+    following found = leader_among(self, car, sample, things);
+    if (!is_near_enough(&found, car->speed_m_s)) {
+        self->next_look_s = driven_s + IDLE_LOOK_PERIOD_S;
+        return true;
+    }
+    view->ahead[AS_IT_WAS] = found;
+    if (!hindsight_as_shown(self->past, self->who, sample, found.gap_m + 2 * found.length_m, &things, err))
+        return false;
+    view->ahead[AS_SHOWN] = leader_among(self, car, sample, things);
+    return true;
+}
+
+static bool add_outlook(reading *self, const drive_sample *sample, error *err)
+{
+    account *drive = self->drive;
+    stance car = stance_of(drive->town, sample, self->who->model);
+    if (car.road != NULL && self->lane != NULL && car.lane != self->lane && car.lane->road == self->lane->road)
+        ARRAY_PUSH(&self->crossings_s, ARRAY_LAST(&drive->points).driven_s);
+    self->lane = car.lane;
+
+    outlook view = {
+        .point = drive->points.count - 1, .road = CITY_NONE, .limit_m_s = NAN, .margin_m = NAN, .crossing_s = NAN};
+    if (car.road != NULL) {
+        view.road = car.lane->road;
+        view.limit_m_s = car.lane->limit_m_s;
+        view.is_limit_guessed = (car.lane->flags & LANE_LIMIT_GUESSED) != 0;
+        view.margin_m = (float)car.margin_m;
+        double towards_m_s = fabs(car.sideways_m_s);
+        double room_m = car.sideways_m_s * car.side > 0
+                            ? car.margin_m
+                            : car.lane->width_m - body_shape_of(self->who->model)->width_m - car.margin_m;
+        if (towards_m_s > SLOWEST_CROSSING_M_S)
+            view.crossing_s = (float)(fmax(0, room_m) / towards_m_s);
+    }
+    bool is_read = look_at_traffic(self, &view, &car, sample, err);
+    ARRAY_PUSH(&drive->outlooks, view);
+    return is_read;
+}
+
+static bool add_sample(reading *self, const drive_sample *sample, error *err)
+{
+    account *drive = self->drive;
+    bool has_collided = drive->points.count > 0 && sample->collisions > self->collisions;
+    self->collisions = sample->collisions;
+    account_add_point(drive,
+                      (trace_point){.t = sample->motion.t,
+                                    .place = xy_of(sample->motion.position),
+                                    .speed_m_s = (float)sample_speed_m_s(sample),
+                                    .steer_deg = (float)sample->steer_deg,
+                                    .throttle = (float)sample->throttle,
+                                    .brake = (float)sample->brake,
+                                    .offset_m = (float)sample->lane_offset_m,
+                                    .attempt = (uint16_t)sample->attempt,
+                                    .has_collided = has_collided},
+                      sample->world_t - self->last_world_t);
+    self->last_world_t = sample->world_t;
+    trace_point *point = &ARRAY_LAST(&drive->points);
+    if (point->driven_s >= self->next_outlook_s || point->begins_run) {
+        self->next_outlook_s = point->driven_s + OUTLOOK_PERIOD_S;
+        if (!add_outlook(self, sample, err))
+            return false;
+    }
+    const city *town = drive->town;
+    point->is_keeping_lane =
+        self->lane != NULL && sample->lane < town->lane_count && !lane_is_movement(&town->lanes[sample->lane]);
+    if (self->lane == NULL)
+        point->offset_m = NAN;
+    return true;
+}
+
+static bool read_samples(reading *self, recording *source, error *err)
+{
+    ARRAY_RESERVE(&self->drive->points, self->who->sample_count);
+    sample_run run = {0};
+    double after_t = -INFINITY;
+    while (recording_samples_after(source, self->who, after_t, &run, err)) {
+        if (run.count == 0)
+            return true;
+        for (size_t i = 0; i < run.count; i++)
+            if (!run.items[i].is_paused && !add_sample(self, &run.items[i], err))
+                return false;
+        after_t = run.items[run.count - 1].motion.t;
+    }
+    return false;
+}
+
+static void gather_events(account *self, const recording_contents *contents, const recorded_driver *who)
+{
+    g_autoptr(GHashTable) dismissed = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (size_t i = 0; i < contents->event_count; i++) {
+        int64_t number = json_integer_value(json_object_get(contents->events[i].details, "event"));
+        if (strcmp(contents->events[i].kind, "dismissal") == 0)
+            g_hash_table_add(dismissed, g_memdup2(&number, sizeof number));
+    }
+    for (size_t i = 0; i < contents->event_count; i++) {
+        const recorded_event *event = &contents->events[i];
+        if (event->driver != 0 ? event->driver != who->number : event->stage != 0 && event->stage != who->stage->number)
+            continue;
+        if (g_hash_table_contains(dismissed, &event->number))
+            ARRAY_PUSH(&self->dismissed, event);
+        else
+            ARRAY_PUSH(&self->events, event);
+    }
+}
+
+/* The recording's own start, moved on to this driver's. */
+static char *time_of_start(const recording_contents *contents, const recorded_driver *who)
+{
+    g_autoptr(GDateTime) began = g_date_time_new_from_iso8601(contents->began, NULL);
+    g_autoptr(GDateTime) started =
+        began != NULL ? g_date_time_add_seconds(began, floor(who->first_t - contents->first_t)) : NULL;
+    return started != NULL ? g_date_time_format_iso8601(started) : g_strdup("");
+}
+
+bool account_from_recording(account *self, recording *source, const recorded_driver *who, const city *town, error *err)
+{
+    const recording_contents *contents = recording_contents_of(source);
+    *self = (account){.number = who->number,
+                      .name = g_utf8_make_valid(who->name, -1),
+                      .pupil = g_utf8_make_valid(who->pupil, -1),
+                      .station = g_utf8_make_valid(who->station, -1),
+                      .lesson = g_utf8_make_valid(who->stage->lesson, -1),
+                      .city_name = g_utf8_make_valid(who->stage->city_name, -1),
+                      .began = time_of_start(contents, who),
+                      .town = town};
+    gather_events(self, contents, who);
+    reading state = {.drive = self, .who = who, .past = hindsight_open(source, who->stage)};
+    bool is_read = read_samples(&state, source, err);
+    account_leave_out_lane_changes(self, state.crossings_s.items, state.crossings_s.count);
+    hindsight_close(state.past);
+    ARRAY_FREE(&state.others);
+    ARRAY_FREE(&state.crossings_s);
+    return is_read;
+}

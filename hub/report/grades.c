@@ -1,0 +1,152 @@
+#include "report/grades.h"
+
+#include "base/array.h"
+#include "examiner/fault.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+#define KIND(name) (1U << FAULT_##name)
+
+enum {
+    REPEATED_MINORS = 3,
+    MOST_ADVICE = 3
+};
+
+typedef struct area {
+    const char *title;
+    uint32_t kinds;
+    bool counts_hazards;
+} area;
+
+static const area areas[] = {
+    {"Speed", KIND(SPEEDING), false},
+    {"Junctions and lights", KIND(RED_LIGHT) | KIND(MISSED_STOP) | KIND(GIVE_WAY) | KIND(HESITATION), false},
+    {"Road position", KIND(WRONG_SIDE) | KIND(WRONG_WAY) | KIND(DRIFTING) | KIND(KERB), false},
+    {"Distance and hazards", KIND(TOO_CLOSE) | KIND(COLLISION), true},
+    {"Looking and signalling", KIND(NO_INDICATOR) | KIND(NO_LOOK), false},
+    {"Control of the car", KIND(WRONG_PEDAL) | KIND(HARSH_BRAKING) | KIND(STALL) | KIND(PARKING), false},
+};
+
+typedef struct fault_counts {
+    size_t of[FAULT_KIND_COUNT][SEVERITY_COUNT];
+    size_t missed_hazards;
+    uint32_t unexamined;
+} fault_counts;
+
+static fault_counts count_faults(const json_t *summary)
+{
+    fault_counts counts = {0};
+    size_t index = 0;
+    const json_t *item = NULL;
+    json_array_foreach(json_object_get(summary, "fault_list"), index, item)
+    {
+        fault found = fault_from_details(item);
+        counts.of[found.kind][found.severity]++;
+    }
+    json_array_foreach(json_object_get(summary, "hazards"), index, item) counts.missed_hazards +=
+        json_is_true(json_object_get(item, "no_response"));
+    json_array_foreach(json_object_get(summary, "unexamined"), index, item)
+    {
+        int kind = fault_name_index(fault_kind_names, json_string_value(item));
+        counts.unexamined |= kind >= 0 ? 1U << kind : 0;
+    }
+    return counts;
+}
+
+static size_t total_of(const fault_counts *counts, uint32_t kinds, fault_severity least)
+{
+    size_t total = 0;
+    for (fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+        for (fault_severity severity = least; severity < SEVERITY_COUNT && (kinds >> kind & 1U); severity++)
+            total += counts->of[kind][severity];
+    return total;
+}
+
+static void add_reason(GString *reason, const char *title, size_t count)
+{
+    if (count > 0)
+        g_string_append_printf(reason, "%s%s", reason->len > 0 ? " · " : "", title);
+    if (count > 1)
+        g_string_append_printf(reason, "\u00a0×%zu", count);
+}
+
+static json_t *grade_area(const area *graded, const fault_counts *counts)
+{
+    size_t missed = graded->counts_hazards ? counts->missed_hazards : 0;
+    g_autoptr(GString) reason = g_string_new(NULL);
+    for (fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++)
+        add_reason(reason, fault_title(kind), total_of(counts, graded->kinds & 1U << kind, SEVERITY_MINOR));
+    add_reason(reason, "No response to a hazard", missed);
+
+    size_t all = total_of(counts, graded->kinds, SEVERITY_MINOR);
+    const char *level = "clean", *grade = "No faults";
+    if (total_of(counts, graded->kinds, SEVERITY_DANGEROUS) > 0) {
+        level = "dangerous";
+        grade = "Not yet safe";
+    } else if (total_of(counts, graded->kinds, SEVERITY_SERIOUS) + missed > 0 || all >= REPEATED_MINORS) {
+        level = "serious";
+        grade = "Needs practice";
+    } else if (all > 0) {
+        level = "minor";
+        grade = "Nearly there";
+    } else if ((graded->kinds & ~counts->unexamined) == 0) {
+        level = "unexamined";
+        grade = "Not examined";
+    }
+    return json_pack("{ssssssss}", "area", graded->title, "grade", grade, "level", level, "reason", reason->str);
+}
+
+json_t *grades_of(const json_t *summary)
+{
+    fault_counts counts = count_faults(summary);
+    json_t *grades = json_array();
+    for (size_t i = 0; i < COUNT_OF(areas); i++)
+        json_array_append_new(grades, grade_area(&areas[i], &counts));
+    return grades;
+}
+
+json_t *grades_headline(const json_t *summary)
+{
+    fault_counts counts = count_faults(summary);
+    size_t all = total_of(&counts, UINT32_MAX, SEVERITY_MINOR);
+    size_t grave = total_of(&counts, UINT32_MAX, SEVERITY_SERIOUS),
+           dangerous = total_of(&counts, UINT32_MAX, SEVERITY_DANGEROUS);
+    const size_t amounts[SEVERITY_COUNT] = {all - grave, grave - dangerous, dangerous};
+    g_autoptr(GString) words = g_string_new(NULL);
+    size_t left = all;
+    for (int severity = SEVERITY_DANGEROUS; severity >= 0; severity--) {
+        left -= amounts[severity];
+        if (amounts[severity] > 0)
+            g_string_append_printf(words, "%s%zu %s", words->len == 0 ? "" : (left > 0 ? ", " : " and "),
+                                   amounts[severity], fault_severity_names[severity]);
+    }
+    g_string_append(words, all == 0 ? "No faults were marked" : (all == 1 ? " fault" : " faults"));
+    if (counts.missed_hazards > 0)
+        g_string_append_printf(words, "; no response to %zu %s", counts.missed_hazards,
+                               counts.missed_hazards == 1 ? "hazard" : "hazards");
+    return json_sprintf("%s.", words->str);
+}
+
+json_t *grades_advice(const json_t *summary)
+{
+    static const size_t weights[SEVERITY_COUNT] = {1, 4, 16};
+    fault_counts counts = count_faults(summary);
+    size_t weight_of[FAULT_OTHER] = {0};
+    for (fault_kind kind = 0; kind < FAULT_OTHER; kind++)
+        for (fault_severity severity = 0; severity < SEVERITY_COUNT; severity++)
+            weight_of[kind] += weights[severity] * counts.of[kind][severity];
+
+    json_t *advice = json_array();
+    while (json_array_size(advice) < MOST_ADVICE) {
+        fault_kind heaviest = 0;
+        for (fault_kind kind = 0; kind < FAULT_OTHER; kind++)
+            heaviest = weight_of[kind] > weight_of[heaviest] ? kind : heaviest;
+        if (weight_of[heaviest] == 0)
+            break;
+        json_array_append_new(advice,
+                              json_pack("{ssss}", "title", fault_title(heaviest), "advice", fault_advice(heaviest)));
+        weight_of[heaviest] = 0;
+    }
+    return advice;
+}

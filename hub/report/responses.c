@@ -1,0 +1,124 @@
+#include "report/responses.h"
+
+#include "report/wording.h"
+
+#include <string.h>
+
+#define PEDAL_USED 0.05
+#define SWERVE_DEG 15.0
+#define COLLISION_WITHIN_S 8.0
+#define SAME_ENCOUNTER_S 2.0
+
+/* The time at which a value passed `level` on its way to the point from the one before. */
+static double passing_s(const trace_point *point, double before, double value, double level)
+{
+    return before == value ? point->driven_s
+                           : mix(point[-1].driven_s, point->driven_s, clamp((level - before) / (value - before), 0, 1));
+}
+
+static void time_response(hazard_response *self, const account *drive)
+{
+    size_t first = account_point_at(drive, self->shown_t);
+    if (first == 0 || first == drive->points.count)
+        return;
+    const trace_point *start = &drive->points.items[first - 1];
+    double shown_s = fmax(start->driven_s, start[1].driven_s - (start[1].t - self->shown_t));
+    self->speed_m_s = start->speed_m_s;
+    self->was_off_throttle = start->throttle < PEDAL_USED;
+    self->was_braking = start->brake >= PEDAL_USED;
+    for (size_t i = first; i < drive->points.count; i++) {
+        const trace_point *point = &drive->points.items[i];
+        if (point->begins_run || point->driven_s > shown_s + COLLISION_WITHIN_S)
+            break;
+        self->has_collided |= point->has_collided;
+        if (point->driven_s > shown_s + RESPONSE_WITHIN_S || self->has_collided)
+            continue;
+        double turned_deg = fabsf(point->steer_deg - start->steer_deg);
+        if (isnan(self->release_s) && !self->was_off_throttle && point->throttle < PEDAL_USED)
+            self->release_s = fmax(0, passing_s(point, point[-1].throttle, point->throttle, PEDAL_USED) - shown_s);
+        if (isnan(self->brake_s) && !self->was_braking && point->brake >= PEDAL_USED)
+            self->brake_s = fmax(0, passing_s(point, point[-1].brake, point->brake, PEDAL_USED) - shown_s);
+        if (isnan(self->steer_s) && turned_deg >= SWERVE_DEG)
+            self->steer_s = fmax(
+                0, passing_s(point, fabsf(point[-1].steer_deg - start->steer_deg), turned_deg, SWERVE_DEG) - shown_s);
+    }
+}
+
+/* The first showing of that hazard, before it is fired again or the world is rewound. */
+static double time_shown(const account *drive, size_t fired_index)
+{
+    const recorded_event *fired = drive->events.items[fired_index];
+    for (size_t i = fired_index + 1; i < drive->events.count; i++) {
+        const recorded_event *event = drive->events.items[i];
+        if (event->driver != fired->driver ||
+            strcmp(text_in(event->details, "hazard"), text_in(fired->details, "hazard")) != 0)
+            continue;
+        if (event->attempt != fired->attempt || strcmp(event->kind, "hazard") == 0)
+            break;
+        if (strcmp(event->kind, "hazard_shown") == 0)
+            return event->t;
+    }
+    return NAN;
+}
+
+hazard_responses responses_to_hazards(const account *drive, stretch part)
+{
+    hazard_responses found = {0};
+    for (size_t i = 0; i < drive->events.count; i++) {
+        const recorded_event *event = drive->events.items[i];
+        if (!account_holds(drive, part, event, "hazard"))
+            continue;
+        hazard_response response = {.fired = event,
+                                    .hazard = text_in(event->details, "hazard"),
+                                    .side = text_in(event->details, "side"),
+                                    .shown_t = time_shown(drive, i),
+                                    .speed_m_s = NAN,
+                                    .release_s = NAN,
+                                    .brake_s = NAN,
+                                    .steer_s = NAN};
+        if (!isnan(response.shown_t))
+            time_response(&response, drive);
+        if (isnan(response.speed_m_s))
+            response.shown_t = NAN;
+        ARRAY_PUSH(&found, response);
+    }
+    return found;
+}
+
+bool response_is_missing(const hazard_response *self)
+{
+    return !isnan(self->shown_t) && !self->was_braking && isnan(self->release_s) && isnan(self->brake_s) &&
+           isnan(self->steer_s);
+}
+
+static double time_to_collision_s(const following *ahead)
+{
+    return ahead->id != 0 && ahead->gap_m < ENCOUNTER_WITHIN_S * ahead->closing_m_s ? ahead->gap_m / ahead->closing_m_s
+                                                                                    : NAN;
+}
+
+encounters responses_to_leaders(const account *drive, stretch part)
+{
+    encounters found = {0};
+    uint32_t last_id = 0;
+    double last_s = 0;
+    for (size_t i = account_outlook_at(drive, part.first);
+         i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
+        const outlook *view = &drive->outlooks.items[i];
+        double was_s = time_to_collision_s(&view->ahead[AS_IT_WAS]),
+               shown_s = time_to_collision_s(&view->ahead[AS_SHOWN]);
+        if (isnan(was_s) && isnan(shown_s))
+            continue;
+        double driven_s = drive->points.items[view->point].driven_s;
+        if (found.count == 0 || view->ahead[AS_IT_WAS].id != last_id || driven_s > last_s + SAME_ENCOUNTER_S)
+            ARRAY_PUSH(&found, (encounter){view->point, {NAN, NAN}});
+        last_id = view->ahead[AS_IT_WAS].id;
+        last_s = driven_s;
+        encounter *latest = &ARRAY_LAST(&found);
+        if (was_s < latest->least_ttc_s[AS_IT_WAS])
+            latest->point = view->point;
+        latest->least_ttc_s[AS_IT_WAS] = fmin(latest->least_ttc_s[AS_IT_WAS], was_s);
+        latest->least_ttc_s[AS_SHOWN] = fmin(latest->least_ttc_s[AS_SHOWN], shown_s);
+    }
+    return found;
+}
