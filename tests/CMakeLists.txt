@@ -33,3 +33,9 @@ causeway_test_program(convoy_station programs/convoy_station.c)
 foreach(user system.slow_link bench.slow_link bench.loss)
     add_dependencies(${user} convoy_station)
 endforeach()
+
+# The console in Chromium, once `./run test` has installed what drives it.
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/browser/node_modules")
+    add_test(NAME browser.class COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/class.test.js")
+    set_tests_properties(browser.class PROPERTIES LABELS browser TIMEOUT 600 ENVIRONMENT "CAUSEWAY_BIN=${PROJECT_BINARY_DIR}/bin")
+endif()

@@ -1,5 +1,6 @@
 causeway_folder(USES
     base
+    console
     demo
     export
     gateway

@@ -80,32 +80,18 @@ static error_t parse(int key, char *text, struct argp_state *state)
     }
 }
 
-static json_t *summary_to_json(import_summary *summary)
-{
-    json_t *object = json_pack("{ss ss ss ss sb}", "side", side_names[summary->side], "side_from", summary->side_reason,
-                               "country", summary->country, "unit", summary->uses_mph ? "mph" : "km/h", "flat", summary->is_flat);
-    json_object_set_new(object, "road_km", json_real(summary->road_km));
-    json_object_set_new(object, "lane_km", json_real(summary->lane_km));
-    json_object_set_new(object, "junctions", json_integer((json_int_t)summary->junctions));
-    json_object_set_new(object, "signalled_junctions", json_integer((json_int_t)summary->signalled_junctions));
-    json_object_set_new(object, "buildings", json_integer((json_int_t)summary->buildings));
-    json_object_set_new(object, "sectors", json_integer((json_int_t)summary->sectors));
-    json_object_set_new(object, "connected_share", json_real(summary->connected_share));
-    json_object_set_new(object, "guessed_limit_share", json_real(summary->guessed_limit_share));
-    json_object_set_new(object, "guessed_priorities", json_integer((json_int_t)summary->guessed_priorities));
-    json_object_set_new(object, "repairs", repairs_to_json(&summary->repaired));
-    return object;
-}
-
 static void print_summary(import_summary *summary, const char *city_path)
 {
     printf("Side       %s, going by %s\n", side_names[summary->side], summary->side_reason);
     printf("Roads      %.1f km, with %.1f km of lanes; %.0f%% can all reach each other\n", summary->road_km,
            summary->lane_km, 100 * summary->connected_share);
     printf("Limits     in %s; %.0f%% are guessed, from %s%s\n", summary->uses_mph ? "mph" : "km/h",
-           100 * summary->guessed_limit_share, *summary->country ? "the defaults for " : "common defaults", summary->country);
+           100 * summary->guessed_limit_share, *summary->country ? "the defaults for " : "common defaults",
+           summary->country);
     printf("Junctions  %zu, of which %zu have signals and %zu a guessed priority\n", summary->junctions,
            summary->signalled_junctions, summary->guessed_priorities);
+    if (summary->corrections > 0)
+        printf("Corrected  %zu limits and signs\n", summary->corrections);
     printf("Buildings  %zu, in %zu sectors\n", summary->buildings, summary->sectors);
     printf("Ground     %s\n", summary->is_flat ? "flat; for hills, give --elevation" : "with hills");
     if (summary->repaired.count > 0)
@@ -133,7 +119,7 @@ int command_import(int argc, char **argv)
     import_summary summary;
     bool is_imported = import_map(&wanted.options, &summary, &err);
     if (is_imported && wanted.wants_json)
-        cli_print_json(summary_to_json(&summary));
+        cli_print_json(import_summary_to_json(&summary));
     else if (is_imported)
         print_summary(&summary, wanted.options.city_path);
     ARRAY_FREE(&summary.repaired);

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/output.h"
 #include "base/stop.h"
+#include "console/flags.h"
 #include "demo/causal_demo.h"
 #include "gateway/gateway.h"
 #include "pupils/pupils.h"
@@ -39,6 +40,7 @@ enum {
 typedef struct request {
     server_options server;
     gateway gateway;
+    console_wish console;
     json_t *load; /* the command that sets up the first world */
     const char *city, *ready_path, *data;
     char *data_folder, *recording_path;
@@ -57,8 +59,8 @@ static const struct argp_option options[] = {
     {"listen", KEY_LISTEN, "ADDRESS", 0, "The one IPv4 address at which stations may join (default: all)", 0},
     {"port", KEY_PORT, "N", 0, "Where stations join; 0 picks a free port (default: 7420)", 0},
     {"data", KEY_DATA, "DIR", 0, DATA_FLAG_HELP, 0},
-    {"ready-file", KEY_READY_FILE, "FILE", 0, "Write the port and the join code here, as JSON, once stations can join",
-     0},
+    {"ready-file", KEY_READY_FILE, "FILE", 0,
+     "Write the ports, the join code and the token here, as JSON, once stations can join", 0},
     {"duration", KEY_DURATION, "S", 0, "End after this many seconds (default: at Ctrl-C)", 0},
     /* How a station starts its own hub: the outcome goes to standard output, and it ends with standard input. */
     {"private", KEY_PRIVATE, NULL, OPTION_HIDDEN, NULL, 0},
@@ -79,6 +81,7 @@ static error_t parse(int key, char *text, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &self->gateway;
+        state->child_inputs[1] = &self->console;
         return 0;
     case KEY_CITY:
         self->city = text;
@@ -133,26 +136,29 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
-static bool write_ready_file(const request *self, const server *hub, error *err)
+static bool write_ready_file(const request *self, const server *hub, const console *pages, error *err)
 {
     g_autofree char *recording_path = g_filename_display_name(self->recording_path);
     json_auto_t *ready = json_pack("{si ss ss}", "port", server_port(hub), "code", server_credentials(hub)->code,
                                    "recording", recording_path);
+    if (pages != NULL)
+        json_object_update_new(ready,
+                               json_pack("{ss ss}", "console", console_url(pages), "token", console_token(pages)));
     g_autofree char *text = json_dumps(ready, 0);
     return output_spares_input(self->ready_path, self->city, err) &&
            output_write(self->ready_path, text, strlen(text), 0600, err);
 }
 
-static bool announce(const request *self, const server *hub, error *err)
+static bool announce(const request *self, const server *hub, const console *pages, error *err)
 {
     uint16_t port = server_port(hub);
     const school_city *first = school_stage_at(server_school(hub), 0)->city;
-    if (self->ready_path != NULL && !write_ready_file(self, hub, err))
+    if (self->ready_path != NULL && !write_ready_file(self, hub, pages, err))
         return false;
     if (!self->server.is_private) {
         log_notice("serving %s, and recording to %s", first->name, self->recording_path);
         server_invite(hub);
-        return true;
+        return console_announce(pages, &self->console, err);
     }
     /* As a URI, because JSON cannot hold every file name. */
     g_autofree char *uri = g_filename_to_uri(first->path, NULL, NULL);
@@ -177,17 +183,24 @@ static void run(const request *self, server *hub)
 
 static bool serve(request *self, error *err)
 {
+    g_autofree char *running_url = self->console.wants_browser ? console_find_running(self->data_folder) : NULL;
+    if (running_url != NULL)
+        return console_show(self->data_folder, running_url, err);
     server *hub = server_open(&self->server, err);
     if (hub == NULL)
         return false;
     bool is_well = gateway_open(&self->gateway, hub, err);
     recorder_join_school(server_school(hub), self->recording_path);
+    console *pages = NULL;
+    if (is_well && !self->server.is_private)
+        is_well = (pages = console_open_as_wished(&self->console, hub, self->data_folder, err)) != NULL;
     is_well = is_well && server_begin(hub, self->load, err);
     stop_catch_signals();
-    is_well = is_well && announce(self, hub, err);
+    is_well = is_well && announce(self, hub, pages, err);
     if (is_well)
         run(self, hub);
     server_stop(hub);
+    console_close(pages);
     gateway_close(&self->gateway);
     server_close(hub);
     return is_well;
@@ -195,11 +208,12 @@ static bool serve(request *self, error *err)
 
 int command_serve(int argc, char **argv)
 {
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .children = (const struct argp_child[]){{.argp = &gateway_flags}, {0}},
-                                .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
-                                       "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
+    const struct argp parser = {
+        .options = options,
+        .parser = parse,
+        .children = (const struct argp_child[]){{.argp = &gateway_flags}, {.argp = &console_flags}, {0}},
+        .doc = "Runs a hub, which stations join to drive in one city together.\vExample:\n  "
+               "causeway-hub serve --city town.osm.pbf --hour 21 --rain 0.5"};
     json_auto_t *load = json_pack("{ss}", "do", "load");
     request wanted = {.server = {.port = DEFAULT_HUB_PORT, .key = {.is_kept = true, .listen_host = ANY_HOST}},
                       .load = load,

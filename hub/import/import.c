@@ -25,6 +25,7 @@ typedef struct importer {
     city_part old_map, old_terrain;
     osm_map map;
     customs place;
+    correction_list corrections;
     terrain *land;
     city *town;
     city_writer *writer;
@@ -73,6 +74,9 @@ static bool open_files(importer *self, error *err)
             return false;
     if (!options->map.bytes && (!output_spares_input(options->city_path, options->map.path, err) ||
                                 (path_holds_city(options->map.path) && !recall_old_city(self, err))))
+        return false;
+    g_autofree char *corrections_path = corrections_path_of(options->city_path);
+    if (!corrections_read(&self->corrections, corrections_path, err))
         return false;
     self->writer = city_writer_begin(options->city_path, err);
     return self->writer != NULL;
@@ -123,6 +127,7 @@ static void summarise(const importer *self)
     const city *town = self->town;
     import_summary *summary = self->summary;
     summary->side = town->side;
+    summary->corrections = self->corrections.count;
     summary->side_reason = self->place.side_reason;
     memcpy(summary->country, town->country, sizeof summary->country);
     summary->uses_mph = town->uses_mph;
@@ -140,7 +145,7 @@ static void summarise(const importer *self)
 static void build_network(void *context)
 {
     importer *self = context;
-    self->town = network_build(&self->map, &self->place, self->land, &self->summary->repaired);
+    self->town = network_build(&self->map, &self->place, self->land, &self->corrections, &self->summary->repaired);
 }
 
 static bool lay_roads(importer *self, error *err)
@@ -192,8 +197,28 @@ bool import_map(const import_options *options, import_summary *summary, error *e
     city_close(self.town);
     terrain_free(self.land);
     customs_free(&self.place);
+    ARRAY_FREE(&self.corrections);
     osm_map_free(&self.map);
     g_free(self.old_map.bytes);
     g_free(self.old_terrain.bytes);
     return is_compiled;
+}
+
+json_t *import_summary_to_json(import_summary *summary)
+{
+    json_t *object = json_pack("{ss ss ss ss sb}", "side", summary->side == DRIVE_ON_LEFT ? "left" : "right",
+                               "side_from", summary->side_reason, "country", summary->country, "unit",
+                               summary->uses_mph ? "mph" : "km/h", "flat", summary->is_flat);
+    json_object_set_new(object, "road_km", json_real(summary->road_km));
+    json_object_set_new(object, "lane_km", json_real(summary->lane_km));
+    json_object_set_new(object, "junctions", json_integer((json_int_t)summary->junctions));
+    json_object_set_new(object, "signalled_junctions", json_integer((json_int_t)summary->signalled_junctions));
+    json_object_set_new(object, "buildings", json_integer((json_int_t)summary->buildings));
+    json_object_set_new(object, "sectors", json_integer((json_int_t)summary->sectors));
+    json_object_set_new(object, "connected_share", json_real(summary->connected_share));
+    json_object_set_new(object, "guessed_limit_share", json_real(summary->guessed_limit_share));
+    json_object_set_new(object, "guessed_priorities", json_integer((json_int_t)summary->guessed_priorities));
+    json_object_set_new(object, "corrections", json_integer((json_int_t)summary->corrections));
+    json_object_set_new(object, "repairs", repairs_to_json(&summary->repaired));
+    return object;
 }

@@ -8,8 +8,10 @@
 #include "telemetry/formats.h"
 #include "transport/gate.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sodium.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -30,10 +32,11 @@ struct server {
     school *school;
     double zero_s; /* when the hub's clock read 0, on the monotonic one */
 
-    pthread_mutex_t lock; /* over the errand, which another thread sets and then waits for */
-    pthread_cond_t changed;
-    errand *_Atomic errand;
-    bool has_stopped;
+    /* The server's own thread takes no lock, which a caller of lower priority might be holding. */
+    pthread_mutex_t turn;   /* among the callers */
+    errand *_Atomic errand; /* NULL for none, and `no_more` once stopped */
+    errand no_more;
+    sem_t answered;
 
     uint8_t piece[CITY_PIECE_BYTES];
     uint8_t reply[DESK_MOST_BYTES + CITY_PIECE_BYTES];
@@ -94,8 +97,8 @@ server *server_open(const server_options *options, error *err)
     self->credentials = made;
     self->gate = opened;
     self->cities = library_create();
-    pthread_mutex_init(&self->lock, NULL);
-    pthread_cond_init(&self->changed, NULL);
+    pthread_mutex_init(&self->turn, NULL);
+    sem_init(&self->answered, 0, 0);
     uint64_t run = 0;
     randombytes_buf(&run, sizeof run);
     self->school = school_create(&(school_options){.outlet = {self, send_packet, note_joining, note_parting},
@@ -116,47 +119,40 @@ bool server_begin(server *self, const json_t *load, error *err)
 
 void server_stop(server *self)
 {
-    pthread_mutex_lock(&self->lock);
-    self->has_stopped = true;
-    self->errand = NULL;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    const errand *waiting = atomic_exchange(&self->errand, &self->no_more);
+    if (waiting != NULL && waiting != &self->no_more)
+        sem_post(&self->answered);
 }
 
 void server_close(server *self)
 {
     school_free(self->school);
     library_free(self->cities);
-    pthread_cond_destroy(&self->changed);
-    pthread_mutex_destroy(&self->lock);
+    sem_destroy(&self->answered);
+    pthread_mutex_destroy(&self->turn);
     g_free(self);
 }
 
 bool server_call(server *self, void (*work)(void *context, school *host), void *context)
 {
     errand asked = {work, context, false};
-    pthread_mutex_lock(&self->lock);
-    while (self->errand != NULL)
-        pthread_cond_wait(&self->changed, &self->lock);
-    if (!self->has_stopped)
-        self->errand = &asked;
-    while (self->errand == &asked)
-        pthread_cond_wait(&self->changed, &self->lock);
-    pthread_mutex_unlock(&self->lock);
+    errand *none = NULL;
+    pthread_mutex_lock(&self->turn);
+    if (atomic_compare_exchange_strong(&self->errand, &none, &asked))
+        TEMP_FAILURE_RETRY(sem_wait(&self->answered));
+    pthread_mutex_unlock(&self->turn);
     return asked.is_done;
 }
 
 static void run_errand(server *self)
 {
     errand *asked = self->errand;
-    if (asked == NULL)
+    if (asked == NULL || asked == &self->no_more)
         return;
     asked->work(asked->context, self->school);
-    pthread_mutex_lock(&self->lock);
     asked->is_done = true;
     self->errand = NULL;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    sem_post(&self->answered);
 }
 
 typedef struct command_errand {

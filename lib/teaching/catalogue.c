@@ -47,8 +47,14 @@ static void add_folder(catalogue *self, const char *folder, bool is_bundled)
 
 catalogue catalogue_list(void)
 {
+    g_autofree char *data_folder = path_in_data("");
+    return catalogue_list_in(data_folder);
+}
+
+catalogue catalogue_list_in(const char *data_folder)
+{
     catalogue all = {0};
-    g_autofree char *bundled = path_of_asset("scenarios"), *own = path_in_data("scenarios");
+    g_autofree char *bundled = path_of_asset("scenarios"), *own = g_build_filename(data_folder, "scenarios", NULL);
     add_folder(&all, bundled, true);
     add_folder(&all, own, false);
     if (all.count > 0)

@@ -17,3 +17,4 @@ typedef ARRAY(catalogue_entry) catalogue;
 
 /* The bundled ones first, each lot in its order. The caller frees it with ARRAY_FREE. */
 catalogue catalogue_list(void);
+catalogue catalogue_list_in(const char *data_folder); /* in place of the XDG one */

@@ -27,6 +27,8 @@ running_hub hub_start(const char *const *words)
     hub.port = (uint16_t)json_number_at(ready, "port");
     hub.address = text_of(LOOPBACK_HOST ":%u", hub.port);
     hub.code = text_of("%s", json_string_value(json_object_get(ready, "code")));
+    hub.console = text_of("%s", json_string_value(json_object_get(ready, "console")));
+    hub.token = text_of("%s", json_string_value(json_object_get(ready, "token")));
     if (g_strcmp0(g_getenv(JOIN_CODE_VARIABLE), hub.code) != 0)
         g_setenv(JOIN_CODE_VARIABLE, hub.code, TRUE);
     return hub;

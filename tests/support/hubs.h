@@ -10,6 +10,7 @@ typedef struct running_hub {
     uint16_t port;
     const char *address; /* as --hub takes it */
     const char *code;
+    const char *console, *token; /* its URL, which ends in a slash, and what support/api.h signs in with */
 } running_hub;
 
 /* Runs `causeway-hub serve` with these further words, such as COMMAND("--city", "pad"), on a free port unless they name

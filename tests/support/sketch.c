@@ -93,7 +93,7 @@ city *sketch_to_network(sketch *self)
     customs place;
     assert_that(customs_work_out(&place, &map, NULL, &err), "%s", err.message);
     terrain *land = terrain_create(&map, NULL, &err);
-    city *town = network_build(&map, &place, land, &report);
+    city *town = network_build(&map, &place, land, &(correction_list){0}, &report);
     if (town)
         town->index = lane_index_create(town);
     terrain_free(land);

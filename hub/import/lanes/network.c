@@ -1,6 +1,5 @@
 #include "lanes/network.h"
 
-
 #include "lanes/draft.h"
 
 #include <string.h>
@@ -56,9 +55,11 @@ static city *city_from(city_draft *draft, const osm_map *map, const country_cust
     return town;
 }
 
-city *network_build(const osm_map *map, const customs *place, const terrain *land, repairs *report)
+city *network_build(const osm_map *map, const customs *place, const terrain *land, const correction_list *corrections,
+                    repairs *report)
 {
     road_graph graph = road_graph_of(map, place, land, report);
+    graph_apply_corrections(&graph, corrections);
     g_autofree uint32_t *road_of_edge = g_new(uint32_t, graph.edges.count + 1);
     g_autofree uint32_t *junction_numbers = g_new(uint32_t, graph.junctions.count + 1);
     g_autofree uint32_t *first_crossings = g_new0(uint32_t, graph.edges.count + 1);
@@ -85,6 +86,6 @@ city *network_build(const osm_map *map, const customs *place, const terrain *lan
     }
     network_mark_core(town);
     network_place_starts(town, map, land);
-    
+
     return town;
 }

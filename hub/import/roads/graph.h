@@ -1,6 +1,7 @@
 /* The roads as a graph, on its way from a map's ways to a city's roads and junctions. */
 #pragma once
 
+#include "roads/corrections.h"
 #include "roads/path.h"
 #include "roads/terrain.h"
 #include "rules/profile.h"
@@ -82,6 +83,9 @@ typedef struct road_graph {
 /* Runs every step below. Afterwards each EDGE_ROAD's line runs from mouth to mouth, with heights. */
 road_graph road_graph_of(const osm_map *map, const customs *place, const terrain *land, repairs *report);
 void road_graph_free(road_graph *self);
+
+/* After the steps. One that fits no road is noted as a repair, under its number in the list made negative. */
+void graph_apply_corrections(road_graph *self, const correction_list *corrections);
 
 /* The steps, in order. */
 void graph_split_ways(road_graph *self);

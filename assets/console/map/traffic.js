@@ -1,0 +1,64 @@
+/* What moves and changes: traffic, signals and the drivers. */
+import { ARROW, INK, disc } from './pen.js';
+
+/** @typedef {import('./pen.js').Pen} Pen */
+/** @typedef {Pose & {name: string, colour: string}} Marker */
+
+const DRIVER_COLOURS = ['#0b62c4', '#b4460a', '#7a3fc0', '#0a7a55', '#b3236d', '#6b5d00', '#00718a', '#4a5568'];
+const SIGNALS_FROM_SCALE = 0.9;
+const SMALLEST_THING_PX = 3;
+
+/** @type {Record<string, [Path2D, string]>} told apart by shape as well as by colour */
+const SIGNAL_LOOKS = {
+  r: [new Path2D('M-4-4h8v8h-8z'), '#d12b20'],
+  a: [new Path2D('M0-5L5 4H-5z'), '#e09a00'],
+  g: [disc(4), '#16914f'],
+};
+
+/** @param {number} index among the drivers */
+export const driverColour = (index) => DRIVER_COLOURS[index % DRIVER_COLOURS.length];
+
+/**
+ * @param {Pen} pen
+ * @param {Chart} chart
+ * @param {string} aspects
+ */
+function drawSignals(pen, chart, aspects) {
+  for (const junction of chart.junctions.filter((each) => pen.sees(each))) {
+    for (const { signal, mouth } of junction.entries) {
+      if (aspects[signal]) pen.shape(mouth, ...SIGNAL_LOOKS[aspects[signal]]);
+    }
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Thing} thing
+ */
+function drawThing(pen, [, model, x, y, heading, length, width]) {
+  const [along, across] = [length, width].map((size) => Math.max(SMALLEST_THING_PX, size * pen.scale));
+  const isPerson = ['pedestrian', 'child', 'cyclist'].includes(model);
+  const body = isPerson ? disc(across * 0.8) : new Path2D(`M${-along / 2} ${-across / 2}h${along}v${across}h${-along}z`);
+  pen.shape({ x, y, heading }, body, isPerson ? '#c2710c' : '#66757d', 'transparent');
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Chart} chart
+ * @param {Overhead} overhead
+ * @param {Marker[]} drivers
+ */
+export function drawTraffic(pen, chart, overhead, drivers) {
+  if (pen.scale >= SIGNALS_FROM_SCALE) drawSignals(pen, chart, overhead.signals);
+  for (const thing of overhead.things) if (!thing[7] && pen.sees({ x: thing[2], y: thing[3] })) drawThing(pen, thing);
+  for (const driver of drivers) pen.shape(driver, ARROW, driver.colour);
+  /** @type {Point[]} */
+  const taken = [];
+  for (const { x, y, name, colour } of drivers) {
+    const at = pen.pixel({ x, y });
+    let lift = 22;
+    while (taken.some((other) => Math.abs(other.x - at.x) < 110 && Math.abs(other.y - (at.y - lift)) < 15)) lift += 4;
+    taken.push({ x: at.x, y: at.y - lift });
+    pen.write({ x, y }, name, { colour: colour || INK, lift });
+  }
+}

@@ -1,0 +1,179 @@
+/* A recording from above, with a timeline. */
+import { gauges } from '../class/gauges.js';
+import { askRewind } from '../class/world-actions.js';
+import { fill, h, icon, refill, setText } from '../kit/dom.js';
+import { select } from '../kit/forms.js';
+import { command, get } from '../kit/hub.js';
+import { live } from '../kit/live.js';
+import { addressOf, attempt, button, empty, go, heading, linkButton } from '../kit/widgets.js';
+import { cityTitle, clock, dateAndTime, lessonTitle, telling } from '../kit/words.js';
+import { drawTraffic, driverColour } from '../map/traffic.js';
+import { MapView } from '../map/view.js';
+import { standingEvents } from './recordings.js';
+
+const FRAME_MS = 80;
+const RUN_UP_S = 3;
+const SERVED_RECORDING = 'replayed';
+const MARKED_KINDS = ['fault', 'hazard', 'mark', 'rewind'];
+
+class Replay {
+  /** @type {Moment | null} */
+  moment = null;
+  isPlaying = false;
+  isFetching = false;
+  rate = 1;
+  shownTo = 0;
+  playButton = h('span');
+  time = h('span', { class: 'clock' });
+
+  /**
+   * @param {string} name
+   * @param {Recording} recording
+   * @param {Stage} stage
+   * @param {AbortSignal} signal
+   */
+  constructor(name, recording, stage, signal) {
+    this.name = name;
+    this.stage = stage;
+    this.t = stage.first_t;
+    this.drivers = recording.drivers.filter((driver) => driver.stage === stage.stage)
+      .map((driver, index) => ({ ...driver, colour: driverColour(index), dials: gauges() }));
+    this.events = standingEvents(recording).filter((event) => event.stage === stage.stage && telling(event));
+    this.view = new MapView(signal);
+    this.view.overlay = (pen, chart) => this.moment && drawTraffic(pen, chart, this.moment, this.markers());
+    this.slider = h('input', { type: 'range', min: 0, max: Math.ceil(stage.last_t - stage.first_t), step: 1, value: 0, 'aria-label': 'Moment',
+      input: () => this.seek(stage.first_t + this.slider.valueAsNumber), change: () => this.leadStations() });
+    const timer = setInterval(() => this.isPlaying && this.seek(this.t + (this.rate * FRAME_MS) / 1000), FRAME_MS);
+    signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  markers() {
+    return (this.moment?.drivers ?? []).flatMap((now) => this.drivers.filter(({ driver }) => driver === now.driver).map((who) => {
+      const shown = this.shownTo ? this.moment?.things.find(([id]) => id === now.id) : undefined;
+      return { ...who, ...now, ...(shown && { x: shown[2], y: shown[3], heading: shown[4] }) };
+    }));
+  }
+
+  /* A hub that is replaying this recording shows it on its stations too. */
+  leadStations() {
+    if (!live.state.replay || this.name !== SERVED_RECORDING) return;
+    attempt(() => command('replay', { t: this.t, rate: this.isPlaying ? this.rate : 0, driver: this.shownTo || undefined }));
+  }
+
+  /** @param {{t?: number, rate?: number, shownTo?: number}} wish */
+  change(wish) {
+    Object.assign(this, wish).seek(this.t);
+    this.leadStations();
+  }
+
+  /** @param {boolean} isPlaying */
+  setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    if (isPlaying && this.t >= this.stage.last_t) this.t = this.stage.first_t;
+    this.leadStations();
+    refill(this.playButton, isPlaying, () =>
+      button(isPlaying ? 'Pause' : 'Play', () => this.setPlaying(!isPlaying), { icon: isPlaying ? 'pause' : 'play', look: 'primary' }));
+  }
+
+  /** @param {number} t on the hub's clock */
+  seek(t) {
+    const { first_t, last_t } = this.stage;
+    this.t = Math.min(last_t, Math.max(first_t, t));
+    if (this.t === last_t) this.setPlaying(false);
+    this.slider.valueAsNumber = Math.round(this.t - first_t);
+    this.slider.setAttribute('aria-valuetext', clock(this.t - first_t));
+    setText(this.time, `${clock(this.t - first_t)} / ${clock(last_t - first_t)}`);
+    if (!this.isFetching) attempt(() => this.fetchMoments());
+  }
+
+  /* One request at a time, and always for the newest wish, so that dragging never builds a queue. */
+  async fetchMoments() {
+    this.isFetching = true;
+    try {
+      for (let fetched; fetched !== `${this.t} ${this.shownTo}`;) {
+        fetched = `${this.t} ${this.shownTo}`;
+        this.moment = await get('replay', { recording: this.name, stage: this.stage.stage, t: this.t, shown_to: this.shownTo });
+        this.show();
+      }
+    } catch (problem) {
+      this.setPlaying(false);
+      throw problem;
+    } finally {
+      this.isFetching = false;
+    }
+  }
+
+  show() {
+    if (!this.view.chart) return;
+    for (const { driver, dials } of this.drivers) {
+      dials.update(this.moment?.drivers.find((now) => now.driver === driver) ?? { speed: null }, this.view.chart.mph);
+    }
+    this.view.keepInView(this.markers());
+    this.view.redraw();
+  }
+
+  timeline() {
+    const { first_t, last_t } = this.stage;
+    const marks = this.events.filter(({ kind }) => MARKED_KINDS.includes(kind)).map((event) => {
+      const mark = h('i', { class: event.kind }, icon(telling(event)?.icon ?? 'flag'));
+      mark.style.left = `${(100 * (event.t - first_t)) / (last_t - first_t)}%`;
+      return mark;
+    });
+    const rates = [0.25, 1, 2, 4, 16].map((value) => ({ value, label: `${value}×` }));
+    const viewers = [{ value: 0, label: 'As it was' }, ...this.drivers.map(({ driver, name }) => ({ value: driver, label: `As shown to ${name}` }))];
+    return h('div', { class: 'panel transport' }, h('div', { class: 'timeline' }, h('div', {}, marks), this.slider),
+      h('div', { class: 'row' }, this.playButton, this.time,
+        select('Speed', 'rate', rates, 1, (rate) => this.change({ rate: Number(rate) })),
+        select('View', 'view', viewers, 0, (driver) => this.change({ shownTo: Number(driver) }))));
+  }
+
+  sidebar() {
+    const cards = this.drivers.map(({ name, colour, dials }) => {
+      const card = h('article', { class: 'card slim' }, h('header', {}, h('h2', {}, name)), dials.element);
+      card.style.setProperty('--driver', colour);
+      return card;
+    });
+    const lines = this.events.map((event) => h('li', { class: event.kind },
+      button(clock(event.t - this.stage.first_t), () => this.change({ t: event.t - RUN_UP_S }), { look: 'plain' }), icon(telling(event)?.icon ?? 'flag'),
+      h('span', {}, h('b', {}, `${this.drivers.find(({ driver }) => driver === event.driver)?.name ?? ''} `), telling(event)?.text)));
+    return h('div', { class: 'side' }, cards, lines.length > 0 && h('ol', { class: 'feed', 'aria-label': 'What happened' }, lines));
+  }
+}
+
+/**
+ * The world that is still playing this stage, if any.
+ * @param {string} name
+ * @param {Recording} recording
+ * @param {Stage} stage
+ */
+function liveWorldOf(name, recording, stage) {
+  const isNewest = recording.stages.findLast(({ world }) => world === stage.world) === stage;
+  return name === live.state.recording && isNewest ? live.state.worlds.find(({ id }) => id === stage.world) : undefined;
+}
+
+/** @type {Page} */
+export async function replayPage(query, signal) {
+  const name = query.get('recording') ?? '';
+  /** @type {[Recording, Lesson[]]} */
+  const [recording, lessons] = await Promise.all([get('recording', { recording: name }), get('lessons')]);
+  const stages = recording.stages.filter(({ stage }) => recording.drivers.some((driver) => driver.stage === stage));
+  const stage = stages.find((each) => each.stage === Number(query.get('stage'))) ?? stages.at(-1);
+  if (!stage) return empty('Nothing to replay', 'Nobody has driven in this session.');
+  const replay = new Replay(name, recording, stage, signal);
+  replay.view.setChart(await get('map', { recording: name, stage: stage.stage }));
+  replay.seek(Number(query.get('t') ?? Math.min(...replay.drivers.map(({ first_t }) => first_t))));
+  replay.setPlaying(false);
+  const parts = stages.map((each) => ({ value: each.stage, label: `${clock(each.first_t - recording.first_t)} ${lessonTitle(each.lesson, lessons)}` }));
+  const driveOn = () => {
+    const world = liveWorldOf(name, recording, stage);
+    if (!world) throw new Error('That lesson is no longer running.');
+    go('class');
+    askRewind(world, replay.moment?.world_t);
+  };
+  return fill(h('div', { class: 'workbench' }),
+    heading(`Replay: ${lessonTitle(stage.lesson, lessons)}`, `${dateAndTime(recording.began)} · ${cityTitle(stage.city)}`,
+      parts.length > 1 && select('Part', 'stage', parts, stage.stage, (number) => go('replay', { recording: name, stage: number })),
+      liveWorldOf(name, recording, stage) && button('Drive on from here', driveOn, { icon: 'rewind' }),
+      linkButton('Debriefs', addressOf('debrief', { recording: name }), 'page')),
+    h('div', { class: 'overview' }, replay.view.element, replay.timeline()), replay.sidebar());
+}

@@ -1,0 +1,339 @@
+/* A day with four real stations, from an empty data folder to the debriefs. Each step builds on the last. */
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, afterEach, before, describe, it } from 'node:test';
+import { Instructor, LAPTOP, TABLET } from './instructor.js';
+import { School, launchBrowser, until } from './school.js';
+
+const RIGS = ['Rig 1', 'Rig 2', 'Rig 3', 'Rig 4'];
+const PUPILS = ['O\'Néill, "Jo"', '<script>alert(1)</script>', '=1+1', '李明'];
+const CITY = 'Our town';
+
+const school = new School();
+const mapPath = join(school.folder, 'town.osm');
+let browser, teacher, page, hasFailed;
+
+/** A step is pointless, and slow to fail, once an earlier one has. */
+function step(name, body) {
+  it(name, async (context) => {
+    if (hasFailed) return context.skip();
+    hasFailed = true;
+    await body();
+    hasFailed = false;
+    return undefined;
+  });
+}
+
+const untilWorld = (what, holds) => school.untilState(`the world ${what}`, ({ worlds }) => holds(worlds[0]) && worlds[0]);
+const chart = () => school.ask(`map?${new URLSearchParams({ city: CITY })}`);
+const untilSettled = () => school.untilState('all had cars', ({ stations }) => stations.every(({ x, loading }) => x !== null && !loading));
+
+async function pickOnMap(...keys) {
+  await page.locator('.map-surface:focus').waitFor();
+  for (const key of keys) await page.keyboard.press(key);
+  await page.keyboard.press('Enter');
+}
+
+async function importMap(answers) {
+  await teacher.press('Import a map');
+  await teacher.answer({ 'Map file': { file: mapPath }, 'Name of the city': CITY, ...answers });
+  await page.getByRole('heading', { name: CITY }).waitFor();
+}
+
+describe('a class of four', () => {
+  before(async () => {
+    school.run('generate', '--size', '1', '-o', mapPath);
+    [browser] = await Promise.all([launchBrowser(), school.startHub('--city', 'pad')]);
+  });
+
+  after(async () => {
+    await browser?.close();
+    await school.close();
+  });
+
+  afterEach(() => assert.deepEqual(teacher?.errors.splice(0) ?? [], []));
+
+  step('is closed to a browser until it follows an invitation', async () => {
+    const { ways: [{ link }] } = await school.ask('commands', { do: 'pair' });
+    teacher = await Instructor.open(browser, school.ready.console, LAPTOP);
+    ({ page } = teacher);
+    await page.getByRole('heading', { name: 'You are not signed in' }).waitFor();
+    await page.goto(school.ready.console + new URL(link).hash);
+    await page.getByText('No station has joined yet').waitFor();
+    assert.equal(await page.locator('.stations code').last().textContent(), school.ready.code);
+    assert.doesNotMatch(page.url(), /invitation/);
+    await teacher.inspect('empty-class');
+  });
+
+  step('imports a map, and keeps corrections through a new import', async () => {
+    await teacher.visit('Cities');
+    await importMap();
+    const street = (await chart()).roads.find(({ name, line }) => name && Math.hypot(line[0] - line.at(-2), line[1] - line.at(-1)) > 60).name;
+    await teacher.fill({ 'Go to a street': { choose: street } }, page);
+    await page.locator('.map-surface').press('Enter');
+    await teacher.answer({ 'Speed limit': 15 });
+    await teacher.inspect('cities');
+    await teacher.press('Save the corrections');
+    await teacher.answer();
+    await importMap({ 'Replace a city': true });
+    const { roads, mph } = await chart();
+    const limits = roads.filter(({ name }) => name === street).map(({ limit_kmh, guessed }) => [limit_kmh, guessed]);
+    assert.deepEqual(limits, limits.map(() => [mph ? 24.1 : 15, false]));
+  });
+
+  step('corrects a priority on the map', async () => {
+    const { junctions, box } = await chart();
+    const middle = { x: (box[0] + box[2]) / 2, y: (box[1] + box[3]) / 2 };
+    const away = ({ x, y }) => Math.hypot(x - middle.x, y - middle.y);
+    const [chosen] = junctions.filter(({ has_signs, entries }) => has_signs && entries.some(({ sign }) => sign !== 'stop')).sort((a, b) => away(a) - away(b));
+    const { width, height } = await page.locator('.map-surface').boundingBox();
+    const scale = 2 ** (Math.floor(4 * Math.log2(Math.min((width - 120) / (box[2] - box[0]), (height - 120) / (box[3] - box[1])))) / 4);
+    await page.locator('.map-surface').click({ position: { x: width / 2 + (chosen.x - middle.x) * scale, y: height / 2 - (chosen.y - middle.y) * scale } });
+    await teacher.dialog.getByRole('button', { name: 'Set the priority' }).waitFor();
+    for (const arm of await teacher.dialog.locator('select').all()) await arm.selectOption({ label: 'Must stop' });
+    await teacher.answer();
+    await teacher.press('Save the corrections');
+    await teacher.answer();
+    const corrected = (await chart()).junctions.find(({ x, y }) => x === chosen.x && y === chosen.y);
+    assert.deepEqual([corrected.guessed, ...corrected.entries.map(({ sign }) => sign)], [false, ...chosen.entries.map(() => 'stop')]);
+  });
+
+  step('saves a start, a route and a hazard as a lesson', async () => {
+    await teacher.visit('Lessons');
+    await teacher.press('Make a lesson');
+    await teacher.fill({ Title: 'Round the block', City: { choose: CITY } }, page);
+    await until('the map changed', async () => await page.locator('.map').getAttribute('data-city') === (await chart()).hash);
+    await teacher.press('Add a start');
+    await pickOnMap();
+    await teacher.press('Add a route point');
+    await page.locator('.map-surface').click({ position: { x: 620, y: 200 } });
+    await teacher.press('Add a hazard');
+    await page.locator('.map-surface').click({ position: { x: 560, y: 250 } });
+    await teacher.answer({ 'A tyre bursts': true });
+    await teacher.inspect('editor');
+    await teacher.press('Save');
+    await page.getByRole('article', { name: 'Round the block' }).waitFor();
+    await teacher.inspect('lessons');
+    const { seats, events } = await school.ask('lesson?name=round-the-block');
+    assert.deepEqual([seats.length, seats[0].route.length, events[0].do[0].kind], [1, 1, 'tyre_burst']);
+  });
+
+  step('lists pupils whose names look like markup or formulas', async () => {
+    await teacher.visit('Pupils');
+    for (const [index, name] of PUPILS.slice(0, 3).entries()) {
+      await teacher.press('Add a pupil');
+      await teacher.fill({ Name: name });
+      if (index === 2) await teacher.dialog.locator('summary').press('Enter');
+      await teacher.answer(index === 2 ? { 'Strength of the wheel': 40 } : {});
+      await page.getByRole('cell', { name, exact: true }).waitFor();
+    }
+    await teacher.inspect('pupils');
+  });
+
+  step('seats them at four stations', async () => {
+    school.startStation(RIGS[0], '--autopilot', '--size', '256x144', '--quality', 'low', '--mirrors', 'off', '--draw-distance', '100');
+    for (const rig of RIGS.slice(1)) school.startStation(rig, '--autopilot', '--headless');
+    await teacher.visit('Class');
+    for (const [index, rig] of RIGS.entries()) {
+      await teacher.press('Pupil', teacher.card(rig));
+      await teacher.answer(index < 3 ? { Pupil: { choose: PUPILS[index] } } : { 'new pupil': PUPILS[index] });
+      await teacher.card(rig).getByRole('heading', { name: PUPILS[index], exact: true }).waitFor();
+    }
+    await school.untilStation('Rig 3', 'had its profile', ({ has_profile }) => has_profile);
+  });
+
+  step('gives each a world, and pauses one alone', async () => {
+    await teacher.press('Choose a lesson');
+    await teacher.answer({ 'The class drives': { choose: 'Each in a world of their own' } });
+    await teacher.press('Start all');
+    await school.untilState('four worlds ran', ({ worlds }) => worlds.filter(({ paused }) => !paused).length >= 4);
+    await teacher.fill({ 'World of': { choose: PUPILS[3] } }, page);
+    await teacher.press('Pause');
+    await school.untilState('one was paused', ({ worlds, stations }) =>
+      stations.every(({ world, station }) => worlds.find(({ id }) => id === world).paused === (station === 'Rig 4')));
+  });
+
+  step('starts the saved lesson for the whole class', async () => {
+    await teacher.press('Choose a lesson');
+    await teacher.fill({ 'Round the block': true });
+    await teacher.inspect('choose');
+    await teacher.answer();
+    await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].city.includes(CITY));
+    await untilSettled();
+    await teacher.press('Start');
+    await school.untilStation('Rig 1', 'moved', ({ speed }) => speed > 1);
+    await until('its picture came', () => teacher.card('Rig 1').locator('img').evaluate(({ naturalWidth }) => naturalWidth > 0));
+    await teacher.card('Rig 1').getByText('frames/s').waitFor();
+  });
+
+  step('sets the weather, speaks, marks, and fires a hazard', async () => {
+    await teacher.press('Weather and traffic');
+    await teacher.answer({ 'Time of day': 15, Rain: 0.5, Traffic: 70 });
+    await untilWorld('was wet', ({ hour, rain, traffic }) => hour === 15 && rain === 0.5 && traffic === 70);
+    await teacher.press('Say to all');
+    await teacher.answer({ Message: 'Lights on, please.' });
+    await teacher.press('Say', teacher.card('Rig 2'));
+    await teacher.answer({ Message: 'Mind your speed.', 'Write only': true });
+    await teacher.press('Mark');
+    await teacher.answer({ 'What to remember': 'A good look' });
+    await teacher.press('Hazard', teacher.card('Rig 2'));
+    await teacher.answer({ 'A tyre bursts': true });
+    await teacher.more('Rig 1', 'Add a fault…');
+    await teacher.answer({ 'What happened': 'One hand on the wheel' });
+    await school.untilRecorded('the word to one', ({ details }) => details.text === 'Mind your speed.' && details.station && !details.speak);
+    await school.untilRecorded('the word to all', ({ details }) => details.text === 'Lights on, please.' && !details.station && details.speak);
+    await school.untilRecorded('the mark', ({ kind, details }) => kind === 'mark' && details.text === 'A good look');
+    await school.untilRecorded('the hazard', ({ details }) => details.do === 'hazard' && details.kind === 'tyre_burst');
+    await page.locator('.feed').getByText('One hand on the wheel').waitFor();
+    await teacher.inspect('class');
+  });
+
+  step('cuts every wheel’s force, and adds delay to one link', async () => {
+    await teacher.press('Cut all force');
+    await school.untilState('no wheel had force', ({ stations }) => stations.every(({ force }) => !force));
+    await teacher.press('Switch it back on');
+    await school.untilState('every wheel had force', ({ stations }) => stations.every(({ force }) => force));
+    await teacher.more('Rig 4', 'Add delay to the link…');
+    await teacher.answer({ Delay: 100 });
+    await school.untilStation('Rig 4', 'was delayed', ({ rtt_ms }) => rtt_ms > 150);
+  });
+
+  step('pauses, rewinds and drives on', async () => {
+    await untilWorld('had run a while', ({ world_t }) => world_t > 4);
+    await teacher.press('Pause');
+    await untilWorld('paused', ({ paused }) => paused);
+    await teacher.press('Rewind');
+    await teacher.answer({ 'Go back to': 3 });
+    await untilWorld('went back', ({ attempt, world_t }) => attempt === 1 && world_t <= 3);
+    await teacher.press('Resume');
+    await untilWorld('ran again', ({ paused }) => !paused);
+  });
+
+  step('hitches a tow, links dual controls, and moves and resets a car', async () => {
+    await teacher.more('Rig 2', 'Hitch a tow…');
+    await teacher.answer({ 'Towed by': { choose: PUPILS[0] } });
+    await school.untilRecorded('the tow', ({ kind, details }) => kind === 'coupled' && details.front);
+    await teacher.more('Rig 3', 'Dual controls…');
+    await teacher.answer({ 'The instructor sits at': { choose: PUPILS[3] }, 'Link the two wheels': true });
+    await teacher.card('Rig 3').getByText(`Dual controls with ${PUPILS[3]}`).waitFor();
+    await teacher.more('Rig 3', 'Unhitch');
+    await school.untilStation('Rig 3', 'was free', ({ coupling }) => !coupling);
+    await teacher.more('Rig 3', 'Move it…');
+    await page.locator('.map-surface').click({ position: { x: 30, y: 90 } });
+    const { details: goal } = await school.untilRecorded('the move', ({ details }) => details.do === 'move');
+    await school.untilStation('Rig 3', 'was there', ({ x, y }) => Math.hypot(x - goal.x, y - goal.y) < 60);
+    await teacher.more('Rig 3', 'Put it back on the road');
+    await school.untilRecorded('the reset', ({ details }) => details.do === 'reset');
+    await teacher.press('Objects');
+    await teacher.answer();
+    await pickOnMap();
+    await school.untilRecorded('the cone', ({ details }) => details.do === 'prop' && details.kind === 'cone');
+  });
+
+  step('ends, and hands over a debrief with a note and without a dismissed fault', async () => {
+    await teacher.press('End');
+    await teacher.answer();
+    await teacher.press('Debriefs');
+    const drives = page.getByLabel('Drive', { exact: true });
+    await drives.selectOption(await drives.locator('option', { hasText: `${PUPILS[0]} · Round the block` }).last().getAttribute('value'));
+    await page.getByRole('heading', { name: `Debrief: ${PUPILS[0]}` }).waitFor();
+    const sheet = page.frameLocator('iframe').locator('body');
+    await sheet.getByText('One hand on the wheel').first().waitFor();
+    await teacher.press('Add a note');
+    await teacher.answer({ Note: '<b>Well done</b>' });
+    await sheet.getByText('<b>Well done</b>').waitFor();
+    await teacher.inspect('debrief');
+    await teacher.press('Dismiss', page.locator('.items li', { hasText: 'Something else' }).or(page.locator('.items li').first()).first());
+    await teacher.answer();
+    await school.untilRecorded('the dismissal', ({ kind }) => kind === 'dismissal');
+    await teacher.press('Add a fault');
+    await teacher.answer({ Fault: { choose: 'Did not look' }, 'What happened': 'No mirror check' });
+    await sheet.getByText('No mirror check').first().waitFor();
+    const saved = await teacher.download('Save as a file');
+    assert.match(saved.name, /^debrief-O-Néill-Jo-[\d-]+\.html$/);
+    assert.match(readFileSync(saved.path, 'utf8'), /&lt;b&gt;Well done/);
+    if (process.env.CAUSEWAY_PICTURES) {
+      const paper = await browser.newPage();
+      await paper.setContent(readFileSync(saved.path, 'utf8'));
+      await paper.pdf({ path: join(process.env.CAUSEWAY_PICTURES, 'debrief.pdf'), format: 'A4' });
+    }
+    await teacher.press('Compare with another');
+    await teacher.dialog.getByLabel('Drive').selectOption(await drives.locator('option', { hasText: PUPILS[1] }).last().getAttribute('value'));
+    await teacher.answer();
+    await sheet.getByText(PUPILS[1]).first().waitFor();
+  });
+
+  step('replays the drive, as it was and as shown', async () => {
+    await teacher.visit('Recordings');
+    await teacher.inspect('recordings');
+    assert.match((await teacher.download('Spreadsheets')).name, /\.zip$/);
+    await teacher.press('Replay');
+    await page.getByRole('heading', { name: 'Replay: Round the block' }).waitFor();
+    await teacher.press('Play');
+    await until('a car moved', async () => (await page.locator('.speed b').allTextContents()).some((speed) => Number(speed) > 0));
+    await teacher.press('Pause');
+    await teacher.fill({ Moment: 6, View: { choose: `As shown to ${PUPILS[1]}` } }, page);
+    await page.getByText(/^0:06 \//).waitFor();
+    await teacher.inspect('replay');
+  });
+
+  step('pairs a tablet under TLS', async () => {
+    await teacher.visit('Settings');
+    await teacher.inspect('settings');
+    const [reply] = await Promise.all([page.waitForResponse('**/api/commands?'), teacher.press('Pair a tablet')]);
+    const { ways: [{ link }] } = await reply.json();
+    await teacher.dialog.getByRole('img', { name: 'The code to scan' }).waitFor();
+    await teacher.inspect('pairing');
+    await teacher.press('Done');
+    assert.match(link, /^https:\/\/127\.0\.0\.2:/);
+    const tablet = await Instructor.open(browser, link, TABLET);
+    await tablet.more('Rig 4', 'Remove the station…');
+    await tablet.answer();
+    await tablet.card('Rig 4').waitFor({ state: 'detached' });
+    await school.untilState('three were left', ({ stations }) => stations.length === 3);
+    assert.deepEqual(tablet.errors, []);
+    await tablet.page.close();
+  });
+
+  step('backs up, exports and erases a pupil, and restores', async () => {
+    const backup = await teacher.download('Save a backup');
+    await teacher.visit('Pupils');
+    await teacher.press('Progress', page.getByRole('row', { name: PUPILS[3] }));
+    await page.getByRole('heading', { name: 'Drives', exact: true }).waitFor();
+    await teacher.inspect('pupil');
+    assert.equal((await teacher.download('Export their data')).name, 'pupil-李明.zip');
+    await teacher.press('Erase');
+    await teacher.answer();
+    const names = async () => (await school.ask('pupils')).map(({ name }) => name).sort();
+    assert.deepEqual(await names(), PUPILS.slice(0, 3).sort());
+    await teacher.visit('Settings');
+    await teacher.press('Restore');
+    await teacher.answer({ 'Backup file': { file: backup.path } });
+    assert.deepEqual(await names(), [...PUPILS].sort());
+  });
+
+  step('steps through a study, and aborts a trial', async () => {
+    await teacher.visit('Studies');
+    await teacher.press('Make a study');
+    await teacher.answer({ Title: 'Two goes', Lesson: { choose: 'Round the block' }, Participants: 'P01\nP02', 'Condition 1': 'first', 'Condition 2': 'second' });
+    await teacher.press('Open');
+    await page.getByText('0 of 4 trials completed').waitFor();
+    await teacher.press('Start the next trial');
+    await page.getByRole('cell', { name: 'Running' }).waitFor();
+    await teacher.inspect('studies');
+    await teacher.press('Abort this trial');
+    await school.untilState('the trial was aborted', ({ study }) => study.current.status === 'aborted');
+  });
+
+  step('closes the hub cleanly, and says that it has gone', async () => {
+    await teacher.visit('Settings');
+    assert.deepEqual(teacher.errors, []);
+    await teacher.press('Close the hub');
+    await teacher.answer();
+    assert.deepEqual(await school.hub.ended, [0, null]);
+    await page.getByText('The hub does not answer').waitFor();
+    await page.close();
+    teacher.errors = teacher.errors.filter((text) => !text.includes('net::ERR_'));
+  });
+});
