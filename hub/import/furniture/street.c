@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define POLE_SETBACK_M 0.55 /* from the kerb */
+#define ASIDE_SETBACK_M 1.7 /* likewise, out of the line of sight to a signal or a stop sign */
 #define POLE_ROOM_M 0.3
 #define POLE_SPACING_M 0.9
 #define SEARCH_STEP_M 1.5
@@ -68,7 +69,12 @@ static bool place_by_kerb(arm_view way, road_hand hand, double back_m, scenery_f
 {
     for (int step = 0; step < SEARCH_STEPS; step++) {
         line_pose pose = kerb_pose(way, hand, back_m + step * SEARCH_STEP_M, POLE_SETBACK_M);
-        if (is_crowded(way.site, xy_of(pose.at), POLE_SPACING_M) || !has_standing_room(way.site, pose.at, POLE_ROOM_M))
+        bool must_yield = !is_control(&fixture);
+        if (must_yield && hides_a_control(way.site, xy_of(pose.at)))
+            pose = kerb_pose(way, hand, back_m + step * SEARCH_STEP_M, ASIDE_SETBACK_M);
+        if (is_crowded(way.site, xy_of(pose.at), POLE_SPACING_M) ||
+            !has_standing_room(way.site, pose.at, POLE_ROOM_M) ||
+            (must_yield && hides_a_control(way.site, xy_of(pose.at))))
             continue;
         fixture.heading_rad = (float)angle_wrap(xy_heading(pose.forward) + fixture.heading_rad);
         add_fixture(way.site, fixture, pose.at);

@@ -365,6 +365,27 @@ TEST(a_stop_sign_stands_on_the_drivers_kerb_and_faces_the_driver)
     }
 }
 
+TEST(no_entry_signs_stand_clear_of_the_view_of_a_one_way_streets_signals)
+{
+    sketch drawn = sketch_begin(IN_GERMANY);
+    sketch_node(&drawn, "0,100", "highway=traffic_signals");
+    sketch_way(&drawn, "-150,100 0,100 150,100", "highway=primary");
+    sketch_way(&drawn, "0,-100 0,100", STREET "&oneway=yes");
+    built town = build(&drawn);
+    const scenery_fixture *end = town.fixtures.items + town.fixtures.count;
+    size_t count = 0;
+    for (const scenery_fixture *sign = town.fixtures.items; sign < end; sign++) {
+        if (sign->kind != FIXTURE_SIGN || sign->sign != SIGN_NO_ENTRY)
+            continue;
+        count++;
+        for (const scenery_fixture *head = town.fixtures.items; head < end; head++)
+            if (head->kind == FIXTURE_SIGNAL && head->position[1] > sign->position[1] && head->position[1] < 97)
+                assert_between(fabsf(head->position[0] - sign->position[0]), 0.8, INFINITY);
+    }
+    assert_int_equal(count, 2);
+    demolish(&town);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -381,6 +402,7 @@ int main(void)
         cmocka_unit_test(a_centre_line_is_double_yellow_in_kansas_and_broken_white_in_germany),
         cmocka_unit_test(a_car_park_has_bays_where_it_has_room_unless_it_is_unmarked),
         cmocka_unit_test(a_crossing_under_a_bridge_stays_off_the_bridge),
+        cmocka_unit_test(no_entry_signs_stand_clear_of_the_view_of_a_one_way_streets_signals),
         cmocka_unit_test(a_stop_sign_stands_on_the_drivers_kerb_and_faces_the_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
