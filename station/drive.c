@@ -176,6 +176,7 @@ double drive_catch_up(drive *self, double monotonic_s)
             self->ordered_city = offer;
         }
         tethers_take(self->tethers, &item);
+        passenger_take(&self->onlooker, &item);
         neighbours_take(self->others, &item, world_view_advance(&self->world, monotonic_s));
     }
     return world_view_advance(&self->world, monotonic_s);
@@ -230,6 +231,7 @@ void drive_close(drive *self)
     tethers_free(self->tethers);
     if (self->link != NULL)
         link_close(self->link);
+    passenger_release(&self->onlooker);
     ARRAY_FREE(&self->script);
     g_free(self);
 }

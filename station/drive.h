@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cockpit/neighbours.h"
+#include "cockpit/passenger.h"
 #include "cockpit/world_view.h"
 #include "feel/tethers.h"
 #include "station/options.h"
@@ -29,6 +30,7 @@ typedef struct drive {
     /* The frame loop's own picture of the world. */
     world_view world;
     neighbours *others;
+    passenger onlooker; /* for a spectator */
     tethers *tethers;
     double viewpoint_sent_s, health_sent_s;
 

@@ -27,7 +27,6 @@ typedef struct frame_loop {
     scene_car car;
     shown_things things;
     double display_s;
-    uint32_t followed_id; /* by a spectator; 0 for nobody */
     size_t added_delay;
     uint32_t flashes;
     coupling_role coupled_as;
@@ -40,19 +39,14 @@ static void set_paused(frame_loop *self, bool is_paused)
     drive_set_paused(self->journey, is_paused);
 }
 
-static scene_camera camera_over(const motion_state *state)
-{
-    return camera_overlooking((city_place){state->position, state->heading_rad});
-}
-
 static void change_view(frame_loop *self)
 {
     scene_camera *camera = &self->scene.camera;
     if (self->journey->control == NULL) {
-        const shown_thing *next = camera_driver_after(self->things, self->followed_id);
-        self->followed_id = next != NULL ? next->id : 0;
+        passenger_next_view(&self->journey->onlooker, self->things);
     } else if (camera->kind == CAMERA_CHASE) {
-        *camera = camera_over(&self->car.thing.state);
+        const motion_state *car = &self->car.thing.state;
+        *camera = camera_overlooking((city_place){car->position, car->heading_rad});
     } else {
         camera->kind = camera->kind == CAMERA_SEAT ? CAMERA_CHASE : CAMERA_SEAT;
     }
@@ -130,15 +124,6 @@ static void move_free_camera(frame_loop *self, double elapsed_s)
     camera_fly(&self->scene.camera, push, elapsed_s);
 }
 
-static void follow_driver(frame_loop *self)
-{
-    const shown_thing *followed =
-        self->followed_id != 0 ? camera_driver_after(self->things, self->followed_id - 1) : NULL;
-    self->followed_id = followed != NULL ? followed->id : 0;
-    if (followed != NULL)
-        self->scene.camera = camera_over(&followed->state);
-}
-
 static double world_t_at(const void *context, xy place)
 {
     const drive *journey = context;
@@ -199,9 +184,10 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
     }
     if (!drive_observe(self->journey, &viewer, self->display_s, &self->things, err))
         return false;
-    follow_driver(self);
     shown->things = self->things.items;
     shown->thing_count = self->things.count;
+    if (sample == NULL)
+        passenger_compose(&self->journey->onlooker, self->things, elapsed_s, shown);
     shown->line_count = 0;
     if (self->explains_network)
         explanation_draw(self->explanation, self->journey->others, &viewer, shown);

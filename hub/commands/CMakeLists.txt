@@ -10,6 +10,7 @@ causeway_folder(USES
     motion
     pupils
     record
+    replay
     server
     tables
     reckon

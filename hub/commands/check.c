@@ -3,6 +3,7 @@
 #include "base/cli.h"
 #include "city/store.h"
 #include "motion/vehicle_spec.h"
+#include "recording/recording.h"
 
 #include <glib.h>
 
@@ -36,12 +37,14 @@ static bool check_vehicle(const char *path, error *err)
 
 static const checker checkers[] = {
     {"city", ".city", check_city},
+    {"recording", RECORDING_SUFFIX, recording_check},
     {"vehicle", ".ini", check_vehicle},
 };
 
 static const checker *checker_for(const char *path)
 {
-    g_autofree char *name = g_ascii_strdown(path_holds_city(path) ? ".city" : path, -1);
+    const char *suffix = path_holds_recording(path) ? RECORDING_SUFFIX : path;
+    g_autofree char *name = g_ascii_strdown(path_holds_city(path) ? ".city" : suffix, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(checkers); i++)
         if (g_str_has_suffix(name, checkers[i].suffix))
             return &checkers[i];
@@ -70,18 +73,21 @@ static error_t parse(int key, char *text, struct argp_state *state)
 int command_check(int argc, char **argv)
 {
     const struct argp_option options[] = {{"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0}, {0}};
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .args_doc = "FILE",
-                                .doc = "Checks that a city or a vehicle is whole and can be used.\vExample:\n  "
-                                       "causeway-hub check dublin.city"};
+    const struct argp parser = {
+        .options = options,
+        .parser = parse,
+        .args_doc = "FILE",
+        .doc = "Checks that a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
+               "causeway-hub check dublin.city"};
     request wanted = {0};
     cli_parse(&parser, argc, argv, &wanted);
 
     error err;
     const checker *chosen = checker_for(wanted.path);
     if (!chosen)
-        error_set(&err, "%s is not a city (.city) or a vehicle (.ini); to try a map, import it", wanted.path);
+        error_set(&err,
+                  "%s is not a city (.city), a recording (.recording) or a vehicle (.ini); to try a map, import it",
+                  wanted.path);
     if (!chosen || !chosen->check(wanted.path, &err))
         return cli_fail(&err);
     g_autofree char *name = g_utf8_make_valid(wanted.path, -1);

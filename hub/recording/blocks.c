@@ -200,10 +200,9 @@ static void check_journal(recording *self)
 
 bool recording_check(const char *path, error *err)
 {
-    recording *self = recording_open(path, err);
+    recording *self = recording_open_still(path, err);
     if (self == NULL)
         return false;
-    database_run(&self->file, "BEGIN", NULL);
     if (database_number(&self->file, "SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'", NULL) > 0)
         database_note_damage(&self->file, "its pages");
     for (size_t index = 0; index < self->drivers.count; index++)

@@ -1,4 +1,4 @@
-/* An open recording. Private to this folder. */
+/* An open recording. Private to this folder, and to the comparison that verifies one. */
 #pragma once
 
 #include "recording/batch.h"

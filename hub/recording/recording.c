@@ -152,7 +152,7 @@ static void sum_up(recording *self)
     self->blocks = g_new0(sample_block, self->drivers.count);
 }
 
-recording *recording_open(const char *path, error *err)
+recording *recording_open_still(const char *path, error *err)
 {
     recording *self = g_new0(recording, 1);
     self->coder = column_coder_create();
@@ -164,13 +164,20 @@ recording *recording_open(const char *path, error *err)
         read_settings(self);
         read_drivers(self);
         read_events(self);
-        database_run(&self->file, "COMMIT", NULL);
         sum_up(self);
         if (database_is_well(&self->file, err))
             return self;
     }
     recording_close(self);
     return NULL;
+}
+
+recording *recording_open(const char *path, error *err)
+{
+    recording *self = recording_open_still(path, err);
+    if (self != NULL)
+        database_run(&self->file, "COMMIT", NULL);
+    return self;
 }
 
 void recording_close(recording *self)

@@ -82,6 +82,9 @@ char *recording_name(const char *path);
 
 /* Refuses any other kind of file, and a newer format. NULL on failure. */
 recording *recording_open(const char *path, error *err);
+
+/* The same, but it goes on seeing the file as it was, whatever a hub adds. The hub's log grows until it is closed. */
+recording *recording_open_still(const char *path, error *err);
 void recording_close(recording *self);
 
 /* Valid until the recording is closed. */

@@ -149,7 +149,8 @@ static void play_input(school *host, const journal_entry *entry)
 static bool play_entry(rerun *self)
 {
     journal_entry entry;
-    if (!journal_read(&self->clock, &self->journal, &entry) || (entry.kind == JOURNAL_BEGINNING) != (self->host == NULL))
+    if (!journal_read(&self->clock, &self->journal, &entry) ||
+        (entry.kind == JOURNAL_BEGINNING) != (self->host == NULL))
         return false;
     if (entry.kind == JOURNAL_BEGINNING)
         begin(self, &entry);
@@ -234,15 +235,15 @@ static bool verify(recording *original, verification *tally, error *err)
     g_autofree char *our_build = journal_build_name();
     return is_verified ||
            error_set(err, "%s is not reproduced: %s%s", path, err->message,
-                     strcmp(its_build, our_build) != 0 ? "; another build of Causeway made it, so verify it with that" : "");
+                     strcmp(its_build, our_build) != 0 ? "; another build of Causeway made it, so verify it with that"
+                                                       : "");
 }
 
 bool recording_verify(const char *path, verification *tally, error *err)
 {
-    recording *original = recording_open(path, err);
+    recording *original = recording_open_still(path, err);
     if (original == NULL)
         return false;
-    recording_hold_still(original);
     bool is_verified = verify(original, tally, err);
     recording_close(original);
     return is_verified;

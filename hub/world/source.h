@@ -49,3 +49,6 @@ void world_move_entity(world *self, uint32_t id, const motion_state *truth);
 
 /* 0xRRGGBB. Sent with the next move. */
 void world_paint_entity(world *self, uint32_t id, uint32_t colour);
+
+/* Before its first move: stations take it for a driver, and follow it as finely as any. For a replay. */
+void world_cast_as_driver(world *self, uint32_t id);

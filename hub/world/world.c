@@ -290,6 +290,15 @@ void world_name_entity(world *self, uint32_t id, const char *name)
         g_strlcpy(named->identity.name, name, sizeof named->identity.name);
 }
 
+void world_cast_as_driver(world *self, uint32_t id)
+{
+    entity *cast = find_hosted(self, id);
+    if (cast == NULL)
+        return;
+    cast->identity.is_driver = true;
+    cast->needed_until_t[INTEREST_SENSITIVE] = INFINITY;
+}
+
 void world_paint_entity(world *self, uint32_t id, uint32_t colour)
 {
     entity *painted = find_hosted(self, id);

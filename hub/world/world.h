@@ -67,6 +67,9 @@ void world_save_free(world_save *saved);
 /* Begins the next attempt from a save of this world, with its clock at `world_t`. */
 void world_rewind(world *self, const world_save *saved, double world_t, double now_t);
 
+/* Moves the clock and nothing else, as a replay does. Its t is now. */
+void world_set_clock(world *self, world_clock clock);
+
 /* See observer_doubt. */
 void world_take_doubt(participant *doubter, uint64_t first_packet, double now_t);
 

@@ -47,6 +47,12 @@ void world_set_paused(world *self, bool is_paused, double now_t)
     say_change(self, now_t);
 }
 
+void world_set_clock(world *self, world_clock clock)
+{
+    self->clock = clock;
+    say_change(self, clock.t);
+}
+
 void world_set_conditions(world *self, world_conditions conditions, double now_t)
 {
     self->conditions = conditions;

@@ -17,6 +17,7 @@ typedef enum order_kind {
     ORDER_PLACE, /* a place_order */
     ORDER_RECOVER,
     ORDER_CITY,
+    ORDER_INSTRUMENTS,  /* an instruments_order */
     ORDER_RECEIPT,      /* u32: the hub has the samples with numbers below it. The session takes this one itself. */
     ORDER_FINE_UPDATES, /* keep the tightest threshold, whoever is near */
     ORDER_FLASH,        /* the photodiode's patch */
