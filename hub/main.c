@@ -16,10 +16,15 @@ static const subcommand subcommands[] = {
     {"serve", command_serve, "Run a hub for stations to join"},
     {"code", command_code, "Print or renew the code that stations join with"},
     {"import", command_import, "Compile an OpenStreetMap file into a city"},
-    {"check", command_check, "Check a city or a vehicle"},
+    {"check", command_check, "Check a city, a recording or a vehicle"},
     {"generate", command_generate, "Invent a town"},
-    {"export", command_export, "Write a city as OBJ, GeoJSON or SVG"},
+    {"export", command_export, "Write a city as OBJ, GeoJSON or SVG, or a recording as CSV"},
     {"report", command_report, "Measure drives, and write their debrief"},
+    {"replay", command_replay, "Play a recording to the console and stations, or verify it"},
+    {"recordings", command_recordings, "List the recordings"},
+    {"pupils", command_pupils, "List or add pupils, or export or erase one's data"},
+    {"backup", command_backup, "Write all pupils and recordings to one file"},
+    {"restore", command_restore, "Bring a backup back"},
     {"reckon", command_reckon, "Compare dead-reckoning schemes on a recorded drive"},
     {"simulate", command_simulate, "Run a city's traffic as fast as it can, and judge it"},
     {NULL, NULL, NULL},
@@ -49,7 +54,7 @@ static char *describe(void)
 {
     GString *text = g_string_new("Runs a class of drivers, and prepares their cities.\vCommands:\n");
     for (const subcommand *command = subcommands; command->name != NULL; command++)
-        g_string_append_printf(text, "  %-10s%s\n", command->name, command->summary);
+        g_string_append_printf(text, "  %-12s%s\n", command->name, command->summary);
     g_string_append(text, "\nEach has its own --help.\n\nExample:\n  causeway-hub serve --city harbour\n");
     return g_string_free(text, FALSE);
 }

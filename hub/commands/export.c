@@ -2,50 +2,71 @@
 
 #include "base/cli.h"
 #include "base/output.h"
+#include "base/stop.h"
 #include "export/export.h"
 #include "import/resolve.h"
+#include "recording/recording.h"
+#include "tables/tables.h"
 
 #include <glib.h>
 #include <stdlib.h>
 
 enum {
-    KEY_JSON = CLI_FIRST_KEY
+    KEY_JSON = CLI_FIRST_KEY,
+    KEY_OTHERS,
 };
 
 typedef struct request {
-    const char *city_name, *path;
-    bool wants_json;
+    const char *source, *path;
+    bool wants_json, is_recording;
+    tables_options tables;
 } request;
 
 static const struct argp_option options[] = {
     {"output", 'o', "FILE", 0,
-     "Where to write: FILE.obj (meshes), FILE.geojson (the lane network) or FILE.svg (a plan)", 0},
+     "Where to write: FILE.obj (meshes), FILE.geojson (the lane network) or FILE.svg (a plan); for a recording, a "
+     "folder",
+     0},
+    {"others", KEY_OTHERS, NULL, 0, "For a recording: also what was near each driver, as it was and as shown", 0},
     {"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0},
     {0},
 };
+
+static void check_request(request *self, const struct argp_state *state)
+{
+    if (self->source == NULL)
+        cli_refuse(state, "name the city or the recording to export");
+    self->is_recording = g_str_has_suffix(self->source, RECORDING_SUFFIX) || path_holds_recording(self->source);
+    if (self->path == NULL)
+        cli_refuse(state, self->is_recording ? "name the folder to write in, with -o DIR"
+                                             : "name the file to write, with -o FILE.obj, FILE.geojson or FILE.svg");
+    if (!self->is_recording && exporter_for(self->path) == NULL)
+        cli_refuse(state, "%s: end the name in .obj, .geojson or .svg, since %s is no recording", self->path,
+                   self->source);
+    if (!self->is_recording && self->tables.has_others)
+        cli_refuse(state, "--others is for a recording, and %s is none", self->source);
+}
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     request *self = state->input;
     switch (key) {
     case 'o':
-        if (exporter_for(text) == NULL)
-            cli_refuse(state, "%s: end the name in .obj, .geojson or .svg", text);
         self->path = text;
+        return 0;
+    case KEY_OTHERS:
+        self->tables.has_others = true;
         return 0;
     case KEY_JSON:
         self->wants_json = true;
         return 0;
     case ARGP_KEY_ARG:
-        if (self->city_name != NULL)
-            cli_refuse(state, "\"%s\" is one city too many; name the file to write with -o", text);
-        self->city_name = text;
+        if (self->source != NULL)
+            cli_refuse(state, "\"%s\" is one too many; name the file to write with -o", text);
+        self->source = text;
         return 0;
     case ARGP_KEY_END:
-        if (self->city_name == NULL)
-            cli_refuse(state, "name the city to export");
-        if (self->path == NULL)
-            cli_refuse(state, "name the file to write, with -o FILE.obj, FILE.geojson or FILE.svg");
+        check_request(self, state);
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -59,7 +80,7 @@ static bool write_city(const city *town, const request *wanted, long *bytes, err
         return false;
     if (!exporter_for(wanted->path)(town, file.stream, err)) {
         output_abandon(&file);
-        return error_set(err, "%s: %s", wanted->city_name, err->message);
+        return error_set(err, "%s: %s", wanted->source, err->message);
     }
     *bytes = ftell(file.stream);
     return output_finish(&file, err);
@@ -67,9 +88,9 @@ static bool write_city(const city *town, const request *wanted, long *bytes, err
 
 static bool export_city(const request *wanted, long *bytes, error *err)
 {
-    if (!output_spares_input(wanted->path, wanted->city_name, err))
+    if (!output_spares_input(wanted->path, wanted->source, err))
         return false;
-    g_autofree char *city_path = city_resolve(wanted->city_name, err);
+    g_autofree char *city_path = city_resolve(wanted->source, err);
     city *town = city_path != NULL ? city_open(city_path, err) : NULL;
     if (town == NULL)
         return false;
@@ -78,16 +99,33 @@ static bool export_city(const request *wanted, long *bytes, error *err)
     return is_written;
 }
 
+static int export_recording(const request *wanted)
+{
+    stop_catch_signals();
+    error err;
+    if (!recording_export(wanted->source, wanted->path, wanted->tables, &err))
+        return cli_fail(&err);
+    g_autofree char *name = g_utf8_make_valid(wanted->path, -1);
+    if (wanted->wants_json)
+        cli_print_json(json_pack("{ss}", "folder", name));
+    else
+        printf("Wrote the tables in %s.\n", name);
+    return EXIT_SUCCESS;
+}
+
 int command_export(int argc, char **argv)
 {
-    const struct argp parser = {
-        .options = options,
-        .parser = parse,
-        .args_doc = "CITY",
-        .doc = "Writes a city in a format that other programs read. CITY is a compiled city, a map, "
-               "harbour or pad.\vExample:\n  causeway-hub export harbour -o plan.svg"};
+    const struct argp parser = {.options = options,
+                                .parser = parse,
+                                .args_doc = "CITY\nRECORDING",
+                                .doc = "Writes a city in a format that other programs read, or a recording as CSV. "
+                                       "CITY is a compiled city, a map, "
+                                       "harbour or pad.\vExample:\n  causeway-hub export harbour -o plan.svg\n  "
+                                       "causeway-hub export lesson.recording -o tables"};
     request wanted = {0};
     cli_parse(&parser, argc, argv, &wanted);
+    if (wanted.is_recording)
+        return export_recording(&wanted);
 
     error err;
     long bytes = 0;
