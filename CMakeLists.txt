@@ -22,6 +22,8 @@ endif()
 if(CAUSEWAY_SANITIZE)
     add_compile_options(-O1 -fsanitize=${CAUSEWAY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${CAUSEWAY_SANITIZE})
+    # Clang also counts NULL + 0, which is how every empty array ends, and which the next C standard defines.
+    add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
     add_library(sanitizer_defaults INTERFACE)
     target_sources(sanitizer_defaults INTERFACE "${PROJECT_SOURCE_DIR}/tests/sanitizer/defaults.c")
 endif()

@@ -1,6 +1,7 @@
 # Every C file under unit/ and system/ is one cmocka program, and every one in bench/ is one benchmark.
 
 add_subdirectory(support)
+add_subdirectory(fuzz)
 
 # Only a sanitized build links this; the others compile it for the linter.
 add_library(sanitizer_defaults_linted OBJECT sanitizer/defaults.c)

@@ -5,6 +5,7 @@
 #include "import/resolve.h"
 #include "server/library.h"
 #include "server/parts.h"
+#include "server/timekeeper.h"
 #include "telemetry/formats.h"
 #include "transport/gate.h"
 
@@ -25,12 +26,12 @@ typedef struct errand {
 } errand;
 
 struct server {
-    bool is_private;
+    bool is_private, keeps_clock;
     hub_credentials credentials;
     gate *gate;
     library *cities;
     school *school;
-    double zero_s; /* when the hub's clock read 0, on the monotonic one */
+    timekeeper clock;
 
     /* The server's own thread takes no lock, which a caller of lower priority might be holding. */
     pthread_mutex_t turn;   /* among the callers */
@@ -45,7 +46,7 @@ struct server {
 /* In whole microseconds, which a journal holds exactly in two or three bytes. */
 static double hub_time(const server *self)
 {
-    return time_as_kept(clock_now_s() - self->zero_s);
+    return time_as_kept(timekeeper_t(&self->clock));
 }
 
 static void send_packet(void *context, unsigned slot, const uint8_t *bytes, size_t size)
@@ -94,6 +95,7 @@ server *server_open(const server_options *options, error *err)
 
     server *self = g_new0(server, 1);
     self->is_private = options->is_private;
+    self->keeps_clock = options->key.is_kept;
     self->credentials = made;
     self->gate = opened;
     self->cities = library_create();
@@ -112,8 +114,10 @@ server *server_open(const server_options *options, error *err)
 
 bool server_begin(server *self, const json_t *load, error *err)
 {
-    json_auto_t *reply = school_command(self->school, load, 0, err);
-    self->zero_s = clock_now_s();
+    bool is_resumed = self->keeps_clock && timekeeper_resume(&self->clock, server_port(self));
+    json_auto_t *reply = school_command(self->school, load, is_resumed ? hub_time(self) : 0, err);
+    if (!is_resumed)
+        timekeeper_start_from_zero(&self->clock);
     return reply != NULL;
 }
 
@@ -126,6 +130,7 @@ void server_stop(server *self)
 
 void server_close(server *self)
 {
+    timekeeper_end(&self->clock, school_seat_count(self->school) > 0);
     school_free(self->school);
     library_free(self->cities);
     sem_destroy(&self->answered);
@@ -227,7 +232,7 @@ static desk_reply admit(server *self, const desk_request *request)
     desk_reply reply = school_join(self->school, digest_of_key(&key), &request->join, now_t);
     if (reply.topic != DESK_JOIN)
         return reply;
-    self->zero_s -= reply.welcome.t - now_t;
+    timekeeper_skip(&self->clock, reply.welcome.t - now_t);
 
     error err;
     if (gate_admit(self->gate, reply.welcome.slot, &key, &err))
@@ -264,10 +269,10 @@ static void take_event(server *self, const gate_event *event)
 void server_run_for(server *self, double duration_s)
 {
     for (double end_s = clock_now_s() + duration_s; clock_now_s() < end_s;) {
-        double next_tick_s = self->zero_s + school_advance(self->school, hub_time(self));
+        double next_tick_t = school_advance(self->school, hub_time(self));
         run_errand(self);
         gate_event event;
-        if (gate_wait(self->gate, next_tick_s, &event))
+        if (gate_wait(self->gate, clock_now_s() + next_tick_t - hub_time(self), &event))
             take_event(self, &event);
     }
 }

@@ -17,7 +17,7 @@ typedef struct server_options {
 server *server_open(const server_options *options, error *err);
 void server_close(server *self);
 
-/* Runs the first "load" command, which may take an import. The hub's clock starts after it. */
+/* Runs the first "load" command, which may take an import. A new clock starts after it. */
 bool server_begin(server *self, const json_t *load, error *err);
 
 /* From now on server_call does nothing, and those who wait in it return. */

@@ -12,10 +12,12 @@
 
 /* A station from an earlier run may be this far from the hub's clock, which it then works off. */
 #define CLOCK_TOLERANCE_S 1.0
+#define RETURNING_S 60.0
 
 struct exchange {
     exchange_options options;
     uint64_t next_tick;
+    double first_join_t;
     ARRAY(world *) worlds;
     roster roster;
 };
@@ -109,17 +111,30 @@ static desk_reply refuse(refusal reason)
     return (desk_reply){.topic = DESK_REFUSAL, .refusal = reason};
 }
 
+/* Time cannot go back for a station from an earlier hub, so this hub's goes forward, and any others follow as they do
+ * after a sleep. That is allowed only while the class is coming back. */
+static bool catch_up_with(exchange *self, const join_request *request, double *now_t)
+{
+    bool is_returning = request->hub_run != 0 && request->hub_run != self->options.run;
+    double lead_s = request->t - *now_t;
+    if (!is_returning || lead_s <= (self->roster.slots_used == 0 ? 0 : CLOCK_TOLERANCE_S))
+        return true;
+    if (*now_t - self->first_join_t > RETURNING_S)
+        return false;
+    self->first_join_t += lead_s;
+    *now_t = request->t;
+    return true;
+}
+
 desk_reply exchange_join(exchange *self, uint64_t station, const join_request *request, double now_t)
 {
     member *joiner = roster_find(&self->roster, station);
     if (joiner != NULL && joiner->is_removed)
         return refuse(REFUSAL_REMOVED);
-    if (joiner == NULL && request->hub_run != 0 && request->hub_run != self->options.run) {
-        if (self->roster.slots_used == 0)
-            now_t = fmax(now_t, request->t);
-        if (fabs(request->t - now_t) > CLOCK_TOLERANCE_S)
-            return refuse(REFUSAL_OTHER_CLOCK);
-    }
+    if (self->roster.slots_used == 0)
+        self->first_join_t = now_t;
+    if (joiner == NULL && !catch_up_with(self, request, &now_t))
+        return refuse(REFUSAL_OTHER_CLOCK);
     if (joiner == NULL)
         joiner = roster_enrol(&self->roster, station, request);
     if (joiner == NULL)

@@ -253,6 +253,16 @@ void classroom_cut(classroom *self, pupil *victim)
         school_hang_up(self->school, session_welcome(victim->session)->slot, classroom_hub_t(self));
 }
 
+void classroom_suspend(classroom *self, pupil *sleeper, double duration_s)
+{
+    place *slept = (place *)sleeper;
+    double asleep_s = monotonic_of(slept);
+    sleeper->is_frozen = true;
+    classroom_run(self, duration_s);
+    slept->clock_offset_s -= monotonic_of(slept) - asleep_s;
+    sleeper->is_frozen = false;
+}
+
 void classroom_restart_hub(classroom *self)
 {
     school_free(self->school);

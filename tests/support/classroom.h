@@ -62,6 +62,9 @@ pupil *classroom_add(classroom *self, const pupil_options *options);
 /* The pupil's connections close, as when its process is killed or its cable is pulled. Unless frozen, it rejoins. */
 void classroom_cut(classroom *self, pupil *victim);
 
+/* The pupil's machine sleeps while the others go on, and its monotonic clock stands still. */
+void classroom_suspend(classroom *self, pupil *sleeper, double duration_s);
+
 /* A new hub takes over, whose clock starts from 0. */
 void classroom_restart_hub(classroom *self);
 

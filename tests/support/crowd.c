@@ -18,7 +18,6 @@
 #define MS_PER_S 1e3
 
 enum {
-    REQUEST_HEADER_BYTES = 4,
     SENDINGS_KEPT = 32,
     EVENTS_AT_ONCE = 64,
 };
@@ -42,6 +41,7 @@ typedef struct crowd_station {
 
 struct crowd {
     crowd_options options;
+    bool is_lost;
     int watcher;
     websocket_dialer *dialer;
     websocket *desk;
@@ -50,6 +50,17 @@ struct crowd {
     size_t count;
     crowd_station stations[];
 };
+
+static void expect(crowd *self, bool is_well, const char *otherwise)
+{
+    assert_that(is_well || self->options.may_be_lost, "%s", otherwise);
+    self->is_lost |= !is_well;
+}
+
+bool crowd_is_lost(const crowd *self)
+{
+    return self->is_lost;
+}
 
 static void note_record(crowd_station *self, const entity_record *record)
 {
@@ -72,7 +83,8 @@ static void take_news(void *context, const news *item)
         self->clock = item->clock;
     if (item->kind == NEWS_UPDATE)
         note_record(self, &item->record);
-    assert_that(item->kind != NEWS_LINK_STATE || item->link_state == LINK_CONNECTED, "a station has lost the hub");
+    expect(self->owner, item->kind != NEWS_LINK_STATE || item->link_state == LINK_CONNECTED,
+           "a station has lost the hub");
 }
 
 static void send_packet(void *context, const uint8_t *bytes, size_t size)
@@ -81,33 +93,19 @@ static void send_packet(void *context, const uint8_t *bytes, size_t size)
     websocket_send(self->up, bytes, size);
 }
 
-static void dial_slot(crowd_station *self, unsigned slot, const uint8_t *key)
-{
-    char key_text[DOOR_KEY_TEXT_CAPACITY];
-    sodium_bin2hex(key_text, sizeof key_text, key, STATION_KEY_BYTES);
-    g_autofree char *up_path = g_strconcat(UP_PATH "?", key_text, NULL);
-    g_autofree char *down_path = g_strdup_printf(SLOT_PATH_FORMAT "?%s", slot, key_text);
-    self->down = websocket_open(self->owner->dialer, down_path, "pub");
-    self->up = websocket_open(self->owner->dialer, up_path, "sub");
-}
-
 static void join_at_desk(void *context, const join_request *join)
 {
     crowd_station *self = context;
     websocket *desk = self->owner->desk;
+    assert_non_null(desk);
+    if (self->owner->is_lost)
+        return;
     desk_request request = {.topic = DESK_JOIN, .join = *join};
     randombytes_buf(request.key, sizeof request.key);
-    uint8_t bytes[REQUEST_HEADER_BYTES + DESK_MOST_BYTES] = {0x80}; /* the top bit ends NNG's header */
-    websocket_send(desk, bytes, REQUEST_HEADER_BYTES + desk_request_encode(&request, bytes + REQUEST_HEADER_BYTES));
-
-    size_t size = 0;
-    const uint8_t *answer = NULL;
-    while ((answer = websocket_next(desk, &size)) == NULL)
-        websocket_fill(desk);
-    desk_reply reply = desk_reply_decode(answer + REQUEST_HEADER_BYTES, size - REQUEST_HEADER_BYTES);
+    desk_reply reply = websocket_ask_desk(desk, &request);
     assert_that(session_take_reply(self->session, &reply, clock_now_s()), "refusal %d", reply.refusal);
     self->id = reply.welcome.identity.id;
-    dial_slot(self, reply.welcome.slot, request.key);
+    websocket_open_slot(self->owner->dialer, reply.welcome.slot, request.key, &self->up, &self->down);
 }
 
 static void connect_station(crowd_station *self)
@@ -123,6 +121,7 @@ static void connect_station(crowd_station *self)
         session_advance(self->session, clock_now_s());
         session_set_connected(self->session, true, clock_now_s());
     }
+    assert_that(self->up != NULL && self->down != NULL, "a station was not let in");
     struct epoll_event readable = {.events = EPOLLIN, .data.ptr = self};
     epoll_ctl(self->owner->watcher, EPOLL_CTL_ADD, websocket_descriptor(self->down), &readable);
 }
@@ -138,7 +137,7 @@ crowd *crowd_join(const crowd_options *options)
         self->desk = websocket_open(self->dialer, DESK_PATH, "rep");
 
     random_source random = {0};
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < count && !self->is_lost; index++) {
         crowd_station *joiner = &self->stations[index];
         *joiner = (crowd_station){.owner = self, .platoon = index / PLATOON_SIZE, .id = (uint32_t)index + 1};
         joiner->path = options->laps[joiner->platoon];
@@ -159,8 +158,7 @@ void crowd_free(crowd *self)
         websocket_close(freed->up);
         websocket_close(freed->down);
     }
-    if (self->desk != NULL)
-        websocket_close(self->desk);
+    websocket_close(self->desk);
     websocket_dialer_free(self->dialer);
     close(self->watcher);
     g_free(self);
@@ -188,7 +186,7 @@ static void read_packets(crowd_station *self)
 {
     crowd *all = self->owner;
     uint64_t bytes_before = websocket_bytes_read(self->down);
-    websocket_fill(self->down);
+    expect(all, websocket_fill(self->down), "the hub has hung up");
     all->read_s = clock_now_s();
     all->tally.bytes_read += websocket_bytes_read(self->down) - bytes_before;
 
@@ -206,7 +204,7 @@ static void read_packets(crowd_station *self)
 const crowd_tally *crowd_run(crowd *self, double duration_s)
 {
     self->tally = (crowd_tally){0};
-    for (double end_s = clock_now_s() + duration_s, now_s; (now_s = clock_now_s()) < end_s;) {
+    for (double end_s = clock_now_s() + duration_s, now_s; !self->is_lost && (now_s = clock_now_s()) < end_s;) {
         for (crowd_station *station = self->stations; station < self->stations + self->count; station++) {
             if (now_s >= station->publish_due_s)
                 publish(station, now_s);

@@ -20,6 +20,7 @@ typedef struct crowd_options {
     uint16_t port;
     const char *code;
     bool is_plain_relay;
+    bool may_be_lost; /* losing the hub then ends the crowd's driving, and not the test */
     city_digest city;
     size_t platoon_count;
     const lap *laps; /* of each platoon's leader; kept by the caller */
@@ -32,6 +33,8 @@ typedef struct crowd_tally {
 
 crowd *crowd_join(const crowd_options *options);
 void crowd_free(crowd *self);
+
+bool crowd_is_lost(const crowd *self);
 
 /* The tally is of this run only, and is valid until the next. */
 const crowd_tally *crowd_run(crowd *self, double duration_s);

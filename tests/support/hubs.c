@@ -24,6 +24,7 @@ running_hub hub_start(const char *const *words)
     assert_that(wait_for_file(ready_path, START_PATIENCE_S), "the hub did not start: %s",
                 process_wait(&hub.process, 0).err);
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
+    hub.recording = text_of("%s", json_string_value(json_object_get(ready, "recording")));
     hub.port = (uint16_t)json_number_at(ready, "port");
     hub.address = text_of(LOOPBACK_HOST ":%u", hub.port);
     hub.code = text_of("%s", json_string_value(json_object_get(ready, "code")));

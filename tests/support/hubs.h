@@ -7,6 +7,7 @@
 
 typedef struct running_hub {
     process process;
+    const char *recording; /* its path */
     uint16_t port;
     const char *address; /* as --hub takes it */
     const char *code;

@@ -2,6 +2,7 @@
 #include "support/websocket.h"
 
 #include "support/testing.h"
+#include "transport/doors.h"
 #include "transport/introduction.h"
 
 #include <arpa/inet.h>
@@ -9,15 +10,18 @@
 #include <math.h>
 #include <mbedtls/ssl.h>
 #include <netinet/tcp.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
     WHOLE_BINARY_FRAME = 0x82,
+    CLOSING_FRAME = 0x88,
     MASKED = 0x80,
     LENGTH_IN_TWO_BYTES = 126,
     MASK_BYTES = 4,
+    REQUEST_HEADER_BYTES = 4,
     BUFFER_BYTES = 32768,
 };
 
@@ -43,15 +47,26 @@ struct websocket_dialer {
     mbedtls_pk_context key;
 };
 
-websocket_dialer *websocket_dialer_create(uint16_t port, const char *code)
+static credentials credentials_for(uint16_t port, const char *code)
 {
-    static const mbedtls_ecp_group_id curves[] = {MBEDTLS_ECP_DP_SECP256R1, MBEDTLS_ECP_DP_NONE};
+    error err;
+    if (code == NULL) {
+        hub_credentials other;
+        assert_that(hub_credentials_make(&other, &(hub_key_options){0}, &err), "%s", err.message);
+        return other.tls;
+    }
     join_code parsed;
     credentials station;
-    error err;
     assert_that(join_code_parse(&parsed, code, &err) &&
                     introduction_make(&station, &(hub_address){LOOPBACK_HOST, port}, &parsed, &err),
                 "%s", err.message);
+    return station;
+}
+
+websocket_dialer *websocket_dialer_create(uint16_t port, const char *code)
+{
+    static const mbedtls_ecp_group_id curves[] = {MBEDTLS_ECP_DP_SECP256R1, MBEDTLS_ECP_DP_NONE};
+    credentials station = credentials_for(port, code);
 
     websocket_dialer *self = g_new0(websocket_dialer, 1);
     self->port = port;
@@ -62,6 +77,7 @@ websocket_dialer *websocket_dialer_create(uint16_t port, const char *code)
     mbedtls_ssl_config_defaults(&self->settings, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM,
                                 MBEDTLS_SSL_PRESET_DEFAULT);
     mbedtls_ssl_conf_rng(&self->settings, certificate_randomness, NULL);
+    mbedtls_ssl_conf_authmode(&self->settings, code != NULL ? MBEDTLS_SSL_VERIFY_REQUIRED : MBEDTLS_SSL_VERIFY_NONE);
     mbedtls_ssl_conf_curves(&self->settings, curves);
     mbedtls_ssl_conf_ca_chain(&self->settings, &self->hub, NULL);
     mbedtls_ssl_conf_own_cert(&self->settings, &self->own, &self->key);
@@ -128,18 +144,22 @@ websocket *websocket_open(websocket_dialer *dialer, const char *path, const char
 {
     websocket *self = websocket_connect(dialer);
     g_autofree char *request = g_strdup_printf(HANDSHAKE, path, peer);
-    assert_that(self != NULL && websocket_write(self, request, strlen(request)), "cannot reach %u", dialer->port);
-
+    bool is_open = self != NULL && websocket_write(self, request, strlen(request));
     const uint8_t *header_end = NULL;
-    while ((header_end = memmem(self->buffer, self->end, HEADER_END, strlen(HEADER_END))) == NULL)
-        websocket_fill(self);
-    assert_that(g_str_has_prefix((const char *)self->buffer, "HTTP/1.1 101"), "%s: %.40s", path, self->buffer);
+    while (is_open && (header_end = memmem(self->buffer, self->end, HEADER_END, strlen(HEADER_END))) == NULL)
+        is_open = websocket_fill(self);
+    if (!is_open || !g_str_has_prefix((const char *)self->buffer, "HTTP/1.1 101")) {
+        websocket_close(self);
+        return NULL;
+    }
     self->start = (size_t)(header_end - self->buffer) + strlen(HEADER_END);
     return self;
 }
 
 void websocket_close(websocket *self)
 {
+    if (self == NULL)
+        return;
     mbedtls_ssl_free(&self->tls);
     close(self->descriptor);
     g_free(self);
@@ -170,15 +190,17 @@ bool websocket_send(websocket *self, const void *bytes, size_t size)
     return websocket_write(self, frame, header_size + size);
 }
 
-void websocket_fill(websocket *self)
+bool websocket_fill(websocket *self)
 {
     self->end -= self->start;
     memmove(self->buffer, self->buffer + self->start, self->end);
     self->start = 0;
     int size = mbedtls_ssl_read(&self->tls, self->buffer + self->end, sizeof self->buffer - self->end);
-    assert_that(size > 0, "the other end has closed");
+    if (size <= 0)
+        return false;
     self->end += (size_t)size;
     self->bytes_read += (uint64_t)size;
+    return true;
 }
 
 const uint8_t *websocket_next(websocket *self, size_t *size)
@@ -186,7 +208,7 @@ const uint8_t *websocket_next(websocket *self, size_t *size)
     const uint8_t *frame = self->buffer + self->start;
     size_t available = self->end - self->start;
     size_t header_size = available >= 2 && frame[1] == LENGTH_IN_TWO_BYTES ? 4 : 2;
-    if (available < header_size)
+    if (available < header_size || frame[0] == CLOSING_FRAME)
         return NULL;
     assert_that(frame[0] == WHOLE_BINARY_FRAME && frame[1] <= LENGTH_IN_TWO_BYTES, "frame %#x is unexpected", frame[0]);
     *size = header_size == 2 ? frame[1] : (size_t)frame[2] << 8 | frame[3];
@@ -194,4 +216,32 @@ const uint8_t *websocket_next(websocket *self, size_t *size)
         return NULL;
     self->start += header_size + *size;
     return frame + header_size;
+}
+
+bool websocket_open_slot(websocket_dialer *dialer, unsigned slot, const uint8_t *key, websocket **up, websocket **down)
+{
+    char key_text[DOOR_KEY_TEXT_CAPACITY];
+    sodium_bin2hex(key_text, sizeof key_text, key, STATION_KEY_BYTES);
+    g_autofree char *up_path = g_strconcat(UP_PATH "?", key_text, NULL);
+    g_autofree char *down_path = g_strdup_printf(SLOT_PATH_FORMAT "?%s", slot, key_text);
+    *down = websocket_open(dialer, down_path, "pub");
+    *up = websocket_open(dialer, up_path, "sub");
+    return *up != NULL && *down != NULL;
+}
+
+desk_reply websocket_await_desk(websocket *self)
+{
+    size_t size = 0;
+    const uint8_t *answer = NULL;
+    while ((answer = websocket_next(self, &size)) == NULL)
+        if (!websocket_fill(self))
+            return (desk_reply){.topic = DESK_REFUSAL, .refusal = REFUSAL_MALFORMED};
+    return desk_reply_decode(answer + REQUEST_HEADER_BYTES, size - REQUEST_HEADER_BYTES);
+}
+
+desk_reply websocket_ask_desk(websocket *self, const desk_request *request)
+{
+    uint8_t bytes[REQUEST_HEADER_BYTES + DESK_MOST_BYTES] = {0x80}; /* the top bit ends NNG's header */
+    websocket_send(self, bytes, REQUEST_HEADER_BYTES + desk_request_encode(request, bytes + REQUEST_HEADER_BYTES));
+    return websocket_await_desk(self);
 }

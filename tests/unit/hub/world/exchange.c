@@ -134,19 +134,28 @@ TEST(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on)
     classroom_free(room);
 }
 
-TEST(a_station_is_refused_by_a_restarted_hub_that_already_keeps_another_time)
+TEST(a_newcomer_locks_nobody_out_of_a_restarted_hub_whose_clock_can_be_moved_for_a_minute)
 {
-    classroom *room = classroom_create(&(classroom_options){0});
+    classroom *room = classroom_create(&(classroom_options){.step_s = 0.02});
     pupil *old = add_at(room, 0, 0);
+    pupil *late = add_at(room, 10, 0);
     classroom_run(room, 20);
+    late->is_frozen = true;
+    classroom_suspend(room, old, 5);
     old->is_frozen = true;
     classroom_restart_hub(room);
-    add_at(room, 5, 0);
+    pupil *newcomer = add_at(room, 5, 0);
     classroom_run(room, 1);
     old->is_frozen = false;
+    classroom_run(room, 6);
+    assert_non_null(sight_of(old, newcomer));
+    assert_non_null(sight_of(newcomer, old));
+    assert_near(classroom_clock_error_s(room, newcomer), 0, 0.1);
+
+    classroom_run(room, 60);
+    late->is_frozen = false;
     classroom_run(room, 1);
-    assert_int_equal(old->known.state, LINK_REFUSED);
-    assert_int_equal(old->last_refusal, REFUSAL_OTHER_CLOCK);
+    assert_int_equal(late->last_refusal, REFUSAL_OTHER_CLOCK);
     classroom_free(room);
 }
 
@@ -406,7 +415,7 @@ int main(void)
         cmocka_unit_test(a_goodbye_frees_the_seat_and_a_lost_station_keeps_its_own),
         cmocka_unit_test(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself),
         cmocka_unit_test(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on),
-        cmocka_unit_test(a_station_is_refused_by_a_restarted_hub_that_already_keeps_another_time),
+        cmocka_unit_test(a_newcomer_locks_nobody_out_of_a_restarted_hub_whose_clock_can_be_moved_for_a_minute),
         cmocka_unit_test(a_full_hub_refuses_a_station_until_a_place_is_free),
         cmocka_unit_test(the_delay_from_each_driver_is_the_sum_of_both_links_and_follows_a_change),
         cmocka_unit_test(a_near_observer_gets_every_record_and_a_far_one_few_but_enough),
