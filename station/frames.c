@@ -189,6 +189,7 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
     if (sample == NULL)
         passenger_compose(&self->journey->onlooker, self->things, elapsed_s, shown);
     shown->line_count = 0;
+    shown->explains_network = self->explains_network;
     if (self->explains_network)
         explanation_draw(self->explanation, self->journey->others, &viewer, shown);
     show_feelings(self, sample != NULL ? &sample->car.felt : NULL);

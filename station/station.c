@@ -47,7 +47,8 @@ bool station_reopen_rig(station *self, const char *profile, error *err)
 
 bool station_open(station *self, error *err)
 {
-    return station_reopen_rig(self, self->options->profile, err) && (self->options->is_headless || open_picture(self, err));
+    return station_reopen_rig(self, self->options->profile, err) &&
+           (self->options->is_headless || open_picture(self, err));
 }
 
 void station_close(station *self)
@@ -140,7 +141,7 @@ void station_show(station *self, const scene *shown, const live_figures *figures
     canvas_begin(self->page, area.width, area.height);
     if (figures != NULL)
         panel_draw_figures(self->page, figures);
-    if (shown->line_count > 0)
+    if (shown->explains_network)
         panel_draw_legend(self->page);
     if (self->shows_controls)
         panel_draw_controls(self->page);

@@ -44,6 +44,7 @@ typedef struct scene {
     size_t thing_count;
     const scene_line *lines;
     size_t line_count;
+    bool explains_network; /* the lines include the drawing that has a key */
 
     /* The world's time that is shown at a place, for signals. NULL shows `t` everywhere. */
     double (*world_t_at)(const void *context, xy place);

@@ -13,6 +13,7 @@
 
 #define INSIDE "--inside"
 #define CITY_VARIABLE "CAUSEWAY_TEST_CITY"
+#define JOINING_TRIES 4
 #define TIME_LIMIT "IN_VM_TIMEOUT=550"
 
 enum {
@@ -102,14 +103,51 @@ static bool has_ended(const process *child)
     return waitid(P_PID, (id_t)child->id, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
 }
 
-vm_station vm_station_start(const char *rig_path)
+const char *vm_city(void)
+{
+    return g_getenv(CITY_VARIABLE);
+}
+
+static vm_station start_station(const char *const *words)
 {
     vm_station self = {.telemetry_path = scratch_path(text_of("telemetry-%.6f.csv", clock_now_s()))};
-    self.process = vm_start(COMMAND("causeway-station", "--headless", "--city", g_getenv(CITY_VARIABLE), "--telemetry",
-                                    self.telemetry_path, rig_path != NULL ? "--rig" : NULL, rig_path));
-    AWAIT(g_file_test(self.telemetry_path, G_FILE_TEST_EXISTS) || has_ended(&self.process));
-    assert_that(!has_ended(&self.process), "the station did not start");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "causeway-station", "--headless", "--telemetry", self.telemetry_path, NULL);
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    self.process = vm_start((const char *const *)command);
     return self;
+}
+
+static bool has_appeared(const vm_station *self)
+{
+    AWAIT(g_file_test(self->telemetry_path, G_FILE_TEST_EXISTS) || has_ended(&self->process));
+    return !has_ended(&self->process);
+}
+
+vm_station vm_station_start(const char *rig_path)
+{
+    vm_station self = start_station(COMMAND("--city", vm_city(), rig_path != NULL ? "--rig" : NULL, rig_path));
+    assert_that(has_appeared(&self), "the station did not start");
+    return self;
+}
+
+/* A station that is already driving would starve the emulator of the time for another's handshake, so all join at
+ * once. One that gives up on the slow hub tries again. */
+void vm_stations_join(vm_station *stations, size_t count, const char *hub, const char *const *rig_paths,
+                      const char *const *starts)
+{
+    for (int tries = 0; tries < JOINING_TRIES; tries++) {
+        for (size_t i = 0; i < count; i++)
+            if (tries == 0 || has_ended(&stations[i].process))
+                stations[i] = start_station(COMMAND("--hub", hub, "--rig", rig_paths[i], "--start", starts[i]));
+        size_t appeared = 0;
+        for (size_t i = 0; i < count; i++)
+            appeared += has_appeared(&stations[i]);
+        if (appeared == count)
+            return;
+    }
+    test_fail(__FILE__, __LINE__, "the stations did not start");
 }
 
 double vm_station_reading(const vm_station *self, const char *column)

@@ -37,6 +37,13 @@ typedef struct vm_station {
 /* Returns once the car has appeared. `rig_path` may be NULL. */
 vm_station vm_station_start(const char *rig_path);
 
+/* The same for several on a hub that is running, each with its car at a place as --start takes it. */
+void vm_stations_join(vm_station *stations, size_t count, const char *hub, const char *const *rig_paths,
+                      const char *const *starts);
+
+/* The pad, compiled outside the machine. */
+const char *vm_city(void);
+
 /* From the newest whole row of its telemetry, which is up to a second old. NAN before the first. */
 double vm_station_reading(const vm_station *self, const char *column);
 

@@ -10,7 +10,7 @@
 #define TAUT_N 150.0
 #define LOWEST_M 0.36 /* below the eyes, where a slack rope lies on the road */
 #define THIN_M 0.012  /* the rope's radius, which swells with its tension so that a wave is seen to pass */
-#define SWOLLEN_M 0.05
+#define SWOLLEN_M 0.035
 #define BAR_RADIUS_M 0.035
 #define MS_PER_S 1e3
 

@@ -341,6 +341,65 @@ TEST(ball_goes_the_same_way_at_any_delay_and_knocks_a_cone)
     }
 }
 
+TEST(rewind_puts_a_prop_back_and_ends_a_tow)
+{
+    duet *pair = open_in_line(2, 0.05, 4);
+    add_prop(pair, "ball", (xy){14, 0}, 0);
+    hitch(pair, false);
+    classroom_run(pair->room, 2);
+    double before_t = stage_world_t(school_stage_at(classroom_school(pair->room), 0));
+    pair->players[0].hands = (controls){.throttle = 0.2};
+    pair->players[1].hands = neutral;
+    classroom_run(pair->room, 6);
+    assert_int_equal(duet_count(pair, "collision"), 1);
+    assert_string_equal(json_string_value(json_object_get(duet_last(pair, "collision"), "struck_kind")), "ball");
+
+    pair->players[0].hands = pair->players[1].hands = (controls){.brake = 1};
+    classroom_command(pair->room, "{\"do\":\"rewind\",\"world_t\":%g}", before_t);
+    classroom_run(pair->room, 2);
+    assert_string_equal(last_cause(pair), "moved");
+    const ledger *known = &pair->players[0].pupil->known;
+    int balls = 0;
+    for (size_t index = 0; index < known->entries.count; index++)
+        if (known->entries.items[index].identity.model == BODY_BALL)
+            balls += fabs(known->entries.items[index].record.state.position.x - 14) < 0.02 ? 1 : 2;
+    assert_int_equal(balls, 1);
+    duet_close(pair);
+}
+
+typedef struct standing_thing {
+    body_model model;
+    uint32_t id;
+} standing_thing;
+
+static void keep_standing(void *context, world *host, const source_step *step)
+{
+    standing_thing *self = context;
+    self->id = self->id != 0 ? self->id : world_add_entity(host, self->model, 0);
+    world_move_entity(host, self->id, &(motion_state){.t = step->t, .position = {30, 0, 0.9}});
+}
+
+TEST(hubs_bus_stops_a_car_and_its_pedestrian_only_jolts_it)
+{
+    const body_model models[] = {BODY_BUS, BODY_PEDESTRIAN};
+    for (size_t index = 0; index < COUNT_OF(models); index++) {
+        duet *pair = duet_open(1, 0.1, 0, 1);
+        standing_thing *thing = calloc(1, sizeof *thing);
+        assert_that(thing != NULL, "out of memory");
+        thing->model = models[index];
+        world_add_source(classroom_world(pair->room),
+                         (entity_source){.context = thing, .step = keep_standing, .free = free});
+        pair->players[0].hands = neutral;
+        classroom_run(pair->room, 1);
+        duet_place(pair, 0, (xy){0, 0}, 0, 10);
+        classroom_run(pair->room, 4);
+        assert_between(speed_of(pair, 0), index == 0 ? -2 : 7.5, index == 0 ? 0.1 : 9.3);
+        assert_int_equal(duet_count(pair, "collision"), 1);
+        assert_int_equal(cockpit_read(pair->players[0].logic).collisions, 1);
+        duet_close(pair);
+    }
+}
+
 TEST(instructors_brake_overrides_and_taking_over_and_handing_back_are_recorded)
 {
     duet *pair = duet_open(3, 0.02, 0, 1);
@@ -453,6 +512,8 @@ int main(void)
         cmocka_unit_test(two_cars_push_the_beam_together_and_it_ends_in_one_place),
         cmocka_unit_test(two_cars_that_push_a_stalled_one_from_both_ends_hold_each_other),
         cmocka_unit_test(ball_goes_the_same_way_at_any_delay_and_knocks_a_cone),
+        cmocka_unit_test(rewind_puts_a_prop_back_and_ends_a_tow),
+        cmocka_unit_test(hubs_bus_stops_a_car_and_its_pedestrian_only_jolts_it),
         cmocka_unit_test(instructors_brake_overrides_and_taking_over_and_handing_back_are_recorded),
         cmocka_unit_test(faulty_partner_cannot_throw_the_car_or_exceed_the_wheels_torques),
         cmocka_unit_test(rope_is_drawn_from_eye_to_eye_slack_then_taut_and_red_where_the_tension_is),
