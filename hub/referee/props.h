@@ -24,7 +24,7 @@ void props_introduce(const props *self, seat *who);
 /* The same for one thing, if it is a prop: a station that began its drive afresh has forgotten. */
 void props_remind(const props *self, seat *who, uint32_t id);
 
-void props_take_shove(props *self, const seat *pusher, const feeling *shove);
+void props_take_shove(props *self, const seat *who, const feeling *shove);
 void props_step(props *self, const source_step *step);
 
 /* The save is for g_free. */

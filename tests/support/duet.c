@@ -209,7 +209,7 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
     duet *pair = duet_open(2, delay_s, delay_s / 10, seed);
     pair->players[0].hands = pair->players[1].hands = (controls){0};
     classroom_run(pair->room, QUIET_S);
-    g_autofree histogram *errors_m_s = g_new0(histogram, 1);
+    histogram errors_m_s = {0};
     random_source random = {seed};
     crash_tally tally = {0};
     for (int run = 0; run < count; run++) {
@@ -221,9 +221,9 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
                                 cockpit_feel(pair->players[1].logic)->bumps};
         json_array_clear(pair->happenings);
         play_encounter(pair, plans);
-        score(&tally, errors_m_s, pair, before, is_crash ? &truth_n_s : NULL);
+        score(&tally, &errors_m_s, pair, before, is_crash ? &truth_n_s : NULL);
     }
-    tally.error_p95_m_s = histogram_percentile(errors_m_s, 95);
+    tally.error_p95_m_s = histogram_percentile(&errors_m_s, 95);
     duet_close(pair);
     return tally;
 }

@@ -107,7 +107,7 @@ tow_result measure_tow_step(const tow_trial *trial)
     }
     tow_result result = {0};
     const size_t steps = (size_t)(TRIAL_S / VEHICLE_STEP_S);
-    g_autofree double *tensions_n = g_new(double, steps);
+    double *tensions_n = g_new(double, steps);
     for (size_t step = 0; step < steps; step++) {
         step_pair(pair, (double[]){cars[0].body.velocity.x, -cars[1].body.velocity.x});
         for (int side = 0; side < 2; side++) {
@@ -124,6 +124,7 @@ tow_result measure_tow_step(const tow_trial *trial)
     result.tension_n = (pair->tensions_n[0] + pair->tensions_n[1]) / 2;
     result.stretch_m_per_kn = (cars[0].body.position.x - cars[1].body.position.x) / result.tension_n * 1000;
     result.fate = MAX(pair->ends[0].fate, pair->ends[1].fate);
+    g_free(tensions_n);
     close_pair(pair);
     return result;
 }
