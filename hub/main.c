@@ -17,6 +17,8 @@ static const subcommand subcommands[] = {
     {"code", command_code, "Print or renew the code that stations join with"},
     {"import", command_import, "Compile an OpenStreetMap file into a city"},
     {"check", command_check, "Check a city, a recording or a vehicle"},
+    {"check", command_check, "Check a scenario, a city or a vehicle"},
+    {"lessons", command_lessons, "List the lessons and scenarios"},
     {"generate", command_generate, "Invent a town"},
     {"export", command_export, "Write a city as OBJ, GeoJSON or SVG, or a recording as CSV"},
     {"report", command_report, "Measure drives, and write their debrief"},

@@ -27,6 +27,8 @@ static void obey_saying(station *host, const json_t *order, double now_s)
     const char *text = json_string_value(json_object_get(order, "text"));
     if (text != NULL && json_is_true(json_object_get(order, "show")))
         tell_driver(host, text, false, now_s);
+    if (text != NULL && json_is_true(json_object_get(order, "speak")))
+        sound_speak(host->speakers, text);
 }
 
 static void obey_settings(station *host, drive *journey, const json_t *order, double now_s)
@@ -129,6 +131,23 @@ void attendance_keep(station *host, drive *journey, frame_stats *stats, const co
     if (now_s - journey->health_sent_s >= HEALTH_INTERVAL_S) {
         journey->health_sent_s = now_s;
         report_health(host, journey, stats, sample);
+    }
+}
+
+void attendance_follow_lesson(station *host, drive *journey, const control_sample *sample, const motion_state *own,
+                              shown_things things)
+{
+    if (sample == NULL)
+        return;
+    const world_clock *clock = &journey->world.world_clock;
+    tutor_watch(journey->tutor, &(tutor_frame){*own, journey->spec.body, world_clock_at(clock, own->t), clock->is_paused,
+                                               things.items, things.count, sample->car.presses, sample->car.pressed_t});
+    for (char *text; (text = tutor_next_speech(journey->tutor)) != NULL; g_free(text))
+        sound_speak(host->speakers, text);
+    for (json_t *report; (report = tutor_next_report(journey->tutor)) != NULL; json_decref(report)) {
+        char *text = json_dumps(report, JSON_COMPACT);
+        link_report(journey->link, REPORT_LESSON, text, text != NULL ? strlen(text) : 0);
+        free(text);
     }
 }
 

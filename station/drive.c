@@ -69,6 +69,7 @@ static bool load_city(drive *self, error *err)
 {
     self->town = city_open(link_city_path(self->link), err);
     self->land = self->town != NULL ? ground_open(self->town, err) : NULL;
+    self->tutor = self->town != NULL ? tutor_create(self->town, self->options->has_autopilot) : NULL;
     return self->land != NULL && find_start(self, err);
 }
 
@@ -140,6 +141,7 @@ bool drive_suspend(drive *self, error *err)
 static void unload_city(drive *self)
 {
     g_clear_pointer(&self->logic, cockpit_free);
+    g_clear_pointer(&self->tutor, tutor_free);
     g_clear_pointer(&self->land, ground_free);
     g_clear_pointer(&self->town, city_close);
 }
@@ -170,6 +172,8 @@ double drive_catch_up(drive *self, double monotonic_s)
 {
     for (news item; link_next_news(self->link, LINK_READER_FRAME, &item);) {
         world_view_take(&self->world, &item);
+        if (item.kind == NEWS_ORDER)
+            tutor_take_order(self->tutor, &item.order);
         city_offer offer;
         if (item.kind == NEWS_ORDER && city_order_decode(&offer, &item.order)) {
             self->wants_city = true;

@@ -7,6 +7,7 @@
 #include "feel/tethers.h"
 #include "station/options.h"
 #include "station/upkeep.h"
+#include "tutor/tutor.h"
 
 typedef struct drive {
     const station_options *options;
@@ -32,6 +33,7 @@ typedef struct drive {
     neighbours *others;
     passenger onlooker; /* for a spectator */
     tethers *tethers;
+    tutor *tutor;
     double viewpoint_sent_s, health_sent_s;
 
     /* As the hub has ordered. */

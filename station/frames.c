@@ -21,7 +21,6 @@ static const double added_delays_s[] = {0, 0.05, 0.1, 0.2};
 typedef struct frame_loop {
     station *host;
     drive *journey;
-    sound *speakers;
     explanation *explanation;
     scene scene;
     scene_car car;
@@ -184,6 +183,7 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
     }
     if (!drive_observe(self->journey, &viewer, self->display_s, &self->things, err))
         return false;
+    attendance_follow_lesson(self->host, self->journey, sample, &viewer, self->things);
     shown->things = self->things.items;
     shown->thing_count = self->things.count;
     if (sample == NULL)
@@ -206,7 +206,7 @@ static void play(frame_loop *self, const control_sample *sample)
         cues.impact_count = sample->car.jolts;
         cues.impact_m_s = sample->car.last_impact_m_s;
     }
-    sound_update(self->speakers, &self->scene, &cues);
+    sound_update(self->host->speakers, &self->scene, &cues);
 }
 
 static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
@@ -254,7 +254,8 @@ static bool prepare(frame_loop *self, error *err)
     renderer_wait_until_loaded(self->host->picture, &self->scene);
     /* The driver compiles its shaders at their first use, which must not be at speed. */
     station_show(self->host, &self->scene, NULL, clock_now_s());
-    self->speakers = sound_open();
+    self->host->speakers = sound_open();
+    self->host->lesson = tutor_display_of(journey->tutor);
     self->display_s = clock_now_s();
     return true;
 }
@@ -274,7 +275,8 @@ bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
     }
 
     journey->is_left = self.is_leaving || host->must_quit;
-    sound_close(self.speakers);
+    g_clear_pointer(&host->speakers, sound_close);
+    host->lesson = NULL;
     explanation_free(self.explanation);
     const char *path = host->options->screenshot_path;
     return is_well && (path == NULL || renderer_save_screenshot(host->picture, path, err));

@@ -27,6 +27,7 @@ bool frames_observe(station *host, drive *journey, frame_stats *stats, error *er
         shown_things things;
         if (!drive_observe(journey, &viewer, now_s, &things, err))
             return false;
+        attendance_follow_lesson(host, journey, sample, &viewer, things);
         frame_stats_add(stats, now_s, 0, (draw_counts){0});
     }
     return true;

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "menu/menu_face.h"
+#include "overlay/lesson_face.h"
 
 #include <SDL.h>
 
@@ -139,6 +140,8 @@ void station_show(station *self, const scene *shown, const live_figures *figures
     renderer_draw(self->picture, shown);
     pixel_area area = renderer_begin_overlay(self->picture);
     canvas_begin(self->page, area.width, area.height);
+    if (self->lesson != NULL)
+        lesson_face_draw(self->lesson, self->page);
     if (figures != NULL)
         panel_draw_figures(self->page, figures);
     if (shown->explains_network)

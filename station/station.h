@@ -6,7 +6,9 @@
 #include "overlay/notices.h"
 #include "overlay/panels.h"
 #include "rig/rig.h"
+#include "sound/sound.h"
 #include "station/options.h"
+#include "tutor/tutor.h"
 
 typedef struct station {
     const station_options *options;
@@ -21,6 +23,11 @@ typedef struct station {
     wheel_keys wheel_keys;
     notices notices;
     bool shows_controls;
+
+    /* While there is a drive with a picture; else NULL. */
+    sound *speakers;
+    const tutor_display *lesson;
+
     double flash_until_s;
 
     /* As the hub has ordered. A profile is the text of one, or NULL for the station's own. */

@@ -2,8 +2,12 @@
 
 #include "base/cli.h"
 #include "city/store.h"
+#include "import/resolve.h"
+#include "lesson/lesson_part.h"
 #include "motion/vehicle_spec.h"
 #include "recording/recording.h"
+#include "scenario/plan.h"
+#include "server/parts.h"
 
 #include <glib.h>
 
@@ -35,7 +39,31 @@ static bool check_vehicle(const char *path, error *err)
     return vehicle_spec_load(&spec, path, err);
 }
 
+static bool check_commands(const scenario *script, error *err)
+{
+    school *empty = school_create(&(school_options){.run = 1});
+    school_add_usual_parts(empty);
+    bool is_sound = lessons_check_commands(empty, script, err);
+    school_free(empty);
+    return is_sound;
+}
+
+/* Its places are looked for in its own city. */
+static bool check_scenario(const char *path, error *err)
+{
+    scenario *script = scenario_load(path, NULL, err);
+    g_autofree char *city_path = script != NULL ? city_resolve(script->city, err) : NULL;
+    city *town = city_path != NULL ? city_open(city_path, err) : NULL;
+    plan *places = town != NULL ? plan_create(script, town, err) : NULL;
+    bool is_sound = places != NULL && check_commands(script, err);
+    plan_free(places);
+    city_close(town);
+    scenario_free(script);
+    return is_sound;
+}
+
 static const checker checkers[] = {
+    {"scenario", ".json", check_scenario},
     {"city", ".city", check_city},
     {"recording", RECORDING_SUFFIX, recording_check},
     {"vehicle", ".ini", check_vehicle},
@@ -77,7 +105,7 @@ int command_check(int argc, char **argv)
         .options = options,
         .parser = parse,
         .args_doc = "FILE",
-        .doc = "Checks that a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
+        .doc = "Checks that a scenario, a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
                "causeway-hub check dublin.city"};
     request wanted = {0};
     cli_parse(&parser, argc, argv, &wanted);
@@ -86,7 +114,7 @@ int command_check(int argc, char **argv)
     const checker *chosen = checker_for(wanted.path);
     if (!chosen)
         error_set(&err,
-                  "%s is not a city (.city), a recording (.recording) or a vehicle (.ini); to try a map, import it",
+                  "%s is not a scenario (.json), a city (.city), a recording (.recording) or a vehicle (.ini); to try a map, import it",
                   wanted.path);
     if (!chosen || !chosen->check(wanted.path, &err))
         return cli_fail(&err);

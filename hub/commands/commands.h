@@ -9,6 +9,7 @@ int command_serve(int argc, char **argv);
 int command_reckon(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_import(int argc, char **argv);
+int command_lessons(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_code(int argc, char **argv);
 int command_export(int argc, char **argv);

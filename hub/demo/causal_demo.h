@@ -8,5 +8,5 @@
 
 entity_source causal_demo_create(void);
 
-/* Makes it a lesson that can be loaded. */
+/* Adds it to any stage that loads the scenario of that name. */
 void causal_demo_join_school(school *host);

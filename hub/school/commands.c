@@ -51,6 +51,19 @@ static bool check_keys(const school_command_kind *kind, const json_t *request, e
     return true;
 }
 
+bool school_knows_command(const school *self, const json_t *request, error *err)
+{
+    const school_command_kind *found = find_command(self, request, err);
+    return found != NULL && check_keys(found, request, err);
+}
+
+bool school_command_takes(const school *self, const json_t *request, const char *key)
+{
+    error ignored;
+    json_auto_t *trial = json_pack("{sO? sn}", "do", json_object_get(request, "do"), key);
+    return school_knows_command(self, trial, &ignored);
+}
+
 /* A profile describes a person's disability, which has no place in a shared recording's events. */
 static void announce_command(school *self, const json_t *request)
 {

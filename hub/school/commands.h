@@ -26,6 +26,10 @@ void school_add_command(school *self, school_command_kind kind);
 /* Runs a command from inside the school, as a lesson's action might. It is no input. NULL on failure. */
 json_t *school_do(school *self, const json_t *request, error *err);
 
+/* Whether there is such a command with such keys, and whether it would take one more. Neither runs it. */
+bool school_knows_command(const school *self, const json_t *request, error *err);
+bool school_command_takes(const school *self, const json_t *request, const char *key);
+
 void command_fail(command_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 bool command_has(const command_call *call, const char *key);

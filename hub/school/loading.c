@@ -9,6 +9,10 @@ enum {
 
 typedef ARRAY(seat *) seat_list;
 
+enum {
+    FREE_DRIVE_TRAFFIC = 150
+};
+
 static void replace_text(char **place, const char *text)
 {
     char *copy = g_strdup(text);
@@ -45,6 +49,8 @@ static stage_plan make_plan(command_call *call, const stage *before)
         plan_lesson(call, &plan);
 
     replace_text(&plan.city, command_text(call, "city", plan.city));
+    if (plan.lesson == NULL && g_strcmp0(plan.city, "pad") != 0)
+        plan.traffic = FREE_DRIVE_TRAFFIC;
     plan.traffic = (size_t)command_number(call, "traffic", 0, MOST_PLANNED_TRAFFIC, (double)plan.traffic);
     const json_t *seed = json_object_get(call->request, "seed");
     if (json_is_integer(seed) && json_integer_value(seed) >= 0)

@@ -5,6 +5,7 @@ causeway_folder(USES
     marking
     referee
     record
+    lesson
     school
     study
     traffic

@@ -140,7 +140,7 @@ static void add_outsider(traffic *all, const traffic_outsider *outsider)
                                   &(lane_query){.at = state->position, .forward = forward, .reach_m = WIDEST_REACH_M});
     bool is_standing = speed_m_s < STANDING_M_S && !is_queueing(all, match);
     bool is_parked = is_vehicle ? standing_time_s(all, outsider, is_standing) >= PARKED_AFTER_S
-                                : is_standing && outsider->model != BODY_PEDESTRIAN;
+                                : is_standing && !body_is_on_foot(outsider->model);
 
     outline body = outline_of_body(outsider->model, xy_of(state->position), forward);
     lay_outline(all, outsider, &body, false, is_parked);

@@ -23,7 +23,7 @@ enum {
 
 xy population_focus(const traffic *all, xy place)
 {
-    xy nearest = xy_of(city_start_place(all->roads.town, 0).at);
+    xy nearest = all->start;
     for (size_t index = 0; index < all->watchers.count; index++)
         if (index == 0 || xy_distance(all->watchers.items[index], place) < xy_distance(nearest, place))
             nearest = all->watchers.items[index];
@@ -205,6 +205,15 @@ static void send_away(traffic *all, traffic_vehicle *self)
     while (self->granted_end > self->tail_leg)
         queue_leave(all, self, leg_at(self, --self->granted_end));
     self->serial = 0;
+}
+
+void traffic_make_room(traffic *self, xy place, double radius_m)
+{
+    for (size_t index = 0; index < self->vehicles.count; index++) {
+        traffic_vehicle *each = &self->vehicles.items[index];
+        if (each->serial != 0 && xy_distance(xy_of(vehicle_as_user(self, each).state.position), place) < radius_m)
+            send_away(self, each);
+    }
 }
 
 static bool should_leave(const traffic *all, xy place, bool is_surplus, double sight_m, double stage_m)

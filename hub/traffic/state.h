@@ -145,6 +145,7 @@ struct traffic {
     uint32_t last_serial, last_grant;
     size_t wanted_vehicles, wanted_walkers;
     bool is_gathered;
+    xy start;
     lane_state *lanes;
     ARRAY(traffic_vehicle) vehicles;
     ARRAY(walker) walkers;

@@ -11,6 +11,7 @@ traffic *traffic_create(const city *town, const traffic_options *options)
     self->roads = network_make(town);
     self->random = (random_source){options->seed};
     self->is_gathered = options->is_gathered;
+    self->start = options->start != NULL ? *options->start : xy_of(city_start_place(town, 0).at);
     self->lanes = g_new(lane_state, town->lane_count);
     for (uint32_t lane = 0; lane < town->lane_count; lane++)
         self->lanes[lane] = (lane_state){.first = CITY_NONE, .last = CITY_NONE, .obstacles = CITY_NONE};

@@ -25,6 +25,7 @@ typedef struct traffic_outsider {
 typedef struct traffic_options {
     uint64_t seed;
     size_t vehicles, pedestrians; /* as many of them as there is room for */
+    const xy *start;              /* where the drivers are to start, if not at the city's own place */
     bool is_gathered;             /* begins round the drivers' start, instead of all over the city */
 } traffic_options;
 
@@ -51,6 +52,9 @@ void traffic_discard(void *saved);
 
 /* The numbers change over the next steps, out of every watcher's sight. */
 void traffic_set_numbers(traffic *self, size_t vehicles, size_t pedestrians);
+
+/* Takes away the vehicles near a place where something is being put. Others come in their stead, out of sight. */
+void traffic_make_room(traffic *self, xy place, double radius_m);
 
 /* Advances by `step_s`, to `world_t`. */
 void traffic_step(traffic *self, double world_t, double step_s, const traffic_outsider *outsiders,

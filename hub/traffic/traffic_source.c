@@ -19,6 +19,11 @@ typedef struct hosted_user {
     double heading_rad, yaw_rate_rad_s;
 } hosted_user;
 
+typedef struct clearing {
+    xy place;
+    double radius_m;
+} clearing;
+
 typedef struct traffic_source {
     const city *town;
     traffic *users;
@@ -27,7 +32,10 @@ typedef struct traffic_source {
     uint64_t steps;
     size_t wanted_users;
     ARRAY(hosted_user) hosted;
-    ARRAY(traffic_outsider) outsiders;
+    ARRAY(traffic_outsider) outsiders, guests;
+    ARRAY(clearing) clearings;
+    uint64_t seed;
+    city_place starts[WAITING_SEATS];
 } traffic_source;
 
 static void gather_outsiders(traffic_source *self, const source_step *step)
@@ -38,7 +46,7 @@ static void gather_outsiders(traffic_source *self, const source_step *step)
                                                         step->drivers[index].state, true});
     /* Until somebody comes, the first places are kept free. */
     for (uint32_t seat = 0; step->driver_count == 0 && seat < WAITING_SEATS; seat++) {
-        city_place start = city_start_place(self->town, seat);
+        city_place start = self->starts[seat];
         ARRAY_PUSH(&self->outsiders,
                    (traffic_outsider){
                        UINT32_MAX - seat, BODY_VAN, {.position = start.at, .heading_rad = start.heading_rad}, false});
@@ -75,13 +83,21 @@ static bool is_near_a_driver(const traffic_source *self, xy place, double within
     return false;
 }
 
+static bool is_kept_clear(const traffic_source *self, xy place)
+{
+    for (size_t index = 0; index < self->clearings.count; index++)
+        if (xy_distance(self->clearings.items[index].place, place) < self->clearings.items[index].radius_m)
+            return true;
+    return false;
+}
+
 /* A share of them at each step, since they have nothing to tell but that they are still there. */
 static void host_parked(traffic_source *self, world *host, double t)
 {
     for (size_t index = self->steps++ % PARKED_REVIEW_STEPS; index < self->parked.count; index += PARKED_REVIEW_STEPS) {
         parked_car car = self->parked.items[index];
         uint32_t *id = &self->parked_ids[index];
-        bool is_wanted = is_near_a_driver(self, xy_of(car.state.position), *id != 0 ? PARKED_UNTIL_M : PARKED_WITHIN_M);
+        bool is_wanted = is_near_a_driver(self, xy_of(car.state.position), *id != 0 ? PARKED_UNTIL_M : PARKED_WITHIN_M) && !is_kept_clear(self, xy_of(car.state.position));
         if (is_wanted && *id == 0)
             *id = world_add_entity(host, car.model, car.colour);
         car.state.t = t;
@@ -107,9 +123,49 @@ static void step_traffic(void *context, world *host, const source_step *step)
 {
     traffic_source *self = context;
     gather_outsiders(self, step);
+    size_t own_count = self->outsiders.count;
+    for (size_t index = 0; index < self->guests.count; index++)
+        ARRAY_PUSH(&self->outsiders, self->guests.items[index]);
     traffic_step(self->users, step->world_t, WORLD_STEP_S, self->outsiders.items, self->outsiders.count);
+    self->outsiders.count = own_count;
     host_users(self, host, step);
     host_parked(self, host, step->t);
+    self->guests.count = self->clearings.count = 0;
+}
+
+void traffic_source_expect(void *source, traffic_outsider guest)
+{
+    ARRAY_PUSH(&((traffic_source *)source)->guests, guest);
+}
+
+void traffic_source_forbid_parking(void *source, xy place, double radius_m)
+{
+    ARRAY_PUSH(&((traffic_source *)source)->clearings, (clearing){place, radius_m});
+}
+
+void traffic_source_make_room(void *source, xy place, double radius_m)
+{
+    traffic_make_room(((traffic_source *)source)->users, place, radius_m);
+}
+
+static void populate(traffic_source *self)
+{
+    size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)self->wanted_users);
+    xy start = xy_of(self->starts[0].at);
+    traffic_free(self->users);
+    self->users = traffic_create(self->town, &(traffic_options){.seed = self->seed,
+                                                                .vehicles = self->wanted_users - pedestrians,
+                                                                .pedestrians = pedestrians,
+                                                                .start = &start,
+                                                                .is_gathered = true});
+}
+
+void traffic_source_begin_at(void *source, city_place start)
+{
+    traffic_source *self = source;
+    for (uint32_t seat = 0; seat < WAITING_SEATS; seat++)
+        self->starts[seat] = start;
+    populate(self);
 }
 
 void traffic_source_set_users(void *source, size_t users)
@@ -150,18 +206,20 @@ static void free_traffic(void *context)
     g_free(self->parked_ids);
     ARRAY_FREE(&self->hosted);
     ARRAY_FREE(&self->outsiders);
+    ARRAY_FREE(&self->guests);
+    ARRAY_FREE(&self->clearings);
     g_free(self);
 }
 
 entity_source traffic_source_create(const city *town, size_t users, uint64_t seed)
 {
     traffic_source *self = g_new0(traffic_source, 1);
-    size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)users);
     self->town = town;
     self->wanted_users = users;
-    self->users = traffic_create(
-        town, &(traffic_options){
-                  .seed = seed, .vehicles = users - pedestrians, .pedestrians = pedestrians, .is_gathered = true});
+    self->seed = seed;
+    for (uint32_t seat = 0; seat < WAITING_SEATS; seat++)
+        self->starts[seat] = city_start_place(town, seat);
+    populate(self);
     if (users > 0)
         self->parked = park_cars(town, seed);
     self->parked_ids = g_new0(uint32_t, self->parked.count);

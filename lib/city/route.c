@@ -16,12 +16,13 @@ enum {
 
 typedef struct visit {
     float arrival_s; /* at the lane's start; 0 until it is reached */
+    float distance_m;
     uint32_t before;
 } visit;
 
 typedef struct route_search {
     const city *town;
-    uint32_t barred_flags, goal;
+    uint32_t barred_flags, unbarred;
     visit *visits;
     frontier open;
 } route_search;
@@ -32,52 +33,73 @@ static float time_along_s(const city_lane *lane)
     return lane->length_m / lane->limit_m_s + turn_s + (lane->control == CONTROL_PRIORITY ? 0 : WAIT_COST_S);
 }
 
-static void reach(route_search *self, uint32_t lane, uint32_t before, float arrival_s)
+static void reach(route_search *self, uint32_t lane, visit by)
 {
     if (lane == CITY_NONE ||
-        (lane != self->goal && before != CITY_NONE && self->town->lanes[lane].flags & self->barred_flags))
+        (lane != self->unbarred && by.before != CITY_NONE && self->town->lanes[lane].flags & self->barred_flags))
         return;
     visit *known = &self->visits[lane];
-    if (known->arrival_s == 0 || arrival_s < known->arrival_s) {
-        *known = (visit){arrival_s, before};
-        frontier_add(&self->open, lane, arrival_s);
+    if (known->arrival_s == 0 || by.arrival_s < known->arrival_s) {
+        *known = by;
+        frontier_add(&self->open, lane, by.arrival_s);
     }
 }
 
-static void trace_back(const route_search *self, city_route *route)
+static void trace_back(const route_search *self, uint32_t last, city_route *route)
 {
     size_t count = 0;
-    for (uint32_t lane = self->goal; lane != CITY_NONE; lane = self->visits[lane].before)
+    for (uint32_t lane = last; lane != CITY_NONE; lane = self->visits[lane].before)
         count++;
     ARRAY_RESERVE(route, count);
     route->count = count;
-    for (uint32_t lane = self->goal; lane != CITY_NONE; lane = self->visits[lane].before)
+    for (uint32_t lane = last; lane != CITY_NONE; lane = self->visits[lane].before)
         route->items[--count] = lane;
 }
 
-bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route)
+static bool search_for(const city *self, uint32_t from, route_goal goal, uint32_t unbarred, route_options options,
+                       city_route *route)
 {
     g_autofree visit *visits = g_new0(visit, self->lane_count);
     route_search search = {
-        self, options.may_use_any_lane ? 0 : LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY, to, visits, {0}};
+        self, options.may_use_any_lane ? 0 : LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY, unbarred, visits, {0}};
     route->count = 0;
-    reach(&search, from, CITY_NONE, 1);
+    reach(&search, from, (visit){1, 0, CITY_NONE});
     while (search.open.count > 0 && route->count == 0) {
         frontier_item next = frontier_take(&search.open);
         const city_lane *lane = &self->lanes[next.place];
-        if (next.place == to)
-            trace_back(&search, route);
+        float distance_m = visits[next.place].distance_m;
         if (next.cost > visits[next.place].arrival_s)
             continue;
+        if (goal.accepts(goal.context, next.place, distance_m))
+            trace_back(&search, next.place, route);
         for (uint32_t i = 0; i < lane->next.count; i++)
-            reach(&search, lane->next.first + i, next.place, next.cost + time_along_s(lane));
-        if (options.may_change_lanes && lane->length_m >= LEAST_LANE_CHANGE_M) {
-            reach(&search, lane->left, next.place, next.cost + LANE_CHANGE_COST_S);
-            reach(&search, lane->right, next.place, next.cost + LANE_CHANGE_COST_S);
+            reach(&search, lane->next.first + i,
+                  (visit){next.cost + time_along_s(lane), distance_m + lane->length_m, next.place});
+        if (options.may_change_lanes && lane->length_m >= LEAST_LANE_CHANGE_M &&
+            !(options.keeps_first_lane && next.place == from)) {
+            visit beside = {next.cost + LANE_CHANGE_COST_S, distance_m, next.place};
+            reach(&search, lane->left, beside);
+            reach(&search, lane->right, beside);
         }
     }
     ARRAY_FREE(&search.open);
     return route->count > 0;
+}
+
+static bool is_that_lane(const void *context, uint32_t lane, double distance_m)
+{
+    (void)distance_m;
+    return lane == *(const uint32_t *)context;
+}
+
+bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route)
+{
+    return search_for(self, from, (route_goal){is_that_lane, &to}, to, options, route);
+}
+
+bool city_find_route_to_goal(const city *self, uint32_t from, route_goal goal, route_options options, city_route *route)
+{
+    return search_for(self, from, goal, CITY_NONE, options, route);
 }
 
 static double appeal(const city *self, const city_lane *from, const city_lane *lane)

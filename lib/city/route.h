@@ -11,11 +11,22 @@ typedef ARRAY(uint32_t) city_route;
 typedef struct route_options {
     bool may_change_lanes;
     bool may_use_any_lane; /* also tight, private and bus lanes */
+    bool keeps_first_lane; /* as a car must that is already some way along it */
 } route_options;
 
 /* The quickest route from the start of one lane to the end of another, replacing what `route` held. False when there
  * is none; there always is one between two LANE_CORE lanes. The caller frees the route with ARRAY_FREE. */
 bool city_find_route(const city *self, uint32_t from, uint32_t to, route_options options, city_route *route);
+
+/* Says whether a lane will do, when it begins this far from the first lane's start. */
+typedef struct route_goal {
+    bool (*accepts)(const void *context, uint32_t lane, double distance_m);
+    const void *context;
+} route_goal;
+
+/* Likewise to whichever lane that the goal accepts is soonest reached. */
+bool city_find_route_to_goal(const city *self, uint32_t from, route_goal goal, route_options options,
+                             city_route *route);
 
 /* A lane that follows on from `lane`, favouring bigger roads and going straight on. From a LANE_CORE lane it is always
  * another. CITY_NONE at the end of a lane that leads nowhere. Allocates nothing. */

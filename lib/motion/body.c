@@ -12,6 +12,9 @@ const body_shape *body_shape_of(body_model model)
         [BODY_CONE] = {"cone", 0.4, 0.4, 0.7, 0.2, 0.2, 0, 0, 4, 0.06},
         [BODY_BALL] = {"ball", 1.5, 1.5, 1.5, 0.75, 0.75, 0, 0, 40, 15},
         [BODY_BEAM] = {"beam", 60, 0.6, 0.6, 0.3, 30, 0, 0, 600, 1.8e5},
+        [BODY_CHILD] = {"child", 0.3, 0.38, 1.2, 0.66, 0.15, 0, 0, 25, 0.3},
+        [BODY_DOOR] = {"door", 1.1, 0.1, 1.36, 0.7, 0.55, 0, 0, 30, 3},
+        [BODY_SIGNAL] = {"portable-signal", 0.5, 0.5, 2.6, 0.6, 0.25, 0, 0, 120, 5},
     };
     return &shapes[model];
 }

@@ -1,6 +1,8 @@
 /* The kinds of moving thing, with the sizes that physics, the network and the picture all go by. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum body_model {
     BODY_HATCHBACK,
     BODY_SALOON,
@@ -11,6 +13,9 @@ typedef enum body_model {
     BODY_CONE,
     BODY_BALL,
     BODY_BEAM,
+    BODY_CHILD,
+    BODY_DOOR,   /* of a parked car; its nose is its hinge */
+    BODY_SIGNAL, /* portable lights, which are red with LAMP_BRAKE and else green */
     BODY_COUNT,
 } body_model;
 
@@ -24,3 +29,8 @@ typedef struct body_shape {
 } body_shape;
 
 const body_shape *body_shape_of(body_model model);
+
+static inline bool body_is_on_foot(body_model body)
+{
+    return body == BODY_PEDESTRIAN || body == BODY_CHILD;
+}

@@ -24,6 +24,9 @@
 #define SWERVE_IN_M 7.0
 #define SWERVE_OUT_M 12.0
 #define MOST_ADVANCE_M 1.0
+#define PULLING_IN_M 13.0
+#define PULLED_IN_M 8.0 /* before the finish: the car's length, and room to straighten */
+#define PULLING_IN_M_S 2.5
 #define ROAMING_DRAWS 8
 
 static course_point *point_number(course *self, size_t number)
@@ -116,10 +119,19 @@ static double end_of_leg(const course *self, const course_leg *leg)
     return leg->start_m + course_lane_of(self, leg)->length_m;
 }
 
+/* From a place on the route's last leg to the finish. Infinite anywhere else. */
+static double to_finish_m(const course *self, const course_leg *leg, double place_m)
+{
+    bool is_last = self->route && leg->route_index + 1 == self->route_count && self->finish_along_m > 0;
+    return is_last ? leg->start_m + self->finish_along_m - place_m : INFINITY;
+}
+
 /* A course that ends on a road ends at its stop line. */
 static double last_place_of(const course *self, const course_leg *leg)
 {
     const city_lane *lane = course_lane_of(self, leg);
+    if (isfinite(to_finish_m(self, leg, 0)))
+        return to_finish_m(self, leg, 0);
     return leg->start_m + (lane_is_movement(lane) ? lane->length_m : lane->stop_m);
 }
 
@@ -155,7 +167,7 @@ static bool lay_point(course *self)
 {
     double place_m = (double)self->point_count;
     const course_leg *leg = course_leg_number(self, self->leg_count - 1);
-    while (!self->has_end && place_m > end_of_leg(self, leg)) {
+    while (!self->has_end && (place_m > end_of_leg(self, leg) || to_finish_m(self, leg, place_m) < 0)) {
         if (self->leg_count - self->current_leg >= COURSE_LEGS - 1)
             return false;
         uint32_t next = lane_after(self, leg);
@@ -167,7 +179,14 @@ static bool lay_point(course *self)
         leg = course_leg_number(self, self->leg_count - 1);
     }
     double limit_m_s = fmin(course_lane_of(self, leg)->limit_m_s * self->pace.limit_share, self->pace.top_speed_m_s);
-    *point_number(self, self->point_count++) = (course_point){place_on_leg(self, leg, place_m), limit_m_s};
+    xyz place = place_on_leg(self, leg, place_m);
+    double pulled_in = smoothstep(1 - (to_finish_m(self, leg, place_m) - PULLED_IN_M) / PULLING_IN_M);
+    if (pulled_in > 0 && self->finish_left_m != 0) {
+        xy forward = xy_unit(xy_of(xyz_sub(place_on_leg(self, leg, place_m + 1), place)));
+        place = xyz_at(xy_add_scaled(xy_of(place), xy_left(forward), self->finish_left_m * pulled_in), place.z);
+        limit_m_s = fmin(limit_m_s, PULLING_IN_M_S);
+    }
+    *point_number(self, self->point_count++) = (course_point){place, limit_m_s};
     return true;
 }
 

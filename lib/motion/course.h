@@ -33,6 +33,7 @@ typedef struct course {
     course_pace pace;
     const uint32_t *route; /* NULL while roaming */
     size_t route_count;
+    double finish_along_m, finish_left_m; /* see driver_finish_at; zero for the stop line of the route's last lane */
 
     course_point points[COURSE_POINTS];
     course_leg legs[COURSE_LEGS];

@@ -38,6 +38,7 @@ enum {
 #define HARDEST_M_S2 (-9.0)
 #define ARRIVED_M 0.25
 #define STANDING_M_S 0.25
+#define MOST_EASING_M_S2 2.2
 #define END_MARGIN_M 1.0
 #define MOVING_OFF_M 0.5
 
@@ -86,6 +87,7 @@ struct driver {
     obstacle ahead, being_sought;
     standing_by trouble;
     double acceleration_m_s2, patience; /* this driver's own */
+    double advised_m_s;
     xy last_position;
     size_t route_index;
     uint64_t step;
@@ -113,6 +115,7 @@ driver *driver_create(const city *town, const driver_options *options)
     self->acceleration_m_s2 = random_between(&random, 1.3, 1.8);
     self->patience = random_between(&random, 1, 1.5);
     self->way.random = random;
+    self->advised_m_s = INFINITY;
     return self;
 }
 
@@ -125,10 +128,22 @@ void driver_follow(driver *self, const uint32_t *lanes, size_t count)
 {
     self->way.route = count > 0 ? lanes : NULL;
     self->way.route_count = count;
+    self->way.finish_along_m = self->way.finish_left_m = 0;
     self->route_index = 0;
     self->is_on_course = false;
     self->has_arrived = false;
     self->wants_recovery = false;
+}
+
+void driver_finish_at(driver *self, double along_m, double left_m)
+{
+    self->way.finish_along_m = along_m;
+    self->way.finish_left_m = left_m;
+}
+
+void driver_advise(driver *self, double speed_m_s)
+{
+    self->advised_m_s = speed_m_s;
 }
 
 bool driver_has_arrived(const driver *self)
@@ -336,6 +351,16 @@ static int shoulder_to_look_over(const driver *self)
     return lookout_glance(&self->way);
 }
 
+static void heed_advice(driver *self, const bearing *now)
+{
+    double easing_m_s2 = fmax((self->advised_m_s - now->speed_m_s) / SPEED_LEAD_S, -MOST_EASING_M_S2);
+    self->wish.acceleration_m_s2 = fmin(self->wish.acceleration_m_s2, easing_m_s2);
+    if (self->advised_m_s < 2 * STANDING_M_S && now->speed_m_s < 2 * STANDING_M_S) {
+        self->wish.is_holding = true;
+        self->trouble.stalled_s = 0;
+    }
+}
+
 static void decide(driver *self, const vehicle *car, const driver_view *view)
 {
     bearing now = take_bearing(self, car);
@@ -347,6 +372,7 @@ static void decide(driver *self, const vehicle *car, const driver_view *view)
         return;
     }
     drive_on(self, car, view, &now);
+    heed_advice(self, &now);
     self->trouble.waiting_s -= ROUND_S;
     self->wish.is_holding |= self->trouble.waiting_s > 0;
     stop_at_end(self, car, &now);

@@ -33,6 +33,12 @@ void driver_destroy(driver *self);
 void driver_follow(driver *self, const uint32_t *lanes, size_t count);
 bool driver_has_arrived(const driver *self);
 
+/* After driver_follow: it stops with its nose just short of `along_m` on the last lane, and this far to the left. */
+void driver_finish_at(driver *self, double along_m, double left_m);
+
+/* It keeps to at most this speed, as a driver does who is told to. At 0 it waits, and INFINITY lifts it. */
+void driver_advise(driver *self, double speed_m_s);
+
 /* The controls for the car's next step; call it once for each. The car must have an automatic gearbox. It finds the
  * road afresh when the car has been placed elsewhere. Where it cannot free the car by reversing, it presses
  * BUTTON_RECOVER, and the caller answers with vehicle_recover. Allocates nothing. */

@@ -396,5 +396,6 @@ int lookout_indicator(const course *way, double speed_m_s)
         if (side != 0)
             return side;
     }
-    return 0;
+    bool is_pulling_in = way->has_end && way->finish_left_m != 0 && way->end_m < until_m + INDICATING_M;
+    return is_pulling_in ? (int)copysign(1, way->finish_left_m) : 0;
 }

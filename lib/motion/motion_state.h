@@ -12,6 +12,7 @@ typedef enum lamp {
     LAMP_HEAD = 1 << 3,
     LAMP_REVERSE = 1 << 4,
     LAMP_HORN = 1 << 5,
+    LAMP_BEACON = 1 << 6, /* blue lights and a siren */
 } lamp;
 
 typedef struct motion_state {

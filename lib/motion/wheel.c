@@ -10,6 +10,10 @@
 #define MOST_GRIPPING_LOADS 6.0 /* beyond this the rim and the floor take the load, and not the tread */
 #define MOST_SENSITIVE_LOADS 3.0
 
+#define FLAT_DROP_M 0.05
+#define FLAT_SIDE_LOSS 0.6 /* of grip and stiffness */
+#define FLAT_ROLLING_RESISTANCE 0.25
+
 #define ABS_FROM_M_S 1.5
 #define ABS_SLIP 0.14
 #define ABS_RELEASE_PER_S 14.0
@@ -34,7 +38,7 @@ void wheel_find_ground(wheel *self, const vehicle_spec *spec, const chassis *bod
     self->arm = chassis_to_world(body, self->mount);
     xyz mount = xyz_add(body->position, self->arm);
     footing_move(&self->footing, land, xyz_at(xy_of(mount), mount.z + spec->tyre.radius_m));
-    self->compression_m = self->footing.height_m - mount.z;
+    self->compression_m = self->footing.height_m - mount.z - FLAT_DROP_M * self->flatness;
 }
 
 static double damper_force(const axle_spec *spec, double rate_m_s)
@@ -80,8 +84,8 @@ void wheel_bear(wheel *self, const wheel *opposite, const vehicle_spec *spec, co
                              .tread_m_s = self->spin_rad_s * spec->tyre.radius_m,
                              .load_n = fmin(load_n, MOST_GRIPPING_LOADS * self->static_load_n),
                              .friction = friction_under_load(self, &spec->tyre, load_n, wetness, fabs(over_ground.x)),
-                             .side_grip = fitted->grip,
-                             .side_stiffness = fitted->cornering_stiffness};
+                             .side_grip = fitted->grip * (1 - FLAT_SIDE_LOSS * self->flatness),
+                             .side_stiffness = fitted->cornering_stiffness * (1 - FLAT_SIDE_LOSS * self->flatness)};
     tyre_step(&self->tyre, &spec->tyre, &self->duty, step_s);
 
     xyz grip = xyz_add(xyz_scale(ahead, self->tyre.force_n.x), xyz_scale(across, self->tyre.force_n.y));
@@ -123,8 +127,9 @@ static void modulate(wheel *self, const vehicle_spec *spec, double pedal, double
 void wheel_brake(wheel *self, const vehicle_spec *spec, double pedal, double handbrake, double step_s)
 {
     modulate(self, spec, pedal, step_s);
-    double resistance =
-        spec->tyre.rolling_resistance + surface_traits_of(self->footing.ground.surface)->rolling_resistance;
+    double resistance = spec->tyre.rolling_resistance +
+                        surface_traits_of(self->footing.ground.surface)->rolling_resistance +
+                        FLAT_ROLLING_RESISTANCE * self->flatness;
     double torque_nm = fmin(pedal, self->abs_limit) * spec->axles[self->axle].brake_nm +
                        resistance * self->duty.load_n * spec->tyre.radius_m;
     if (self->axle == AXLE_REAR)

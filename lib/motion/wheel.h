@@ -21,6 +21,7 @@ typedef struct wheel {
     double compression_m; /* from rest */
     double spin_rad_s;
     double abs_limit; /* the most of the pedal that reaches the brake */
+    double flatness;  /* from 0 for a sound tyre to 1 for a burst one */
     footing footing;
     tyre_duty duty;
     tyre tyre;

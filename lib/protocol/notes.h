@@ -22,6 +22,8 @@ typedef enum order_kind {
     ORDER_FINE_UPDATES, /* keep the tightest threshold, whoever is near */
     ORDER_FLASH,        /* the photodiode's patch */
     ORDER_FEELING,      /* see feeling.h */
+    ORDER_DUTIES, /* this and the next are in teaching/briefing.h */
+    ORDER_ROUTE,
 
     /* JSON objects, which the frame loop takes with link_next_order. */
     ORDER_FIRST_JSON = 64,
@@ -36,6 +38,7 @@ typedef enum report_kind {
     REPORT_PICTURE, /* JPEG */
     REPORT_FEELING,
     REPORT_SAMPLES, /* a parcel of telemetry/outbox.h */
+    REPORT_LESSON,  /* JSON: see tutor/tutor.h */
 } report_kind;
 
 typedef struct small_note {

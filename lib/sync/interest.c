@@ -25,8 +25,9 @@ double interest_threshold_m(interest_level level)
 double interest_area_m(body_model model)
 {
     static const double areas_m[BODY_COUNT] = {
-        [BODY_HATCHBACK] = 100, [BODY_SALOON] = 100, [BODY_VAN] = 100, [BODY_BUS] = 120,  [BODY_CYCLIST] = 50,
-        [BODY_PEDESTRIAN] = 30, [BODY_CONE] = 20,    [BODY_BALL] = 30, [BODY_BEAM] = 100,
+        [BODY_HATCHBACK] = 100, [BODY_SALOON] = 100,    [BODY_VAN] = 100, [BODY_BUS] = 120,
+        [BODY_CYCLIST] = 50,    [BODY_PEDESTRIAN] = 30, [BODY_CONE] = 20, [BODY_BALL] = 30,
+        [BODY_BEAM] = 100,      [BODY_CHILD] = 30,      [BODY_DOOR] = 20, [BODY_SIGNAL] = 20,
     };
     return areas_m[model];
 }

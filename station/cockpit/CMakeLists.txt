@@ -1,1 +1,1 @@
-causeway_folder(USES base city feel motion protocol scene sync telemetry)
+causeway_folder(USES base city feel motion protocol scene sync teaching telemetry)

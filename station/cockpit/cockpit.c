@@ -2,6 +2,7 @@
 
 #include "cockpit/keepsakes.h"
 #include "cockpit/neighbours.h"
+#include "cockpit/obedience.h"
 #include "cockpit/world_view.h"
 
 #include "motion/driver.h"
@@ -10,6 +11,7 @@
 #include <glib.h>
 
 #define STOPPING_BRAKE 0.6
+#define EASING_BRAKE 0.25
 
 enum {
     MOST_NEAR = 256
@@ -21,6 +23,7 @@ struct cockpit {
     vehicle car;
     keepsakes *past;
     driver *autopilot;
+    obedience lesson;
     neighbours *others;
     reckoner reckoner;
 
@@ -70,6 +73,7 @@ void cockpit_free(cockpit *self)
 
 static void obey(cockpit *self, const small_note *order)
 {
+    obedience_take(&self->lesson, self->options.town, order, self->autopilot);
     place_order place;
     if (place_order_decode(&place, order))
         keepsakes_obey(self->past, &place, &self->car, self->options.land);
@@ -104,6 +108,8 @@ static void watch_others(cockpit *self)
 static controls choose_controls(cockpit *self, const cockpit_input *input)
 {
     controls chosen = input->person;
+    obedience_step(&self->lesson, &self->car, self->autopilot, &chosen, self->world.t,
+                   world_clock_at(&self->world.world_clock, self->world.t));
     if (self->autopilot != NULL) {
         driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t),
                             .wetness = self->world.conditions.rain,
@@ -116,6 +122,11 @@ static controls choose_controls(cockpit *self, const cockpit_input *input)
         chosen = control_script_at(self->options.script, self->driven_s);
     }
     coupling_override(&self->felt.coupling, &chosen);
+    if (obedience_holds_car(&self->lesson)) {
+        chosen.throttle = 0;
+        chosen.brake = fmax(chosen.brake, vehicle_read(&self->car).speed_m_s > 1 ? EASING_BRAKE : STOPPING_BRAKE);
+        chosen.clutch = 1;
+    }
     if (input->must_stop) {
         chosen.throttle = 0;
         chosen.brake = fmax(chosen.brake, STOPPING_BRAKE);
@@ -226,5 +237,7 @@ cockpit_sample cockpit_read(const cockpit *self)
                             .collisions = readings.wall_hits + self->felt.bumps.upheld_count,
                             .jolts = readings.wall_hits + self->felt.bumps.felt_count,
                             .felt = feel_read(&self->felt),
+                            .presses = self->lesson.presses,
+                            .pressed_t = self->lesson.pressed_t,
                             .last_impact_m_s = self->last_impact_m_s};
 }

@@ -52,6 +52,8 @@ typedef struct cockpit_sample {
     uint32_t jolts;      /* the same as they were felt, at once */
     feel_sample felt;
     double last_impact_m_s;
+    uint32_t presses; /* of the response button, so far */
+    double pressed_t;
 } cockpit_sample;
 
 cockpit *cockpit_create(const cockpit_options *options);

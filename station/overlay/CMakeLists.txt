@@ -1,1 +1,1 @@
-causeway_folder(USES draw explain rig)
+causeway_folder(USES draw explain rig tutor)

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/translate.h"
 #include "sound/soundscape.h"
+#include "sound/speech.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
@@ -21,6 +22,7 @@ struct sound {
     ALuint buffers[VOICE_COUNT], sources[EMITTER_COUNT];
     bool is_looping[EMITTER_COUNT];
     soundscape heard;
+    speech *narrator; /* from the first thing said */
 };
 
 static void fill_buffers(sound *self)
@@ -101,6 +103,7 @@ void sound_close(sound *self)
     if (self == NULL)
         return;
     if (self->context != NULL) {
+        speech_stop(self->narrator);
         alDeleteSources(EMITTER_COUNT, self->sources);
         alDeleteBuffers(VOICE_COUNT, self->buffers);
         alcMakeContextCurrent(NULL);
@@ -133,6 +136,15 @@ static void play(sound *self, size_t index)
     else if (!loops && self->is_looping[index])
         alSourcePause(source);
     self->is_looping[index] = loops;
+}
+
+void sound_speak(sound *self, const char *text)
+{
+    if (self == NULL || self->context == NULL)
+        return;
+    if (self->narrator == NULL)
+        self->narrator = speech_start();
+    speech_say(self->narrator, text);
 }
 
 void sound_update(sound *self, const scene *shown, const sound_cues *cues)

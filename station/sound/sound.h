@@ -34,5 +34,8 @@ void sound_record(sound *self, float (*frames)[2], size_t frame_count);
 
 void sound_close(sound *self); /* takes NULL */
 
+/* Reads UTF-8 aloud, after whatever is being said. Does not wait. Takes NULL, and then says nothing. */
+void sound_speak(sound *self, const char *text);
+
 /* Once a frame. Does not wait for the device. */
 void sound_update(sound *self, const scene *shown, const sound_cues *cues);

@@ -14,6 +14,9 @@
 #define HARD_IMPACT_M_S 8.0
 #define SQUEAL_FROM_SLIP 0.15
 #define IDLE_RPM 850.0
+#define SIREN_PERIOD_S 1.2 /* a siren is the horn, at two pitches in turn */
+#define SIREN_LOW_PITCH 1.45
+#define SIREN_HIGH_PITCH 1.93
 #define THROUGH_GLASS 0.6
 
 /* Where each of the own car's voices comes from, from the driver's head. */
@@ -147,7 +150,7 @@ static void consider(candidate loudest[HEARD_NEIGHBOURS], const soundscape *self
                      const shown_thing *thing)
 {
     candidate next = {thing, xyz_length(xyz_sub(thing->state.position, now->ears.at))};
-    if ((thing->state.lamps & LAMP_HORN) != 0)
+    if ((thing->state.lamps & (LAMP_HORN | LAMP_BEACON)) != 0)
         next.remoteness_m /= HORN_CARRY;
     if (thing->model > BODY_BUS || !(next.remoteness_m < EARSHOT_M) || !isfinite(xyz_length(thing->state.velocity)))
         return;
@@ -189,7 +192,9 @@ static void sound_neighbour(emitter parts[], const moment *now, const shown_thin
     ease(&parts[NEIGHBOUR_ENGINE], now, level * size * mix(0.2, 0.45, pull), character * rpm / size / ENGINE_LOW_RPM);
     ease(&parts[NEIGHBOUR_TYRES], now, level * 0.6 * speed_m_s / TOWN_SPEED_M_S,
          character * (tyre_pitch(speed_m_s) + 0.5 + now->shown->conditions.rain));
-    ease(&parts[NEIGHBOUR_HORN], now, (state->lamps & LAMP_HORN) != 0, character / sqrt(size));
+    double siren_pitch = fmod(now->shown->t, SIREN_PERIOD_S) < SIREN_PERIOD_S / 2 ? SIREN_LOW_PITCH : SIREN_HIGH_PITCH;
+    ease(&parts[NEIGHBOUR_HORN], now, (state->lamps & (LAMP_HORN | LAMP_BEACON)) != 0,
+         (state->lamps & LAMP_BEACON) != 0 ? siren_pitch : character / sqrt(size));
     for (size_t i = 0; i < NEIGHBOUR_PART_COUNT; i++) {
         parts[i].at = to_head(&now->ears, xyz_sub(state->position, now->ears.at));
         parts[i].velocity = to_head(&now->ears, xyz_sub(state->velocity, now->ears.velocity));

@@ -106,6 +106,8 @@ static void start_hub(classroom *self)
     json_auto_t *load = json_loads(options->load != NULL ? options->load : "{}", 0, NULL);
     world_conditions given = options->conditions;
     json_object_update_missing_new(load, json_pack("{ss ss*}", "do", "load", "city", options->city));
+    if (json_object_get(load, "lesson") == NULL)
+        json_object_update_missing_new(load, json_pack("{si}", "traffic", 0));
     if (given.hour != 0)
         json_object_update_new(load, json_pack("{sf sf sf}", "hour", given.hour, "rain", given.rain, "fog", given.fog));
     error err;

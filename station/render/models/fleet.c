@@ -13,19 +13,29 @@
 #define MOST_STEER_RAD 0.6
 #define TAIL_LAMP_LEVEL 0.45 /* of a brake lamp's */
 #define HEADLAMP_REACH_M 40.0
+#define BEACON_FLASHES_HZ 5.0
 
 enum {
     HEADLAMP_COLOUR = 0xfff4dc,
     TAIL_LAMP_COLOUR = 0xff1808,
-    INDICATOR_COLOUR = 0xff9010
+    INDICATOR_COLOUR = 0xff9010,
+    BEACON_COLOUR = 0x2060ff,
+    GO_COLOUR = 0x20ffa0
 };
 
 static const double STEP_ERRORS_M[BODY_COUNT][MODEL_LEVELS] = {
-    [BODY_HATCHBACK] = {0.05, 0.15, 2}, [BODY_SALOON] = {0.05, 0.15, 2},
-    [BODY_VAN] = {0.05, 0.15, 2.5},     [BODY_BUS] = {0.09, 0.25, 4},
-    [BODY_CYCLIST] = {0.05, 0.16, 0.9}, [BODY_PEDESTRIAN] = {0.05, 0.14, 0.9},
-    [BODY_CONE] = {0.04, 0.6},          [BODY_BALL] = {0.1, 2},
+    [BODY_HATCHBACK] = {0.05, 0.15, 2},
+    [BODY_SALOON] = {0.05, 0.15, 2},
+    [BODY_VAN] = {0.05, 0.15, 2.5},
+    [BODY_BUS] = {0.09, 0.25, 4},
+    [BODY_CYCLIST] = {0.05, 0.16, 0.9},
+    [BODY_PEDESTRIAN] = {0.05, 0.14, 0.9},
+    [BODY_CONE] = {0.04, 0.6},
+    [BODY_BALL] = {0.1, 2},
     [BODY_BEAM] = {INFINITY},
+    [BODY_CHILD] = {0.035, 0.1, 0.9},
+    [BODY_DOOR] = {0.04, 1},
+    [BODY_SIGNAL] = {0.04, 2},
 };
 
 static bool build_vehicle(fleet *self, body_model body, bool has_kerb_on_left, error *err)
@@ -104,8 +114,8 @@ static void set_motion(instance *copy, const actor *self, const scene *shown)
 {
     const coachwork *vehicle = coachwork_of(self->thing.model);
     double turn_m = vehicle != NULL ? 2 * M_PI * vehicle->wheel_radius_cm * M_PER_CM : PEDAL_TURN_M, swing = 1;
-    if (self->thing.model == BODY_PEDESTRIAN) {
-        turn_m = STRIDE_M;
+    if (body_is_on_foot(self->thing.model)) {
+        turn_m = STRIDE_M * body_shape_of(self->thing.model)->height_m / body_shape_of(BODY_PEDESTRIAN)->height_m;
         swing = fmin(fabs(self->speed_m_s) / FULL_STRIDE_M_S, 1);
     }
     xy phase = xy_scale(xy_from_heading(2 * M_PI * (self->travelled_m / turn_m + copy->variety)), swing);
@@ -158,6 +168,27 @@ static void add_halos(sprites *glows, const view *seen_by, const actor *self, co
     }
 }
 
+static void add_warning_lights(sprites *glows, const view *seen_by, const actor *self, const pose *foot)
+{
+    unsigned lamps = self->thing.state.lamps;
+    if ((lamps & LAMP_BEACON) != 0) {
+        double side = fmod(seen_by->t * BEACON_FLASHES_HZ, 2) < 1 ? 1 : -1;
+        double roof_m = body_shape_of(self->thing.model)->height_m + 0.15;
+        for (int end = -1; end <= 1; end += 2)
+            glows_add_halo(glows, seen_by,
+                           &(halo){pose_point(foot, (xyz){1.2 * end - 0.5, 0.6 * side * end, roof_m}), (xyz){0, 0, 0},
+                                   BEACON_COLOUR,
+                                   2.5 * self->presence,
+                                   1.1});
+    }
+    if (self->thing.model == BODY_SIGNAL) {
+        bool is_red = (lamps & LAMP_BRAKE) != 0;
+        glows_add_halo(glows, seen_by,
+                       &(halo){pose_point(foot, (xyz){0.16, 0, is_red ? 2.38 : 2.02}), foot->forward,
+                               is_red ? TAIL_LAMP_COLOUR : GO_COLOUR, 2.5 * self->presence, 0.5});
+    }
+}
+
 /* The model is one metre long, and is stretched from each slice to the next. */
 static void gather_beam(fleet *self, const view *seen_by, const actor *beam)
 {
@@ -203,6 +234,7 @@ static void gather_body(fleet *self, const scene *shown, const view *seen_by, co
         model_gather(body, seen_by, distance_m, &copy);
 
     add_halos(glows, seen_by, one, &foot, &copy);
+    add_warning_lights(glows, seen_by, one, &foot);
     pose ground = foot_of(thing, 0);
     ground.at = pose_point(&ground, (xyz){shape->nose_m - shape->length_m / 2, 0, 0});
     /* A shadow is seen edge on, and so is lost from sight long before its body. */

@@ -1,0 +1,1 @@
+causeway_folder(USES base city motion scenario school sync teaching traffic)

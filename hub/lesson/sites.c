@@ -1,0 +1,97 @@
+/* Where along a journey a hazard can be staged. */
+
+#include "lesson/state.h"
+
+#define SEARCH_STRIDE_M 3.0
+#define JUNCTION_CLEAR_M 12.0
+#define LANE_EDGE_OVERHANG_M 0.05
+#define LEAST_LANE_HALF_M 1.5
+#define VERGE_M 0.6 /* by which a vehicle may overhang the back of the pavement */
+#define STRAIGHT_RAD 0.15
+#define PAVEMENT_WORTH_M 400.0 /* a place with a pavement is preferred, if it comes within this */
+#define SQUARE_COSINE 0.6
+#define LEAST_CROSSING_ROAD_M 30.0
+#define CROSSING_SIGHT_M 40.0
+
+double site_stand_left_m(const journey *way, double along_m, int side, body_model model)
+{
+    double inner_m = fmax(roadside_at(way, along_m, side).lanes_m - LANE_EDGE_OVERHANG_M, LEAST_LANE_HALF_M);
+    return side * (inner_m + body_shape_of(model)->width_m / 2);
+}
+
+bool site_is_plain_approach(const journey *way, double along_m, double sight_m)
+{
+    xy forward = journey_pose_at(way, along_m).forward;
+    for (int step = 1; step * SEARCH_STRIDE_M <= sight_m; step++)
+        if (xy_dot(journey_pose_at(way, along_m - step * SEARCH_STRIDE_M).forward, forward) < cos(STRAIGHT_RAD))
+            return false;
+    for (const journey_leg *leg = journey_leg_at(way, along_m - sight_m); leg < journey_leg_at(way, along_m); leg++)
+        if (lane_is_movement(journey_lane_of(way, leg)) && journey_lane_of(way, leg)->control != CONTROL_PRIORITY)
+            return false;
+    return journey_leg_at(way, along_m)->from_lane == journey_leg_at(way, along_m)->lane;
+}
+
+static bool is_near_crossing(const journey *way, const city_lane *lane, double along_m)
+{
+    const city *town = way->town;
+    city_line road = city_line_of(town, town->roads[lane->road].line);
+    for (const city_crossing *crossing = town->crossings; crossing < town->crossings + town->crossing_count; crossing++)
+        if (crossing->road == lane->road && xy_distance(xy_of(line_pose_at(road, crossing->along_m).at),
+                                                        xy_of(journey_pose_at(way, along_m).at)) < JUNCTION_CLEAR_M)
+            return true;
+    return false;
+}
+
+double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m)
+{
+    double on_verge_m = NAN;
+    for (int step = 0; from_m + step * SEARCH_STRIDE_M <= fmin(to_m, on_verge_m + PAVEMENT_WORTH_M); step++) {
+        double along_m = from_m + step * SEARCH_STRIDE_M;
+        const journey_leg *leg = journey_leg_at(way, along_m);
+        const city_lane *lane = journey_lane_of(way, leg);
+        if (lane_is_movement(lane) || along_m < leg->start_m + JUNCTION_CLEAR_M ||
+            along_m > leg->start_m + lane->length_m - JUNCTION_CLEAR_M)
+            continue;
+        roadside beside = roadside_at(way, along_m, side);
+        if (!beside.is_open || !site_is_plain_approach(way, along_m, sight_m) || is_near_crossing(way, lane, along_m))
+            continue;
+        if (beside.pavement_m + VERGE_M >= fabs(site_stand_left_m(way, along_m, side, BODY_VAN)) +
+                                               body_shape_of(BODY_VAN)->width_m / 2)
+            return along_m;
+        on_verge_m = isnan(on_verge_m) ? along_m : on_verge_m;
+    }
+    return on_verge_m;
+}
+
+static bool find_crosser(const journey *way, const journey_leg *leg, int side, crossing_site *found)
+{
+    const city *town = way->town;
+    const city_lane *own = journey_lane_of(way, leg);
+    xy forward = journey_pose_at(way, leg->start_m).forward;
+    *found = (crossing_site){.leg = leg, .other = CITY_NONE};
+    for (uint32_t index = 0; index < own->conflicts.count; index++) {
+        const city_conflict *conflict = &town->conflicts[own->conflicts.first + index];
+        const city_lane *other = &town->lanes[conflict->other];
+        xy coming = xy_to_local(line_pose_at(city_line_of(town, other->line), 0).forward, forward);
+        int from_side = coming.y < 0 ? 1 : -1;
+        bool must_wait = own->signal_group != CITY_NONE ? other->signal_group != CITY_NONE : !conflict->gives_way;
+        bool is_fit = must_wait && fabs(coming.x) < SQUARE_COSINE && side != -from_side && other->turn != TURN_BACK &&
+                      !(other->flags & (LANE_TIGHT | LANE_PRIVATE)) && town->lanes[other->from].length_m >= LEAST_CROSSING_ROAD_M;
+        if (is_fit && (found->other == CITY_NONE || other->turn < town->lanes[found->other].turn))
+            *found = (crossing_site){leg, conflict->other, from_side};
+    }
+    return found->other != CITY_NONE;
+}
+
+bool site_find_crossing(const journey *way, double from_m, double to_m, int side, bool needs_signals, crossing_site *found)
+{
+    for (const journey_leg *leg = journey_leg_at(way, from_m), *last = journey_leg_at(way, to_m); leg <= last; leg++) {
+        const city_lane *lane = journey_lane_of(way, leg);
+        bool may_flow = needs_signals ? lane->control == CONTROL_SIGNAL : lane->control == CONTROL_PRIORITY;
+        if (lane_is_movement(lane) && lane->turn == TURN_STRAIGHT && may_flow && leg->start_m >= from_m &&
+            way->town->junctions[lane->junction].kind != JUNCTION_ROUNDABOUT &&
+            site_is_plain_approach(way, leg->start_m - 1, CROSSING_SIGHT_M) && find_crosser(way, leg, side, found))
+            return true;
+    }
+    return false;
+}
