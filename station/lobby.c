@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "base/stop.h"
 #include "base/translate.h"
+#include "teaching/catalogue.h"
 
 #include <SDL.h>
 #include <glib.h>
@@ -40,9 +41,21 @@ place_list lobby_list_places(void)
     place_list places = {0};
     ARRAY_PUSH(&places, (menu_place){.label = TR("Harbour town"), .city = "harbour"});
     ARRAY_PUSH(&places, (menu_place){.label = TR("Proving ground"), .city = "pad"});
-    ARRAY_PUSH(&places, (menu_place){.label = TR("Demonstration: hiding the delay"), .scenario = "causal-demo"});
     add_own_cities(&places);
     return places;
+}
+
+place_list lobby_list_lessons(void)
+{
+    place_list lessons = {0};
+    catalogue all = catalogue_list();
+    for (const catalogue_entry *entry = all.items; entry < all.items + all.count; entry++)
+        if (entry->least_drivers == 1)
+            ARRAY_PUSH(
+                &lessons,
+                (menu_place){.label = TR(entry->title), .scenario = entry->path, .has_own_city = entry->has_own_city});
+    ARRAY_FREE(&all);
+    return lessons;
 }
 
 static menu_action show_sky(station *self)
@@ -55,7 +68,9 @@ static menu_action show_sky(station *self)
     for (SDL_Event event; action == MENU_NOTHING && SDL_PollEvent(&event);)
         action = station_take_event(self, &event, &is_spare);
 
-    scene sky = {.t = now_s, .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD}, .conditions = {.hour = DEFAULT_CONDITIONS.hour}};
+    scene sky = {.t = now_s,
+                 .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD},
+                 .conditions = {.hour = DEFAULT_CONDITIONS.hour}};
     station_show(self, &sky, NULL, now_s);
     self->must_quit = self->must_quit || stop_is_requested();
     return action;
@@ -117,7 +132,8 @@ drive *lobby_open_drive(station *self, const destination *where, error *err)
         if (clock_now_s() < frame_due_s)
             continue;
         frame_due_s = clock_now_s() + WAITING_FRAME_S;
-        notices_hold(&self->notices, where->hub != NULL ? TR("Joining the hub...") : TR("Preparing the town..."), clock_now_s());
+        notices_hold(&self->notices, where->hub != NULL ? TR("Joining the hub...") : TR("Preparing the town..."),
+                     clock_now_s());
         show_sky(self);
         if (self->must_quit && !stop_is_requested())
             raise(SIGTERM);

@@ -9,6 +9,7 @@
 typedef ARRAY(menu_place) place_list;
 
 place_list lobby_list_places(void);
+place_list lobby_list_lessons(void); /* those for one driver */
 
 /* Shows the menu until somewhere is chosen or `must_quit` is set. Fails when the station cannot be opened again
  * after a calibration. */

@@ -96,8 +96,12 @@ static bool drive_as_told(station *self, const remembered *last, error *err)
 /* A drive that fails leads back to the menu, with the reason. */
 static bool drive_from_menu(station *self, const remembered *last, error *err)
 {
-    place_list places = lobby_list_places();
-    self->menu = (menu){.places = places.items, .place_count = places.count, .is_joining = last->hub[0] != '\0'};
+    place_list places = lobby_list_places(), lessons = lobby_list_lessons();
+    self->menu = (menu){.places = places.items,
+                        .place_count = places.count,
+                        .lessons = lessons.items,
+                        .lesson_count = lessons.count,
+                        .is_joining = last->hub[0] != '\0'};
     g_strlcpy(self->menu.hub, last->hub, sizeof self->menu.hub);
     g_strlcpy(self->menu.code, last->code, sizeof self->menu.code);
     g_strlcpy(self->menu.name, last->name, sizeof self->menu.name);
@@ -108,6 +112,7 @@ static bool drive_from_menu(station *self, const remembered *last, error *err)
         if (!drive_to(self, &where, err))
             notices_post(&self->notices, err->message, true, clock_now_s());
     ARRAY_FREE(&places);
+    ARRAY_FREE(&lessons);
     return is_well;
 }
 

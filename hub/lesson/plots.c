@@ -3,8 +3,8 @@
 
 #include "base/translate.h"
 #include "city/signals.h"
-#include "motion/outline.h"
 #include "lesson/state.h"
+#include "motion/outline.h"
 
 #define CLEARING_M 28.0
 #define LEAST_SIGHT_M 30.0
@@ -41,6 +41,7 @@
 #define CYCLIST_RUN_UP_M 18.0
 #define CYCLIST_INTRUSION_M 1.0
 #define CYCLIST_SWERVE_M 6.0
+#define CYCLIST_LEAN_M 0.45 /* into the swerve, by when it can be told from a wobble */
 
 #define CROSSER_RUN_UP_M 42.0
 #define CROSSER_M_S 9.0
@@ -88,7 +89,8 @@ static int side_wanted(const lesson *host, const hazard *self)
 static size_t park(lesson *host, const hazard *self, body_model model, double tail_m)
 {
     double along_m = tail_m + tail_of_m(model);
-    size_t index = actor_add_driving(host, model, self->way, along_m, site_stand_left_m(self->way, along_m, self->side, model));
+    size_t index =
+        actor_add_driving(host, model, self->way, along_m, site_stand_left_m(self->way, along_m, self->side, model));
     actor_at(host, index)->clearing_m = CLEARING_M;
     return index;
 }
@@ -113,7 +115,8 @@ static bool set_child(lesson *host, hazard *self, learner *who, double from_m, d
     const body_shape *van = body_shape_of(BODY_VAN), *child = body_shape_of(BODY_CHILD);
     double line_m = self->site_m + child->width_m / 2;
     self->prop = park(host, self, BODY_VAN, line_m - CHILD_GAP_M - van->length_m);
-    double hidden_m = fabs(actor_at(host, self->prop)->sidestep.to_left_m) - van->width_m / 2 + CHILD_RUN_M + child->nose_m;
+    double hidden_m =
+        fabs(actor_at(host, self->prop)->sidestep.to_left_m) - van->width_m / 2 + CHILD_RUN_M + child->nose_m;
     city_place start = roadside_place(self->way, line_m, self->side * hidden_m);
     start.heading_rad -= self->side * M_PI / 2;
     self->actor = actor_add(host, BODY_CHILD, start);
@@ -122,9 +125,10 @@ static bool set_child(lesson *host, hazard *self, learner *who, double from_m, d
     runner->colour = CHILD_COLOUR;
     runner->rate_m_s2 = CHILD_M_S2;
     runner->goal = xyz_add(roadside_place(self->way, line_m, 0).at, (xyz){0, 0, child->centre_height_m});
-    self->cue = (hazard_cue){.kind = CUE_PASSING,
-                             .mark = xy_add_scaled(runner->home, xy_from_heading(start.heading_rad), 2 * child->length_m),
-                             .heading_rad = start.heading_rad};
+    self->cue =
+        (hazard_cue){.kind = CUE_PASSING,
+                     .mark = xy_add_scaled(runner->home, xy_from_heading(start.heading_rad), 2 * child->length_m),
+                     .heading_rad = start.heading_rad};
     return true;
 }
 
@@ -132,7 +136,8 @@ static hazard_phase wait_child(lesson *host, hazard *self, learner *who)
 {
     /* The driver sees a little way round the van's corner. */
     double aside_m = fabs(actor_at(host, self->prop)->sidestep.to_left_m);
-    double glimpse_m = CHILD_GAP_M * aside_m / (self->arrival_s * fmax(learner_speed_m_s(who), MOVING_M_S) + nose_of_m(who->model));
+    double glimpse_m =
+        CHILD_GAP_M * aside_m / (self->arrival_s * fmax(learner_speed_m_s(who), MOVING_M_S) + nose_of_m(who->model));
     double run_up_s = (CHILD_RUN_M - glimpse_m) / CHILD_M_S + CHILD_M_S / (2 * CHILD_M_S2);
     if (hazard_due_in_s(self, who) > run_up_s)
         return PHASE_SET;
@@ -214,8 +219,9 @@ static bool set_leader(lesson *host, hazard *self, learner *who, double from_m, 
 {
     double road_m = fmin(LEADER_ROAD_S * fmax(learner_speed_m_s(who), SIGHT_M_S), (to_m - from_m) / 2);
     double stand_m = from_m;
-    while (!isnan(stand_m = site_find_stand(self->way, stand_m, to_m - road_m, kerb_side_of(host->town), LEAST_SIGHT_M)) &&
-           !site_is_plain_approach(self->way, stand_m + road_m, road_m))
+    while (
+        !isnan(stand_m = site_find_stand(self->way, stand_m, to_m - road_m, kerb_side_of(host->town), LEAST_SIGHT_M)) &&
+        !site_is_plain_approach(self->way, stand_m + road_m, road_m))
         stand_m += LEAST_SIGHT_M / 2;
     if (isnan(stand_m))
         return false;
@@ -243,7 +249,8 @@ static hazard_phase wait_leader(lesson *host, hazard *self, learner *who)
         return PHASE_SET;
     double closing_m_s = fmin(LEADER_GAIN_PER_S * spare_m, sqrt(LEADER_M_S2 * fabs(spare_m)));
     double settling_s = host->world_t - self->launched_t - speed_m_s / LEADER_M_S2;
-    car->wanted_m_s = settling_s < 0 ? speed_m_s : clamp(speed_m_s - closing_m_s, LEADER_LEAST_M_S, speed_m_s + MOVING_M_S);
+    car->wanted_m_s =
+        settling_s < 0 ? speed_m_s : clamp(speed_m_s - closing_m_s, LEADER_LEAST_M_S, speed_m_s + MOVING_M_S);
     if (self->driver_m > self->site_m || settling_s > 3 * LEADER_PATIENCE_S)
         return PHASE_MISSED;
     double allowed_s = settling_s < LEADER_PATIENCE_S ? LEADER_SETTLED_S : self->arrival_s / 4;
@@ -273,9 +280,10 @@ static hazard_phase play_leader(lesson *host, hazard *self, learner *who)
 static void mark_passing(hazard *self, const actor *runner)
 {
     city_place mark = roadside_place(runner->way, self->mark_m, actor_left_m(runner, self->mark_m));
-    self->cue = (hazard_cue){.kind = CUE_PASSING,
-                             .mark = xy_add_scaled(xy_of(mark.at), xy_from_heading(mark.heading_rad), nose_of_m(runner->model)),
-                             .heading_rad = mark.heading_rad};
+    self->cue =
+        (hazard_cue){.kind = CUE_PASSING,
+                     .mark = xy_add_scaled(xy_of(mark.at), xy_from_heading(mark.heading_rad), nose_of_m(runner->model)),
+                     .heading_rad = mark.heading_rad};
 }
 
 static hazard_phase run_to_mark(lesson *host, hazard *self, const learner *who, bool may_go)
@@ -317,7 +325,8 @@ static bool set_cyclist(lesson *host, hazard *self, learner *who, double from_m,
     if (!find_stand(self, who, from_m + CYCLIST_RUN_UP_M, to_m, kerb_side_of(host->town)))
         return false;
     const journey *way = self->way;
-    const journey_leg *turn = self->has_place ? NULL : find_kerbside_turn(self, from_m, fmin(to_m, from_m + 8 * LEAST_SIGHT_M));
+    const journey_leg *turn =
+        self->has_place ? NULL : find_kerbside_turn(self, from_m, fmin(to_m, from_m + 8 * LEAST_SIGHT_M));
     self->site_m = turn != NULL ? turn->start_m - 2 * CYCLIST_SWERVE_M : self->site_m;
     if (turn != NULL) {
         city_route lanes = {0};
@@ -332,7 +341,8 @@ static bool set_cyclist(lesson *host, hazard *self, learner *who, double from_m,
     self->actor = actor_add_driving(host, BODY_CYCLIST, way, self->mark_m - CYCLIST_RUN_UP_M, edge_m);
     actor *rider = actor_at(host, self->actor);
     rider->clearing_m = 2 * CLEARING_M;
-    rider->sidestep = (sidestep){self->mark_m - 1, CYCLIST_SWERVE_M, edge_m, edge_m - self->side * CYCLIST_INTRUSION_M};
+    rider->sidestep =
+        (sidestep){self->mark_m - CYCLIST_LEAN_M, CYCLIST_SWERVE_M, edge_m, edge_m - self->side * CYCLIST_INTRUSION_M};
     mark_passing(self, rider);
     return true;
 }
@@ -353,7 +363,8 @@ static bool find_crossing(const hazard *self, double from_m, double to_m, crossi
 }
 
 /* Where its nose comes out from behind the buildings, at the back of the driver's pavement. */
-static double emerging_m(const hazard *self, const crossing_site *site, const journey *way, double mouth_m, body_model model)
+static double emerging_m(const hazard *self, const crossing_site *site, const journey *way, double mouth_m,
+                         body_model model)
 {
     line_pose driven = journey_pose_at(self->way, site->leg->start_m);
     double open_m = roadside_at(self->way, site->leg->start_m - 1, site->side).pavement_m, along_m = mouth_m;
@@ -379,7 +390,8 @@ static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m,
 
     body_model model = self->kind == HAZARD_AMBULANCE ? BODY_VAN : BODY_SALOON;
     double start_m = fmax(mouth_m - CROSSER_RUN_UP_M, body_shape_of(model)->length_m);
-    self->actor = actor_add_driving(host, model, way, start_m, site_stand_left_m(way, start_m, kerb_side_of(host->town), model));
+    self->actor =
+        actor_add_driving(host, model, way, start_m, site_stand_left_m(way, start_m, kerb_side_of(host->town), model));
     actor *car = actor_at(host, self->actor);
     car->colour = self->kind == HAZARD_AMBULANCE ? AMBULANCE_COLOUR : car->colour;
     car->clearing_m = CLEARING_M / 2;
@@ -398,17 +410,18 @@ static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m,
     actor_pose(&there);
     outline body = outline_of_body(model, xy_of(there.state.position), xy_from_heading(there.state.heading_rad));
     line_pose mouth = journey_pose_at(self->way, site.leg->start_m - 1);
-    self->site_m = site.leg->start_m - 1 + xy_dot(xy_sub(body.centre, xy_of(mouth.at)), mouth.forward) - outline_reach(&body, mouth.forward);
+    self->site_m = site.leg->start_m - 1 + xy_dot(xy_sub(body.centre, xy_of(mouth.at)), mouth.forward) -
+                   outline_reach(&body, mouth.forward);
     return true;
 }
 
 static hazard_phase wait_crosser(lesson *host, hazard *self, learner *who)
 {
     double due_t = host->world_t + fmax(0, hazard_due_in_s(self, who));
-    bool may_go = learner_speed_m_s(who) > MOVING_M_S &&
-                  (self->own_signal == CITY_NONE ||
-                   (city_signal_at(host->town, self->own_signal, due_t).aspect == SIGNAL_GREEN &&
-                    city_signal_at(host->town, self->other_signal, due_t).aspect == SIGNAL_RED));
+    bool may_go =
+        learner_speed_m_s(who) > MOVING_M_S &&
+        (self->own_signal == CITY_NONE || (city_signal_at(host->town, self->own_signal, due_t).aspect == SIGNAL_GREEN &&
+                                           city_signal_at(host->town, self->other_signal, due_t).aspect == SIGNAL_RED));
     hazard_phase next = run_to_mark(host, self, who, may_go);
     actor *car = actor_at(host, self->actor);
     car->lamps = self->kind == HAZARD_AMBULANCE && self->is_launched ? LAMP_BEACON | LAMP_HEAD : 0;

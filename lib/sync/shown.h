@@ -35,5 +35,5 @@ static inline const char *shown_thing_kind(const shown_thing *thing)
         return "vehicle";
     if (thing->model == BODY_CYCLIST)
         return "cyclist";
-    return thing->model == BODY_PEDESTRIAN ? "pedestrian" : "prop";
+    return body_is_on_foot(thing->model) ? "pedestrian" : "prop";
 }

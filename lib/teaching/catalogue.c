@@ -28,7 +28,8 @@ static catalogue_entry describe(const char *path, const char *name, bool is_bund
                              .order = (long)json_integer_value(json_object_get(file.root, "order")),
                              .least_drivers =
                                  (size_t)MAX(1, json_integer_value(json_object_get(file.root, "wait_for"))),
-                             .is_bundled = is_bundled};
+                             .is_bundled = is_bundled,
+                             .has_own_city = json_object_get(file.root, "city") != NULL};
     json_file_close(&file);
     return entry;
 }

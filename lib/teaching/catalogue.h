@@ -10,7 +10,7 @@ typedef struct catalogue_entry {
     const char *name, *path, *title, *summary;
     long order;
     size_t least_drivers;
-    bool is_bundled;
+    bool is_bundled, has_own_city;
 } catalogue_entry;
 
 typedef ARRAY(catalogue_entry) catalogue;

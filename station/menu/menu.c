@@ -12,6 +12,8 @@ typedef enum row_role {
     ROW_ACTS,
     ROW_TURNS_PAGE,
     ROW_DRIVES_ALONE,
+    ROW_TAKES_LESSON,
+    ROW_SETS_TOWN,
     ROW_JOINS,
     ROW_SETS,
     ROW_TAKES_HUB,
@@ -43,7 +45,8 @@ static const char *const choice_labels[SETTING_COUNT][CHOICES_PER_SETTING] = {
 
 static const row main_rows[] = {
     {TR_LATER("Drive alone"), ROW_DRIVES_ALONE, 0},
-    {TR_LATER("Choose a town or lesson"), ROW_TURNS_PAGE, MENU_PLACES},
+    {TR_LATER("Choose a town"), ROW_TURNS_PAGE, MENU_PLACES},
+    {TR_LATER("Lessons"), ROW_TURNS_PAGE, MENU_LESSONS},
     {TR_LATER("Join a hub"), ROW_TURNS_PAGE, MENU_JOIN},
     {TR_LATER("Calibrate the wheel"), ROW_ACTS, MENU_CALIBRATE},
     {TR_LATER("Controls"), ROW_ACTS, MENU_SHOW_CONTROLS},
@@ -56,6 +59,11 @@ static const row place_rows[] = {
     {TR_LATER("Time of day"), ROW_SETS, SETTING_TIME},
     {TR_LATER("Weather"), ROW_SETS, SETTING_WEATHER},
     {TR_LATER("Back"), ROW_TURNS_PAGE, MENU_MAIN},
+};
+
+/* The lessons come after these. */
+static const row lesson_rows[] = {
+    {TR_LATER("Town"), ROW_SETS_TOWN, 0},
 };
 
 enum {
@@ -80,7 +88,8 @@ static const row pause_rows[] = {
 static const page_rows pages[] = {
     [MENU_CLOSED] = {NULL, NULL, 0},
     [MENU_MAIN] = {TR_LATER("Causeway"), main_rows, COUNT_OF(main_rows)},
-    [MENU_PLACES] = {TR_LATER("Towns and lessons"), place_rows, COUNT_OF(place_rows)},
+    [MENU_PLACES] = {TR_LATER("Towns"), place_rows, COUNT_OF(place_rows)},
+    [MENU_LESSONS] = {TR_LATER("Lessons"), lesson_rows, COUNT_OF(lesson_rows)},
     [MENU_JOIN] = {TR_LATER("Join a hub"), join_rows, COUNT_OF(join_rows)},
     [MENU_PAUSE] = {TR_LATER("Paused"), pause_rows, COUNT_OF(pause_rows)},
 };
@@ -94,6 +103,9 @@ static row row_at(const menu *self, size_t index)
 {
     if (index < places_listed(self))
         return (row){self->places[index].label, ROW_DRIVES_ALONE, index};
+    if (self->page == MENU_LESSONS && index >= COUNT_OF(lesson_rows))
+        return (row){self->lessons[index - COUNT_OF(lesson_rows)].label, ROW_TAKES_LESSON,
+                     index - COUNT_OF(lesson_rows)};
     row fixed = pages[self->page].rows[index - places_listed(self)];
     fixed.label = TR(fixed.label);
     return fixed;
@@ -106,7 +118,7 @@ const char *menu_title(const menu *self)
 
 size_t menu_row_count(const menu *self)
 {
-    return places_listed(self) + pages[self->page].count;
+    return places_listed(self) + pages[self->page].count + (self->page == MENU_LESSONS ? self->lesson_count : 0);
 }
 
 menu_row menu_row_at(const menu *self, size_t index)
@@ -114,6 +126,8 @@ menu_row menu_row_at(const menu *self, size_t index)
     row entry = row_at(self, index);
     if (entry.role == ROW_SETS)
         return (menu_row){entry.label, TR(choice_labels[entry.which][self->settings[entry.which]]), false};
+    if (entry.role == ROW_SETS_TOWN)
+        return (menu_row){entry.label, self->places[self->place].label, false};
     if (entry.role == ROW_TAKES_CODE)
         return (menu_row){entry.label, self->is_code_shown || self->code[0] == '\0' ? self->code : HIDDEN_CODE, true};
     if (entry.role == ROW_TAKES_HUB || entry.role == ROW_TAKES_NAME)
@@ -172,8 +186,16 @@ static menu_action choose(menu *self)
         return MENU_NOTHING;
     case ROW_DRIVES_ALONE:
         self->place = entry.which;
+        self->lesson = NULL;
         self->is_joining = false;
         return MENU_DRIVE;
+    case ROW_TAKES_LESSON:
+        self->lesson = &self->lessons[entry.which];
+        self->is_joining = false;
+        return MENU_DRIVE;
+    case ROW_SETS_TOWN:
+        self->place = (self->place + 1) % self->place_count;
+        return MENU_NOTHING;
     case ROW_JOINS:
         self->is_joining = g_strstrip(self->hub)[0] != '\0' && self->code[0] != '\0';
         if (!self->is_joining)
@@ -220,6 +242,11 @@ destination menu_destination(const menu *self)
         return where;
     }
     where.city = self->places[self->place].city;
+    if (self->lesson != NULL) {
+        where.city = self->lesson->has_own_city ? NULL : where.city;
+        where.scenario = self->lesson->scenario;
+        return where;
+    }
     where.scenario = self->places[self->place].scenario;
     where.hour = hours[self->settings[SETTING_TIME]];
     where.rain = rains[self->settings[SETTING_WEATHER]];

@@ -10,6 +10,7 @@ typedef enum menu_page {
     MENU_CLOSED,
     MENU_MAIN,
     MENU_PLACES,
+    MENU_LESSONS,
     MENU_JOIN,
     MENU_PAUSE
 } menu_page;
@@ -37,6 +38,7 @@ typedef enum menu_action {
 /* A town or a lesson on offer. */
 typedef struct menu_place {
     const char *label, *city, *scenario;
+    bool has_own_city; /* of a lesson */
 } menu_place;
 
 enum {
@@ -55,6 +57,9 @@ typedef struct menu {
     size_t selected;
     const menu_place *places; /* at least one, the first being the default; the caller's */
     size_t place_count, place;
+    const menu_place *lessons; /* the caller's. One with no city of its own is driven in the chosen place */
+    size_t lesson_count;
+    const menu_place *lesson; /* the chosen one, or NULL */
     size_t settings[SETTING_COUNT];
     bool is_joining;
     bool is_code_shown; /* from when it is typed until the page is left */

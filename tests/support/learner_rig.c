@@ -38,7 +38,7 @@ static void load_ground(learner_rig *self, xy place)
     error err;
     self->loaded_round = place;
     if (self->land != NULL && !ground_load_around(self->land, place, &err))
-        fail_msg("%s", err.message);
+        test_fail(__FILE__, __LINE__, "%s", err.message);
 }
 
 static void take(void *context, const news *item)
@@ -47,10 +47,11 @@ static void take(void *context, const news *item)
     place_order place;
     if (item->kind == NEWS_ORDER && place_order_decode(&place, &item->order)) {
         load_ground(self, xy_of(place.at));
-        self->steady = (motion_state){.t = self->world.t,
-                                      .position = xyz_add(place.at, (xyz){0, 0, body_shape_of(BODY_HATCHBACK)->centre_height_m}),
-                                      .velocity = xyz_at(xy_scale(xy_from_heading(place.heading_rad), self->options.steady_m_s), 0),
-                                      .heading_rad = place.heading_rad};
+        self->steady = (motion_state){
+            .t = self->world.t,
+            .position = xyz_add(place.at, (xyz){0, 0, body_shape_of(BODY_HATCHBACK)->centre_height_m}),
+            .velocity = xyz_at(xy_scale(xy_from_heading(place.heading_rad), self->options.steady_m_s), 0),
+            .heading_rad = place.heading_rad};
     }
     if (item->kind == NEWS_OWN_ID)
         self->reckoner = reckoner_start(&(reckoner_options){.id = item->id});
@@ -58,7 +59,8 @@ static void take(void *context, const news *item)
         tutor_take_order(self->guide, &item->order);
     world_view_take(&self->world, item);
     neighbours_take(self->others, item, self->world.t);
-    if (self->logic != NULL && !(self->options.ignores_route && item->kind == NEWS_ORDER && item->order.kind == ORDER_ROUTE))
+    if (self->logic != NULL &&
+        !(self->options.ignores_route && item->kind == NEWS_ORDER && item->order.kind == ORDER_ROUTE))
         cockpit_take_news(self->logic, item, self->now_s);
 }
 
@@ -75,8 +77,9 @@ static void show_frame(learner_rig *self)
     car.motion.t = self->world.t;
     shown_things things = neighbours_show(self->others, &car.motion);
     const world_clock *clock = &self->world.world_clock;
-    tutor_frame frame = {car.motion,   BODY_HATCHBACK, world_clock_at(clock, self->world.t), clock->is_paused, things.items,
-                         things.count, car.presses,    car.pressed_t};
+    tutor_frame frame = {car.motion,       BODY_HATCHBACK, world_clock_at(clock, self->world.t),
+                         clock->is_paused, things.items,   things.count,
+                         car.presses,      car.pressed_t};
     tutor_watch(self->guide, &frame);
     if (self->options.watch != NULL)
         self->options.watch(self->options.context, &frame, tutor_display_of(self->guide));
@@ -108,7 +111,8 @@ static const entity_record *step(void *context, double monotonic_s)
     self->now_s = monotonic_s;
     world_view_advance(&self->world, monotonic_s);
     cockpit_input input = {.person.buttons = (uint32_t)self->is_pressing << BUTTON_RESPOND};
-    const entity_record *update = self->logic != NULL ? cockpit_step(self->logic, &input, monotonic_s).update : step_steadily(self);
+    const entity_record *update =
+        self->logic != NULL ? cockpit_step(self->logic, &input, monotonic_s).update : step_steadily(self);
     self->is_pressing = false;
     if (monotonic_s >= self->next_frame_s) {
         self->next_frame_s = fmax(self->next_frame_s, monotonic_s - FRAME_S) + FRAME_S;
@@ -122,11 +126,15 @@ static void build_car(learner_rig *self, unsigned position)
     error err;
     self->land = ground_open(self->town, &err);
     if (self->land == NULL || !vehicle_spec_load(&self->spec, "hatchback", &err))
-        fail_msg("%s", err.message);
+        test_fail(__FILE__, __LINE__, "%s", err.message);
     city_place start = city_start_place(self->town, position);
     load_ground(self, xy_of(start.at));
-    self->logic = cockpit_create(&(cockpit_options){
-        .town = self->town, .land = self->land, .spec = &self->spec, .start = start, .has_autopilot = true, .seed = self->options.seed});
+    self->logic = cockpit_create(&(cockpit_options){.town = self->town,
+                                                    .land = self->land,
+                                                    .spec = &self->spec,
+                                                    .start = start,
+                                                    .has_autopilot = true,
+                                                    .seed = self->options.seed});
 }
 
 learner_rig *lesson_room_add(lesson_room *self, const learner_rig_options *options)
@@ -140,9 +148,10 @@ learner_rig *lesson_room_add(lesson_room *self, const learner_rig_options *optio
     added->next_frame_s = -INFINITY;
     if (options->steady_m_s == 0)
         build_car(added, self->rigs->len);
-    added->link = classroom_add(self->room, &(pupil_options){.name = options->name != NULL ? options->name : "Learner",
-                                                             .quality = {.delay_s = options->delay_s},
-                                                             .pilot = {.context = added, .take = take, .step = step, .ordered = take_order}});
+    added->link = classroom_add(
+        self->room, &(pupil_options){.name = options->name != NULL ? options->name : "Learner",
+                                     .quality = {.delay_s = options->delay_s},
+                                     .pilot = {.context = added, .take = take, .step = step, .ordered = take_order}});
     g_ptr_array_add(self->rigs, added);
     return added;
 }
@@ -160,8 +169,9 @@ static void free_rig(void *data)
 
 static void note_happening(void *context, const happening *what)
 {
-    json_t *entry = json_pack("{ss sf sf sI sf sf}", "kind", what->kind, "t", what->t, "world_t", what->world_t, "station",
-                              (json_int_t)(what->seat != NULL ? what->seat->identity.id : 0), "x", what->place.x, "y", what->place.y);
+    json_t *entry = json_pack("{ss sf sf sI sf sf}", "kind", what->kind, "t", what->t, "world_t", what->world_t,
+                              "station", (json_int_t)(what->seat != NULL ? what->seat->identity.id : 0), "x",
+                              what->place.x, "y", what->place.y);
     json_object_update_missing(entry, what->details);
     json_array_append_new(((lesson_room *)context)->happenings, entry);
 }
@@ -180,8 +190,12 @@ lesson_room *lesson_room_open(const char *city_name, double step_s, const char *
     lesson_room *self = g_new0(lesson_room, 1);
     self->happenings = json_array();
     self->rigs = g_ptr_array_new_with_free_func(free_rig);
-    self->room = classroom_create(&(classroom_options){
-        .seed = 1, .step_s = step_s, .city = city_name, .add_parts = add_listener, .context = self, .load = g_strdelimit(members, "'", '"')});
+    self->room = classroom_create(&(classroom_options){.seed = 1,
+                                                       .step_s = step_s,
+                                                       .city = city_name,
+                                                       .add_parts = add_listener,
+                                                       .context = self,
+                                                       .load = g_strdelimit(members, "'", '"')});
     return self;
 }
 
@@ -197,9 +211,8 @@ const json_t *lesson_room_find(const lesson_room *self, const char *kind, size_t
 {
     size_t index;
     json_t *entry;
-    json_array_foreach (self->happenings, index, entry)
-        if (strcmp(json_text_or(entry, "kind", ""), kind) == 0 && number-- == 0)
-            return entry;
+    json_array_foreach(self->happenings, index,
+                       entry) if (strcmp(json_text_or(entry, "kind", ""), kind) == 0 && number-- == 0) return entry;
     return NULL;
 }
 
@@ -231,8 +244,9 @@ unsigned learner_rig_id(const learner_rig *self)
 
 cockpit_sample learner_rig_read(const learner_rig *self)
 {
-    return self->logic != NULL ? cockpit_read(self->logic)
-                               : (cockpit_sample){.motion = self->steady, .presses = self->presses, .pressed_t = self->pressed_t};
+    return self->logic != NULL
+               ? cockpit_read(self->logic)
+               : (cockpit_sample){.motion = self->steady, .presses = self->presses, .pressed_t = self->pressed_t};
 }
 
 const char *learner_rig_heard(const learner_rig *self)
