@@ -2,7 +2,7 @@
 #include "menu/wheel_keys.h"
 #include "support/testing.h"
 
-static const menu_place places[] = {{"Town", "harbour", NULL}, {"Pad", "pad", NULL}};
+static const menu_place places[] = {{.label = "Town", .city = "harbour"}, {.label = "Pad", .city = "pad"}};
 
 typedef struct seat {
     menu menu;
@@ -31,6 +31,22 @@ TEST(a_town_and_a_car_can_be_chosen_from_the_wheel)
     assert_string_equal(where.city, "pad");
     assert_string_equal(where.vehicle, "saloon");
     assert_null(where.hub);
+}
+
+TEST(a_lesson_is_taken_in_the_chosen_town_unless_it_has_its_own)
+{
+    const menu_place lessons[] = {{.label = "Junctions", .scenario = "junctions"},
+                                  {.label = "Demonstration", .scenario = "causal-demo", .has_own_city = true}};
+    menu self = {.page = MENU_LESSONS, .places = places, .place_count = 2, .lessons = lessons, .lesson_count = 2};
+    menu_press(&self, MENU_KEY_CHOOSE);
+    assert_string_equal(menu_row_at(&self, 0).value, "Pad");
+    menu_press(&self, MENU_KEY_DOWN);
+    assert_int_equal(menu_press(&self, MENU_KEY_CHOOSE), MENU_DRIVE);
+    assert_string_equal(menu_destination(&self).city, "pad");
+    assert_string_equal(menu_destination(&self).scenario, "junctions");
+    menu_press(&self, MENU_KEY_DOWN);
+    menu_press(&self, MENU_KEY_CHOOSE);
+    assert_null(menu_destination(&self).city);
 }
 
 TEST(a_foot_that_was_already_down_chooses_nothing)
@@ -70,6 +86,7 @@ TEST(a_hub_is_typed_and_erasing_takes_whole_letters)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_town_and_a_car_can_be_chosen_from_the_wheel),
+                                       cmocka_unit_test(a_lesson_is_taken_in_the_chosen_town_unless_it_has_its_own),
                                        cmocka_unit_test(a_foot_that_was_already_down_chooses_nothing),
                                        cmocka_unit_test(a_hub_is_typed_and_erasing_takes_whole_letters)};
     return cmocka_run_group_tests(tests, NULL, NULL);
