@@ -163,7 +163,7 @@ int main(int argc, char **argv)
     double duration_s = bench_is_short(argc, argv) ? 1.5 : 20;
     sound_hush_libraries();
     g_setenv("SDL_VIDEODRIVER", "offscreen", TRUE);
-    running_hub hub = hub_start(COMMAND("--city", "harbour"));
+    running_hub hub = hub_start(COMMAND("--city", "harbour", "--traffic", "0"));
     process others[OTHER_DRIVERS];
     for (int index = 0; index < OTHER_DRIVERS; index++)
         others[index] = process_start(COMMAND("causeway-station", "--hub", hub.address, "--headless", "--autopilot"));

@@ -22,9 +22,12 @@ static const char *file_of(const char *name, const char *kind)
 static process start_driver(const running_hub *hub, const char *name)
 {
     remove(file_of(name, "telemetry"));
-    process station = process_start(COMMAND("causeway-station", "--hub", hub->address, "--name", name, "--headless", "--autopilot", "--duration", text_of("%g", DRIVE_S),
-        "--telemetry", file_of(name, "telemetry"), "--observed", file_of(name, "observed"), "--stats", file_of(name, "stats")));
-    assert_that(wait_for_file(file_of(name, "telemetry"), 60), "%s did not appear: %s", name, process_stop(&station, SIGKILL).err);
+    process station =
+        process_start(COMMAND("causeway-station", "--hub", hub->address, "--name", name, "--headless", "--autopilot",
+                              "--duration", text_of("%g", DRIVE_S), "--telemetry", file_of(name, "telemetry"),
+                              "--observed", file_of(name, "observed"), "--stats", file_of(name, "stats")));
+    assert_that(wait_for_file(file_of(name, "telemetry"), 60), "%s did not appear: %s", name,
+                process_stop(&station, SIGKILL).err);
     return station;
 }
 
@@ -45,7 +48,8 @@ static void assert_sees_truly(const char *viewer, const char *other)
         while_moving += telemetry_at(truth, "speed", shown_t) > 1;
     }
     double updates_per_s = stats_figure(file_of(other, "stats"), "updates_sent") / DRIVE_S;
-    printf("%s sees %s within %.3f m (p99 of %zu frames, %zu moving), on %.1f updates a second\n", viewer, other, histogram_percentile(&errors_m, 99), (size_t)errors_m.count, while_moving, updates_per_s);
+    printf("%s sees %s within %.3f m (p99 of %zu frames, %zu moving), on %.1f updates a second\n", viewer, other,
+           histogram_percentile(&errors_m, 99), (size_t)errors_m.count, while_moving, updates_per_s);
     assert_between((double)while_moving, 30, INFINITY);
     assert_between(histogram_percentile(&errors_m, 99), 0, 0.25);
     assert_between(updates_per_s, 0.1, 4.999);
@@ -68,7 +72,7 @@ static double last_seen_s(const char *viewer, const char *other)
 
 static void drive_together(const char *city)
 {
-    running_hub hub = hub_start(COMMAND("--city", city));
+    running_hub hub = hub_start(COMMAND("--city", city, "--traffic", "0"));
     process first = start_driver(&hub, "first"), second = start_driver(&hub, "second");
     clock_sleep(2);
     process late = start_driver(&hub, "late");
@@ -100,6 +104,7 @@ TEST(drivers_see_each_other_in_a_real_city)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(drivers_see_each_other_in_the_bundled_town), cmocka_unit_test(drivers_see_each_other_in_a_real_city)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(drivers_see_each_other_in_the_bundled_town),
+                                       cmocka_unit_test(drivers_see_each_other_in_a_real_city)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,7 +143,7 @@ TEST(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damage
     g_autoptr(GBytes) city = contents_of(city_path);
     double size = (double)g_bytes_get_size(city);
     double chatter = 15000 + 0.01 * size; /* handshakes, and the framing of TLS */
-    running_hub hub = hub_start(COMMAND("--city", city_path));
+    running_hub hub = hub_start(COMMAND("--city", city_path, "--traffic", "0"));
 
     const char *path = NULL;
     assert_between(bytes_to_join(&hub, city, &path), size, size + chatter);

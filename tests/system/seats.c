@@ -71,7 +71,7 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
                                             "--telemetry", telemetry_path));
     SERVE_UNTIL(hub, figure_of(hub, "health", "throttle") > 0);
 
-    command(hub, "{\"do\":\"load\",\"city\":\"harbour\"}");
+    command(hub, "{\"do\":\"load\",\"city\":\"harbour\",\"traffic\":0}");
     assert_true(figure_of(hub, NULL, "loading") == 1);
     SERVE_UNTIL(hub, figure_of(hub, NULL, "speed") > 2);
     command(hub, "{\"do\":\"rewind\",\"world_t\":0}");
@@ -130,7 +130,7 @@ TEST(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_ho
     SERVE_UNTIL(hub, figure_of(hub, "health", "fps") > 0);
     SERVE_UNTIL(hub, brightness_seen(hub) > 0);
     double by_day = brightness_seen(hub);
-    command(hub, "{\"do\":\"load\",\"city\":\"harbour\",\"hour\":0}");
+    command(hub, "{\"do\":\"load\",\"city\":\"harbour\",\"traffic\":0,\"hour\":0}");
     SERVE_UNTIL(hub, figure_of(hub, NULL, "speed") > 0.5 && brightness_seen(hub) < 0.7 * by_day);
     assert_int_equal(process_stop(&station, SIGTERM).status, 0);
     server_close(hub);
