@@ -2,7 +2,7 @@
 import { fill, h, icon, part, refill } from './kit/dom.js';
 import { command, isSignedIn, signIn } from './kit/hub.js';
 import { follow, listen, live } from './kit/live.js';
-import { button, empty, messageOf } from './kit/widgets.js';
+import { button, empty, forceCutter, messageOf } from './kit/widgets.js';
 import { classPage } from './class/page.js';
 import { citiesPage } from './pages/cities.js';
 import { debriefPage } from './pages/debrief.js';
@@ -45,12 +45,9 @@ async function showPage() {
   fill(main, content).focus({ preventScroll: true });
 }
 
-function showSafety() {
+function showAlarms() {
   const { stations } = live.state;
   const isCut = stations.length > 0 && stations.every(({ force }) => !force);
-  /* Two buttons, so that a second press in haste cannot bring the force back. */
-  refill(part('#safety'), [], () =>
-    button('Cut all force', () => command('force', { on: false }), { icon: 'wheel', look: 'danger' }));
   const problem = live.state.recording_problem;
   refill(part('#alarms'), [live.isLost, isCut, problem], () => [
     live.isLost && h('p', {}, icon('hazard'), 'The hub does not answer, so this page is out of date. Trying again…'),
@@ -79,8 +76,9 @@ async function start() {
     else if (isSignedIn()) showPage();
   });
   if (!isSignedIn()) return showSignedOut(refusal ?? undefined);
+  fill(part('#safety'), forceCutter());
   listen();
-  follow(showSafety);
+  follow(showAlarms);
   return showPage();
 }
 

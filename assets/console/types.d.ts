@@ -15,7 +15,7 @@ interface Station {
   connected: boolean; loading: boolean; spectator: boolean; force: boolean; has_profile: boolean;
   x: number | null; y: number | null; heading: number | null;
   rtt_ms: number; added_delay_ms: number; faults?: number; route?: number[][];
-  finished?: boolean; at_barrier?: boolean; hazards?: { kind: string; state: string }[];
+  tells_faults?: boolean; finished?: boolean; at_barrier?: boolean; hazards?: { kind: string; state: string }[];
   health: (Omit<Controls, 'speed'> & { fps?: number; wheel?: string; wheel_status?: string }) | null;
   coupling?: { kind: string; role: string; partner: number; bandwidth_hz: number; tension_n: number; taken_over: boolean } | null;
 }

@@ -132,7 +132,7 @@ describe('a class of four', () => {
   });
 
   step('seats them at four stations', async () => {
-    school.startStation(RIGS[0], '--autopilot', '--size', '256x144', '--quality', 'low', '--mirrors', 'off', '--draw-distance', '100');
+    school.startStation(RIGS[0], '--autopilot', '--size', '192x108', '--quality', 'low', '--mirrors', 'off', '--draw-distance', '100');
     for (const rig of RIGS.slice(1)) school.startStation(rig, '--autopilot', '--headless');
     await teacher.visit('Class');
     for (const [index, rig] of RIGS.entries()) {
@@ -189,8 +189,10 @@ describe('a class of four', () => {
     await teacher.inspect('class');
   });
 
-  step('cuts every wheel’s force, and adds delay to one link', async () => {
-    await teacher.press('Cut all force');
+  step('cuts every wheel’s force from inside a dialog, and adds delay to one link', async () => {
+    await teacher.press('Mark');
+    await teacher.dialog.getByRole('button', { name: 'Cut all force' }).click();
+    await page.keyboard.press('Escape');
     await school.untilState('no wheel had force', ({ stations }) => stations.every(({ force }) => !force));
     await teacher.press('Switch it back on');
     await school.untilState('every wheel had force', ({ stations }) => stations.every(({ force }) => force));

@@ -155,9 +155,9 @@ class ClassPage {
       card.element.remove();
       this.cards.delete(id);
     }
-    for (const station of stations) {
+    for (const [index, station] of stations.entries()) {
       const card = this.cards.get(station.id) ?? stationCard(station, this);
-      if (!this.cards.has(station.id)) this.grid.append(card.element);
+      if (!this.cards.has(station.id)) this.grid.insertBefore(card.element, this.grid.children[index] ?? null);
       this.cards.set(station.id, card);
       card.update(station, { colour: colourOf(station), isMph: this.view.chart?.mph ?? false });
     }

@@ -124,6 +124,8 @@ function actionsFor(station, desk) {
     ],
     Teaching: [
       ['Add a fault…', () => askFault(station)],
+      [station.tells_faults ? 'Keep faults for the debrief' : 'Tell them of each fault at once',
+        () => command('examine', { station: id, tell: !station.tells_faults })],
       ['A lesson of their own…', () => askLesson({ station })],
       coupling ? ['Unhitch', () => command('unhitch', { station: id })] : ['Hitch a tow…', () => askTow(station)],
       ['Dual controls…', () => askDualControls(station)],

@@ -22,7 +22,7 @@ export async function askLesson({ station, lesson, city } = {}) {
   const sharing = [{ value: 'together', label: 'Together, in one world' }, { value: 'apart', label: 'Each in a world of their own' }];
   ask({ title: station ? `A lesson for ${station.name}` : 'Choose a lesson', confirm: 'Get ready', busy: 'Preparing the city…', look: 'wide' }, [
     h('div', { class: 'pair' },
-      select('City', 'city', [{ value: '', label: 'The lesson’s own' }, ...cityChoices(cities)], city),
+      select('City', 'city', [{ value: '', label: 'The same, unless the lesson has its own' }, ...cityChoices(cities)], city),
       !station && select('The class drives', 'sharing', sharing)),
     radios('Lesson', 'lesson', choices, lesson ?? (city ? '' : stemOf(present?.lesson ?? ''))),
   ], async (answers) => {

@@ -1,6 +1,6 @@
 /* Questions: labelled fields, and the dialogs that hold them. */
 import { fill, h, icon } from './dom.js';
-import { attempt, button, messageOf } from './widgets.js';
+import { attempt, button, forceCutter, messageOf } from './widgets.js';
 
 /** @typedef {{value: string | number, label: string, hint?: string}} Choice */
 /** @typedef {Record<string, any>} Answers text or a file, by the field's name; an unticked box is absent */
@@ -82,13 +82,14 @@ export function answersOf(form) {
 }
 
 /**
+ * A dialog shuts out the rest of the page, so it has its own copy of the button that cuts the force.
  * @param {string} title
  * @param {(close: () => void) => Child} build
  * @param {string} [look]
  */
 export function showDialog(title, build, look) {
   const dialog = h('dialog', { class: look, 'aria-label': title, close: () => dialog.remove() });
-  document.body.append(fill(dialog, h('h2', {}, title), build(() => dialog.close())));
+  document.body.append(fill(dialog, h('h2', {}, title), build(() => dialog.close()), h('div', { class: 'safety' }, forceCutter())));
   dialog.showModal();
 }
 

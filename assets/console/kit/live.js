@@ -4,6 +4,7 @@ import { request } from './hub.js';
 const RETRY_MS = 1000;
 const SILENCE_MS = 8000;
 const KEPT_HAPPENINGS = 2000;
+const RIG_ORDER = new Intl.Collator(undefined, { numeric: true });
 
 export const live = {
   /** @type {State} */
@@ -31,7 +32,10 @@ export function follow(listener, signal) {
 /** @param {string} event its two lines */
 function take(event) {
   const [, name, text] = /^event: (\w+)\ndata: (.*)$/s.exec(event) ?? [];
-  if (name === 'state') live.state = JSON.parse(text);
+  if (name === 'state') {
+    live.state = JSON.parse(text);
+    live.state.stations.sort((first, second) => RIG_ORDER.compare(first.station, second.station));
+  }
   if (name === 'happening') live.happenings = [...live.happenings.slice(-KEPT_HAPPENINGS), JSON.parse(text)];
   if (name === 'things') {
     live.overheads = JSON.parse(text);

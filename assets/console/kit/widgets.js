@@ -1,5 +1,6 @@
 /* Buttons, messages and the pieces that pages are laid out from. */
 import { h, icon, part } from './dom.js';
+import { command } from './hub.js';
 import { sentence } from './words.js';
 
 const TOAST_MS = 5000;
@@ -40,6 +41,9 @@ export function button(label, action, options = {}) {
   const attributes = { type: 'button', class: options.look, disabled: options.disabled, 'aria-label': options.name };
   return h('button', { ...attributes, click: () => attempt(action) }, options.icon && icon(options.icon), label);
 }
+
+/** Another button brings the force back, so that a second press in haste cannot. */
+export const forceCutter = () => button('Cut all force', () => command('force', { on: false }), { icon: 'wheel', look: 'danger' });
 
 /**
  * @param {string} page

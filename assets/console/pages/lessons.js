@@ -11,10 +11,10 @@ import { addressOf, button, heading, linkButton } from '../kit/widgets.js';
 function shelf(title, lessons) {
   return lessons.length > 0 && [h('h2', {}, title), h('div', { class: 'shelf' }, lessons.map((lesson) =>
     h('article', { class: 'panel', 'aria-label': lesson.title }, h('h3', {}, lesson.title), h('p', { class: 'quiet' }, lesson.summary),
+      lesson.least_drivers > 1 && h('small', {}, `Needs ${lesson.least_drivers} drivers`),
       h('div', { class: 'row' },
         button('Teach', () => askLesson({ lesson: lesson.name }), { icon: 'play' }),
-        linkButton(lesson.bundled ? 'Adapt a copy' : 'Edit', addressOf('editor', { lesson: lesson.name })),
-        lesson.least_drivers > 1 && h('small', {}, `Needs ${lesson.least_drivers} drivers`)))))];
+        linkButton(lesson.bundled ? 'Adapt a copy' : 'Edit', addressOf('editor', { lesson: lesson.name }))))))];
 }
 
 /** @type {Page} */
