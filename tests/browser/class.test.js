@@ -246,7 +246,7 @@ describe('a class of four', () => {
     await teacher.answer({ Note: '<b>Well done</b>' });
     await sheet.getByText('<b>Well done</b>').waitFor();
     await teacher.inspect('debrief');
-    await teacher.press('Dismiss', page.locator('.items li', { hasText: 'Something else' }).or(page.locator('.items li').first()).first());
+    await teacher.press('Dismiss');
     await teacher.answer();
     await school.untilRecorded('the dismissal', ({ kind }) => kind === 'dismissal');
     await teacher.press('Add a fault');
@@ -266,7 +266,7 @@ describe('a class of four', () => {
     await sheet.getByText(PUPILS[1]).first().waitFor();
   });
 
-  step('replays the drive, as it was and as shown', async () => {
+  step('replays the drive as it was and as shown, and drives on from it', async () => {
     await teacher.visit('Recordings');
     await teacher.inspect('recordings');
     assert.match((await teacher.download('Spreadsheets')).name, /\.zip$/);
@@ -278,6 +278,10 @@ describe('a class of four', () => {
     await teacher.fill({ Moment: 6, View: { choose: `As shown to ${PUPILS[1]}` } }, page);
     await page.getByText(/^0:06 \//).waitFor();
     await teacher.inspect('replay');
+    await teacher.fill({ Moment: 1 }, page);
+    await teacher.press('Drive on from here');
+    await teacher.answer();
+    await untilWorld('began a third attempt', ({ attempt }) => attempt === 2);
   });
 
   step('pairs a tablet under TLS', async () => {

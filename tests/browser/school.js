@@ -7,7 +7,7 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
-export const PATIENCE_MS = Number(process.env.CAUSEWAY_PATIENCE_MS ?? 120_000);
+export const PATIENCE_MS = 120_000;
 const POLL_MS = 100;
 const QUIET_FLAGS = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
   '--disable-component-update', '--disable-sync'];

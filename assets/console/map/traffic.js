@@ -1,5 +1,5 @@
 /* What moves and changes: traffic, signals and the drivers. */
-import { ARROW, INK, disc } from './pen.js';
+import { ARROW, disc } from './pen.js';
 
 /** @typedef {import('./pen.js').Pen} Pen */
 /** @typedef {Pose & {name: string, colour: string}} Marker */
@@ -7,6 +7,7 @@ import { ARROW, INK, disc } from './pen.js';
 const DRIVER_COLOURS = ['#0b62c4', '#b4460a', '#7a3fc0', '#0a7a55', '#b3236d', '#6b5d00', '#00718a', '#4a5568'];
 const SIGNALS_FROM_SCALE = 0.9;
 const SMALLEST_THING_PX = 3;
+const LABEL = { width: 110, height: 16, lift: 26 };
 
 /** @type {Record<string, [Path2D, string]>} told apart by shape as well as by colour */
 const SIGNAL_LOOKS = {
@@ -43,6 +44,23 @@ function drawThing(pen, [, model, x, y, heading, length, width]) {
 }
 
 /**
+ * How far above each driver its name goes, so as to cover no other.
+ * @param {Pen} pen
+ * @param {Point[]} drivers
+ */
+function labelLifts(pen, drivers) {
+  /** @type {Point[]} */
+  const taken = [];
+  return drivers.map((driver) => {
+    const { x, y } = pen.pixel(driver);
+    let lift = LABEL.lift;
+    while (taken.some((other) => Math.abs(other.x - x) < LABEL.width && Math.abs(other.y - (y - lift)) < LABEL.height)) lift++;
+    taken.push({ x, y: y - lift });
+    return lift;
+  });
+}
+
+/**
  * @param {Pen} pen
  * @param {Chart} chart
  * @param {Overhead} overhead
@@ -51,14 +69,8 @@ function drawThing(pen, [, model, x, y, heading, length, width]) {
 export function drawTraffic(pen, chart, overhead, drivers) {
   if (pen.scale >= SIGNALS_FROM_SCALE) drawSignals(pen, chart, overhead.signals);
   for (const thing of overhead.things) if (!thing[7] && pen.sees({ x: thing[2], y: thing[3] })) drawThing(pen, thing);
+  const lifts = labelLifts(pen, drivers);
+  drivers.forEach(({ x, y, colour }, index) => pen.stroke([x, y, x, y + lifts[index] / pen.scale], colour, 1.5));
   for (const driver of drivers) pen.shape(driver, ARROW, driver.colour);
-  /** @type {Point[]} */
-  const taken = [];
-  for (const { x, y, name, colour } of drivers) {
-    const at = pen.pixel({ x, y });
-    let lift = 22;
-    while (taken.some((other) => Math.abs(other.x - at.x) < 110 && Math.abs(other.y - (at.y - lift)) < 15)) lift += 4;
-    taken.push({ x: at.x, y: at.y - lift });
-    pen.write({ x, y }, name, { colour: colour || INK, lift });
-  }
+  drivers.forEach(({ x, y, name, colour }, index) => pen.write({ x, y }, name, { colour, lift: lifts[index] }));
 }

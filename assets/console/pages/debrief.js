@@ -9,6 +9,8 @@ import { standingEvents } from './recordings.js';
 
 /** @typedef {{recording: string, driver: number}} Subject */
 
+const RUN_UP_S = 3;
+
 /**
  * @param {Subject} subject
  * @param {Record<string, unknown>} members
@@ -25,13 +27,30 @@ function askNote(subject) {
 }
 
 /**
- * @param {Subject} subject
+ * The stretches of the hub's clock in which the world ran. A debrief counts its times through these alone.
+ * @param {Recording} recording
  * @param {RecordedDriver} driver
  */
-function askFault(subject, { first_t, last_t }) {
+function runningSpans({ events }, { stage, first_t, last_t }) {
+  const switches = events.filter((event) => event.stage === stage && ['pause', 'resume'].includes(event.kind) && event.t > first_t && event.t < last_t);
+  const edges = [...(switches[0]?.kind === 'resume' ? [] : [first_t]), ...switches.map(({ t }) => t), last_t];
+  return edges.flatMap((from, index) => (index % 2 === 0 && index + 1 < edges.length ? [{ from, length: edges[index + 1] - from }] : []));
+}
+
+/**
+ * @param {Subject} subject
+ * @param {{from: number, length: number}[]} spans
+ */
+function askFault(subject, spans) {
+  const total = spans.reduce((sum, { length }) => sum + length, 0);
+  const hubTimeOf = (/** @type {number} */ driven) => {
+    let left = driven;
+    const span = spans.find(({ length }) => (left -= length) <= 0);
+    return span && span.from + span.length + left;
+  };
   ask({ title: 'Add a fault', confirm: 'Add the fault' },
-    [faultFields(), slider('When', 'after', { min: 0, max: Math.floor(last_t - first_t), step: 1, value: 0 }, clock)],
-    ({ after, ...answers }) => annotate(subject, { ...answers, t: first_t + Number(after) }));
+    [faultFields(), slider('When', 'after', { min: 0, max: Math.floor(total), step: 1, value: 0 }, clock)],
+    ({ after, ...answers }) => annotate(subject, { ...answers, t: hubTimeOf(Number(after)) }));
 }
 
 /**
@@ -80,9 +99,9 @@ function faultPanel(subject, recording, driver) {
   return panel('Faults',
     faults.length === 0 ? h('p', { class: 'quiet' }, 'None in this drive.') : h('ul', { class: 'items' }, faults.map((fault) => h('li', {},
       h('span', {}, h('b', {}, fault.details.title), h('small', {}, `${capitalised(fault.details.severity)}, at ${clock(fault.world_t ?? 0)}`)),
-      h('a', { href: addressOf('replay', { recording: subject.recording, stage: driver.stage, t: fault.t }) }, 'Replay'),
+      h('a', { href: addressOf('replay', { recording: subject.recording, stage: driver.stage, t: fault.t - RUN_UP_S }) }, 'Replay'),
       button('Dismiss', () => askDismissal(subject, fault), { look: 'plain' })))),
-    h('div', { class: 'row' }, button('Add a fault', () => askFault(subject, driver), { icon: 'hazard' }),
+    h('div', { class: 'row' }, button('Add a fault', () => askFault(subject, runningSpans(recording, driver)), { icon: 'hazard' }),
       button('Add a note', () => askNote(subject), { icon: 'page' })));
 }
 

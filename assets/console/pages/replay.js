@@ -167,6 +167,8 @@ export async function replayPage(query, signal) {
   const driveOn = () => {
     const world = liveWorldOf(name, recording, stage);
     if (!world) throw new Error('That lesson is no longer running.');
+    const isUndone = replay.events.some(({ kind, t, details }) => kind === 'rewind' && t > replay.t && details.world_t < (replay.moment?.world_t ?? 0));
+    if (isUndone) throw new Error('That moment has since been rewound away. Choose one from the latest attempt.');
     go('class');
     askRewind(world, replay.moment?.world_t);
   };
