@@ -8,6 +8,7 @@
 #include "base/translate.h"
 #include "sound/sound.h"
 #include "station/attendance.h"
+#include "station/debrief.h"
 #include "station/frames.h"
 #include "station/lobby.h"
 #include "station/remembered.h"
@@ -23,9 +24,9 @@ static bool check_outputs(const station_options *options, error *err)
 {
     const char *const inputs[] = {options->inputs_path, options->rig_path,       options->profile,
                                   options->where.city,  options->where.scenario, options->where.vehicle};
-    const char *const outputs[] = {options->screenshot_path, options->stats_path, options->telemetry_path,
-                                   options->observed_path};
-    const size_t first_stream = 2;
+    const char *const outputs[] = {options->screenshot_path, options->stats_path, options->debrief_path,
+                                   options->telemetry_path, options->observed_path};
+    const size_t first_stream = 3;
     for (size_t written = 0; written < COUNT_OF(outputs); written++) {
         const char *path = outputs[written];
         if (path == NULL)
@@ -65,7 +66,10 @@ static bool drive_to(station *self, const destination *where, error *err)
     is_well = drive_finish(journey, err) && is_well;
     if (is_well && self->options->stats_path != NULL)
         is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
+    g_autofree char *recording_path = g_strdup(link_recording_path(journey->link));
     drive_close(journey);
+    if (is_well && recording_path != NULL)
+        is_well = debrief_hand_over(self, recording_path, err);
     is_well = attendance_end(self, err) && is_well;
     self->must_quit = self->must_quit || self->devices == NULL;
     return is_well;

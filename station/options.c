@@ -52,6 +52,7 @@ enum {
     KEY_OVERLAY,
     KEY_EXPLAIN,
     KEY_SCREENSHOT,
+    KEY_DEBRIEF,
     KEY_TELEMETRY,
     KEY_OBSERVED,
     KEY_STATS,
@@ -106,6 +107,7 @@ static const struct argp_option flags[] = {
     {"screenshot", KEY_SCREENSHOT, "FILE.png", 0, "The last frame, with all screens side by side", 0},
     {"telemetry", KEY_TELEMETRY, "FILE.csv", 0, "This car, 100 times a second", 0},
     {"observed", KEY_OBSERVED, "FILE.csv", 0, "Every other moving thing, as shown in each frame", 0},
+    {"debrief", KEY_DEBRIEF, "FILE.html", 0, "The debrief of a drive alone (default: beside its recording)", 0},
     {"stats", KEY_STATS, "FILE.json", 0, "Timing and traffic on the wire, at exit", 0},
     {NULL, 0, NULL, 0, "Instruments:", 7},
     {"outgauge", KEY_OUTGAUGE, "HOST:PORT", 0, "Feed a dashboard, 100 times a second", 0},
@@ -325,6 +327,9 @@ static bool parse_picture(int key, const char *text, const struct argp_state *st
 static bool parse_outputs(int key, const char *text, station_options *self)
 {
     switch (key) {
+    case KEY_DEBRIEF:
+        self->debrief_path = text;
+        return 0;
     case KEY_SCREENSHOT:
         self->screenshot_path = text;
         break;
@@ -364,6 +369,8 @@ static void refuse_conflicts(const struct argp_state *state, const station_optio
         cli_refuse(state, "with --hub, it is the hub that chooses the city, lesson, traffic and weather");
     if (self->has_autopilot && self->inputs_path != NULL)
         cli_refuse(state, "--autopilot and --inputs cannot both drive");
+    if (self->debrief_path != NULL && self->where.hub != NULL)
+        cli_refuse(state, "--debrief is for driving alone; in a class the hub's console has the debriefs");
     if (self->is_headless && self->screenshot_path != NULL)
         cli_refuse(state, "--headless draws nothing for --screenshot; set SDL_VIDEODRIVER=offscreen instead");
     if (self->is_spectator && (self->has_autopilot || self->inputs_path != NULL || self->telemetry_path != NULL))

@@ -34,7 +34,7 @@ typedef struct station_options {
 
     bool waits_for_hub, shows_patch;
     const char *outgauge, *outsim;
-    const char *screenshot_path, *telemetry_path, *observed_path, *stats_path;
+    const char *screenshot_path, *telemetry_path, *observed_path, *stats_path, *debrief_path;
 } station_options;
 
 /* Exits for --help, --version and wrong usage. */

@@ -83,7 +83,8 @@ static void start_afresh(examiner *self, const drive_sample *sample)
         self->now.signalled_t[side] = -INFINITY;
         self->now.looked_t[side] = is_under_way && self->has_begun ? sample->world_t : -INFINITY;
     }
-    self->now.emergency_until_t = fmin(self->now.emergency_until_t, sample->world_t + EMERGENCY_S);
+    if (self->has_begun && sample->world_t < self->previous.world_t)
+        self->now.emergency_until_t = fmin(self->now.emergency_until_t, sample->world_t + EMERGENCY_S);
     self->now.odometer_m = 0;
     self->previous = *sample;
     self->has_begun = true;

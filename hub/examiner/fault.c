@@ -108,6 +108,16 @@ int fault_name_index(const char *const *names, const char *name)
     return -1;
 }
 
+uint32_t fault_kinds_named(const json_t *names)
+{
+    uint32_t kinds = 0;
+    for (size_t index = 0; index < json_array_size(names); index++) {
+        int kind = fault_name_index(fault_kind_names, json_string_value(json_array_get(names, index)));
+        kinds |= kind >= 0 ? 1U << kind : 0;
+    }
+    return kinds;
+}
+
 /* The text may have been cut in the middle of a letter. */
 static void set_text(fault *self, const char *text)
 {

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum fault_kind {
     FAULT_SPEEDING,
@@ -54,6 +55,9 @@ extern const char *const fault_severity_names[SEVERITY_COUNT + 1];
 
 /* Where `name`, which may be NULL, is in one of those lists, or -1. */
 int fault_name_index(const char *const *names, const char *name);
+
+/* A bit for each kind that a JSON list names. */
+uint32_t fault_kinds_named(const json_t *names);
 
 /* For people, translated: "Red light"; what to do next time; the rule with its thresholds; "Serious". */
 const char *fault_title(fault_kind kind);

@@ -70,9 +70,9 @@ static const road_user *user_touched(const observation *now)
 
 static const char *collision_sentence(const road_user *other)
 {
-    if (other == NULL || other->model > BODY_PEDESTRIAN)
+    if (other == NULL || (other->model > BODY_CYCLIST && !body_is_on_foot(other->model)))
         return TR("You hit an obstacle at %s.");
-    if (other->model == BODY_PEDESTRIAN)
+    if (body_is_on_foot(other->model))
         return TR("You hit a pedestrian at %s.");
     return other->model == BODY_CYCLIST ? TR("You hit a cyclist at %s.") : TR("You hit another vehicle at %s.");
 }
@@ -96,7 +96,7 @@ static void judge_collision(const handling_memory *self, const observation *now)
     if (other != NULL &&
         (fabs(speed_m_s) < STANDING_M_S || (speed_m_s > 0 && place_of_other(now, other).x < -now->shape->length_m / 2)))
         return;
-    bool is_person = other != NULL && (other->model == BODY_PEDESTRIAN || other->model == BODY_CYCLIST);
+    bool is_person = other != NULL && (body_is_on_foot(other->model) || other->model == BODY_CYCLIST);
     mark_fault(now,
                (verdict){FAULT_COLLISION,
                          is_person || fabs(speed_m_s) > HARD_HIT_M_S ? SEVERITY_DANGEROUS : SEVERITY_SERIOUS,
@@ -137,7 +137,7 @@ static void judge_zebra(handling_memory *self, const observation *now)
         return;
     for (size_t i = 0; i < now->others.count; i++) {
         const road_user *other = &now->others.items[i];
-        if (other->model != BODY_PEDESTRIAN)
+        if (!body_is_on_foot(other->model))
             continue;
         xy place = place_of_other(now, other);
         double nearing_m_s = -copysign(1, place.y) * xy_cross(now->car.forward, xy_of(other->state.velocity));

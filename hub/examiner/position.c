@@ -33,7 +33,7 @@ static bool is_obstructed(const observation *now, const city_lane *lane)
             place.x > OBSTRUCTION_AHEAD_M + OBSTRUCTION_AHEAD_S * now->car.speed_m_s || its_m_s < -BRISK_M_S / 2 ||
             its_m_s > now->car.speed_m_s)
             continue;
-        double beside_m = other->model == BODY_PEDESTRIAN ? 0 : OBSTRUCTION_BESIDE_M;
+        double beside_m = body_is_on_foot(other->model) ? 0 : OBSTRUCTION_BESIDE_M;
         if (fabs(line_nearest(city_line_of(now->town, lane->line), xy_of(other->state.position)).offset_m) <
             lane->width_m / 2 + beside_m)
             return true;

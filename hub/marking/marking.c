@@ -1,5 +1,6 @@
 #include "marking/marking.h"
 
+#include "base/json_file.h"
 #include "examiner/examiner.h"
 #include "marking/sights.h"
 #include "school/commands.h"
@@ -13,7 +14,7 @@
 
 typedef struct manner {
     examiner_brief brief;
-    bool tells;
+    bool tells, is_off;
 } manner;
 
 typedef struct candidate {
@@ -131,7 +132,7 @@ static void take_samples(void *context, uint32_t driver_id, sample_run samples, 
     (void)now_t;
     const marking *self = context;
     candidate *one = candidate_of(self, driver_id);
-    if (one == NULL || one->is_passenger || school_find_seat(self->host, driver_id) == NULL)
+    if (one == NULL || one->how.is_off || one->is_passenger || school_find_seat(self->host, driver_id) == NULL)
         return;
     examiner_set_brief(one->judge, one->how.brief);
     examiner_set_wetness(one->judge, world_conditions_of(one->place->world)->rain);
@@ -179,24 +180,12 @@ static void tick(void *context, double now_t)
 /* What the settings do not name stays as it is. */
 static void change_manner(manner *how, const json_t *settings)
 {
-    const json_t *value = NULL;
-    if ((value = json_object_get(settings, "tell")))
-        how->tells = json_is_true(value);
-    if ((value = json_object_get(settings, "looks")))
-        how->brief.wants_looks = json_is_true(value);
-    if ((value = json_object_get(settings, "limit_kmh")))
-        how->brief.limit_m_s = json_number_value(value) / KMH_PER_M_S;
-    if ((value = json_object_get(settings, "ignore")))
-        how->brief.ignored = 0;
-    for (size_t index = 0; index < json_array_size(value); index++) {
-        int kind = fault_name_index(fault_kind_names, json_string_value(json_array_get(value, index)));
-        how->brief.ignored |= kind >= 0 ? 1U << kind : 0;
-    }
-}
-
-static double number_in(const json_t *details, const char *key)
-{
-    return json_number_value(json_object_get(details, key));
+    how->tells = json_flag_or(settings, "tell", how->tells);
+    how->is_off = json_flag_or(settings, "off", how->is_off);
+    how->brief.wants_looks = json_flag_or(settings, "looks", how->brief.wants_looks);
+    how->brief.limit_m_s = json_number_or(settings, "limit_kmh", how->brief.limit_m_s * KMH_PER_M_S) / KMH_PER_M_S;
+    if (json_object_get(settings, "ignore") != NULL)
+        how->brief.ignored = fault_kinds_named(json_object_get(settings, "ignore"));
 }
 
 static void tell_candidate(candidate *one, const happening *what)
@@ -207,10 +196,11 @@ static void tell_candidate(candidate *one, const happening *what)
     } else if (g_str_has_prefix(what->kind, "hazard")) {
         examiner_expect_emergency(one->judge, what->world_t);
     } else if (strcmp(what->kind, "parking_bay") == 0) {
-        examiner_expect_parking(one->judge, (parking_bay){{number_in(details, "x"), number_in(details, "y")},
-                                                          number_in(details, "heading"),
-                                                          number_in(details, "length"),
-                                                          number_in(details, "width")});
+        examiner_expect_parking(one->judge,
+                                (parking_bay){{json_number_or(details, "x", 0), json_number_or(details, "y", 0)},
+                                              json_number_or(details, "heading", 0),
+                                              json_number_or(details, "length", 0),
+                                              json_number_or(details, "width", 0)});
     } else if (strcmp(what->kind, "fault") == 0) {
         one->fault_count++;
         json_decref(one->last_fault);
@@ -225,7 +215,7 @@ static void happened(void *context, const happening *what)
         change_manner(manner_of(self, what->stage), what->details);
     for (size_t index = 0; index < self->candidates.count; index++) {
         candidate *one = self->candidates.items[index];
-        if (g_str_has_suffix(what->kind, "coupled") && number_in(what->details, "instructor") == one->id)
+        if (g_str_has_suffix(what->kind, "coupled") && json_number_or(what->details, "instructor", 0) == one->id)
             one->is_passenger = strcmp(what->kind, "coupled") == 0;
         if (what->seat != NULL ? one->id == what->seat->identity.id : one->place == what->stage)
             tell_candidate(one, what);
@@ -255,6 +245,7 @@ static void run_examine(void *context, command_call *call)
     const seat *who = command_has(call, "station") ? command_seat(call, "station") : NULL;
     stage *place = who != NULL ? who->stage : command_stage(call);
     command_flag(call, "tell", false);
+    command_flag(call, "off", false);
     command_flag(call, "looks", false);
     command_number(call, "limit_kmh", 0, FASTEST_LIMIT_KMH, 0);
     const json_t *ignored = json_object_get(call->request, "ignore");
@@ -307,7 +298,7 @@ void marking_join_school(school *host, sample_feed *samples)
                                         .describe_seat = describe_seat,
                                         .free = free_marking});
     school_add_command(
-        host, (school_command_kind){"examine", "world station tell looks ignore limit_kmh", run_examine, self});
+        host, (school_command_kind){"examine", "world station tell off looks ignore limit_kmh", run_examine, self});
     school_add_command(host, (school_command_kind){"add_fault", "station fault severity text", run_add_fault, self});
     sample_feed_subscribe(samples, (sample_subscriber){self, take_samples});
 }

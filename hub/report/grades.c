@@ -46,11 +46,7 @@ static fault_counts count_faults(const json_t *summary)
     }
     json_array_foreach(json_object_get(summary, "hazards"), index, item) counts.missed_hazards +=
         json_is_true(json_object_get(item, "no_response"));
-    json_array_foreach(json_object_get(summary, "unexamined"), index, item)
-    {
-        int kind = fault_name_index(fault_kind_names, json_string_value(item));
-        counts.unexamined |= kind >= 0 ? 1U << kind : 0;
-    }
+    counts.unexamined = fault_kinds_named(json_object_get(summary, "unexamined"));
     return counts;
 }
 
@@ -110,6 +106,8 @@ json_t *grades_headline(const json_t *summary)
 {
     fault_counts counts = count_faults(summary);
     size_t all = total_of(&counts, UINT32_MAX, SEVERITY_MINOR);
+    if (all == 0 && counts.unexamined == (1U << FAULT_OTHER) - 1)
+        return json_string("This drive was not examined.");
     size_t grave = total_of(&counts, UINT32_MAX, SEVERITY_SERIOUS),
            dangerous = total_of(&counts, UINT32_MAX, SEVERITY_DANGEROUS);
     const size_t amounts[SEVERITY_COUNT] = {all - grave, grave - dangerous, dangerous};

@@ -45,12 +45,6 @@ json_t *json_measured(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
-double measure_in(const json_t *measures, const char *key)
-{
-    const json_t *value = json_object_get(measures, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
 static void set(json_t *measures, const char *key, double value)
 {
     json_object_set_new(measures, key, json_measured(value));

@@ -1,6 +1,7 @@
 /* The figures of a drive, or of part of one. assets/report/measures.csv names and defines each. */
 #pragma once
 
+#include "base/json_file.h"
 #include "report/account.h"
 
 /* An object with a number for each measure's key, or null where there was nothing to measure. The caller releases it.
@@ -11,4 +12,7 @@ json_t *measures_of(const account *drive, stretch part);
 json_t *json_measured(double value);
 
 /* NAN for null, or a missing key. */
-double measure_in(const json_t *measures, const char *key);
+static inline double measure_in(const json_t *measures, const char *key)
+{
+    return json_number_or(measures, key, NAN);
+}

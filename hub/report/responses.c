@@ -9,6 +9,10 @@
 #define COLLISION_WITHIN_S 8.0
 #define SAME_ENCOUNTER_S 2.0
 
+enum {
+    CLOSING_OUTLOOKS = 2 /* each way, for the closing speed */
+};
+
 /* The time at which a value passed `level` on its way to the point from the one before. */
 static double passing_s(const trace_point *point, double before, double value, double level)
 {
@@ -91,10 +95,25 @@ bool response_is_missing(const hazard_response *self)
            isnan(self->steer_s);
 }
 
-static double time_to_collision_s(const following *ahead)
+/* A station's blending of one record into the next makes the shown speed flutter, and a minimum would seize on that. */
+static double time_to_collision_s(const account *drive, size_t index, viewpoint as)
 {
-    return ahead->id != 0 && ahead->gap_m < ENCOUNTER_WITHIN_S * ahead->closing_m_s ? ahead->gap_m / ahead->closing_m_s
-                                                                                    : NAN;
+    const outlook *view = &drive->outlooks.items[index];
+    const following *ahead = &view->ahead[as];
+    if (ahead->id == 0)
+        return NAN;
+    double sum_m_s = ahead->closing_m_s;
+    size_t count = 1;
+    for (size_t apart = 1; apart <= CLOSING_OUTLOOKS && apart <= index && index + apart < drive->outlooks.count;
+         apart++) {
+        const following *before = &(view - apart)->ahead[as], *after = &view[apart].ahead[as];
+        if (before->id != ahead->id || after->id != ahead->id)
+            break;
+        sum_m_s += before->closing_m_s + after->closing_m_s;
+        count += 2;
+    }
+    double closing_m_s = sum_m_s / (double)count;
+    return ahead->gap_m < ENCOUNTER_WITHIN_S * closing_m_s ? ahead->gap_m / closing_m_s : NAN;
 }
 
 encounters responses_to_leaders(const account *drive, stretch part)
@@ -105,8 +124,7 @@ encounters responses_to_leaders(const account *drive, stretch part)
     for (size_t i = account_outlook_at(drive, part.first);
          i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
         const outlook *view = &drive->outlooks.items[i];
-        double was_s = time_to_collision_s(&view->ahead[AS_IT_WAS]),
-               shown_s = time_to_collision_s(&view->ahead[AS_SHOWN]);
+        double was_s = time_to_collision_s(drive, i, AS_IT_WAS), shown_s = time_to_collision_s(drive, i, AS_SHOWN);
         if (isnan(was_s) && isnan(shown_s))
             continue;
         double driven_s = drive->points.items[view->point].driven_s;

@@ -1,5 +1,6 @@
 #include "report/summary.h"
 
+#include "base/json_file.h"
 #include "examiner/fault.h"
 #include "report/measures.h"
 #include "report/responses.h"
@@ -162,16 +163,24 @@ static json_t *list_parts(const account *drive, const json_t *whole)
     return list;
 }
 
-/* The kinds that the examiner was told to leave alone, as of the last such order. */
+/* The kinds that the examiner was told to leave alone, as of its last orders. */
 static json_t *list_unexamined(const account *drive)
 {
-    const json_t *ignored = NULL;
+    uint32_t ignored = 0;
+    bool is_off = false;
     for (size_t i = 0; i < drive->events.count; i++) {
-        const recorded_event *event = drive->events.items[i];
-        if (strcmp(event->kind, "examine") == 0 && json_is_array(json_object_get(event->details, "ignore")))
-            ignored = json_object_get(event->details, "ignore");
+        const json_t *orders = drive->events.items[i]->details;
+        if (strcmp(drive->events.items[i]->kind, "examine") != 0)
+            continue;
+        is_off = json_flag_or(orders, "off", is_off);
+        if (json_object_get(orders, "ignore") != NULL)
+            ignored = fault_kinds_named(json_object_get(orders, "ignore"));
     }
-    return ignored != NULL ? json_deep_copy(ignored) : json_array();
+    json_t *names = json_array();
+    for (fault_kind kind = 0; kind < FAULT_OTHER; kind++)
+        if (is_off || drive->town == NULL || (ignored >> kind & 1U))
+            json_array_append_new(names, json_string(fault_kind_names[kind]));
+    return names;
 }
 
 json_t *summary_of(const account *drive)

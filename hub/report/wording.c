@@ -29,12 +29,6 @@ static const unit_form forms[] = {
     {"rate", 1, 1, 1, "\u00a0a\u00a0minute", "\u00a0a\u00a0minute"},
 };
 
-const char *text_in(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
-}
-
 static json_t *load_rows(const char *asset, const char *const *columns, error *err)
 {
     g_autofree char *path = path_of_asset(asset);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/geometry.h"
+#include "base/json_file.h"
 
 #include <jansson.h>
 
@@ -24,4 +25,7 @@ static inline double wording_speed_scale(bool uses_mph)
 }
 
 /* "" for a missing key, or one that is no text. */
-const char *text_in(const json_t *object, const char *key);
+static inline const char *text_in(const json_t *object, const char *key)
+{
+    return json_text_or(object, key, "");
+}

@@ -107,7 +107,7 @@ static bool is_beside(const city *town, uint32_t lane, uint32_t other)
 
 static void add_leg(course *self, uint32_t lane, size_t route_index, double start_m)
 {
-    course_leg leg = {lane, lane, route_index, start_m};
+    course_leg leg = {lane, lane, route_index, start_m, fmax(start_m, BEHIND_M)};
     while (self->route && leg.route_index + 1 < self->route_count &&
            is_beside(self->town, leg.lane, self->route[leg.route_index + 1]))
         leg.lane = self->route[++leg.route_index];
@@ -160,7 +160,9 @@ static xyz place_on_leg(const course *self, const course_leg *leg, double place_
     double length_m = course_lane_of(self, leg)->length_m;
     xyz left_behind =
         place_on_lane(self->town, leg->from_lane, along_m / length_m * self->town->lanes[leg->from_lane].length_m);
-    return xyz_mix(left_behind, place, smoothstep(along_m / fmin(length_m, LANE_CHANGE_M)));
+    return xyz_mix(
+        left_behind, place,
+        smoothstep((place_m - leg->changes_m) / clamp(end_of_leg(self, leg) - leg->changes_m, 1, LANE_CHANGE_M)));
 }
 
 static bool lay_point(course *self)

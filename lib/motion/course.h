@@ -20,6 +20,7 @@ typedef struct course_leg {
     uint32_t from_lane; /* the one that it starts in: another where it changes lanes */
     size_t route_index;
     double start_m;
+    double changes_m; /* where a change of lane begins: at the start, unless the car set out further on */
 } course_leg;
 
 /* How briskly this driver goes. */

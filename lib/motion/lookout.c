@@ -357,7 +357,7 @@ bool lookout_pass(course *way, const vehicle *car, const driver_view *view, cons
 
 static int side_of_lane_change(const course *way, const course_leg *leg)
 {
-    if (leg->from_lane == leg->lane || way->here_m > leg->start_m + LANE_CHANGE_SHOWN_M)
+    if (leg->from_lane == leg->lane || way->here_m > leg->changes_m + LANE_CHANGE_SHOWN_M)
         return 0;
     const city *town = way->town;
     line_pose from = line_pose_at(city_line_of(town, town->lanes[leg->from_lane].line), 0);
@@ -379,7 +379,7 @@ int lookout_glance(const course *way)
         const course_leg *leg = course_leg_number(way, number);
         if (leg->start_m > way->here_m + GLANCING_M)
             break;
-        if (leg->start_m > way->here_m - GLANCING_M && leg->from_lane != leg->lane)
+        if (leg->changes_m > way->here_m - GLANCING_M && leg->from_lane != leg->lane)
             return side_of_lane_change(way, leg);
     }
     return 0;
