@@ -167,7 +167,9 @@ exam *exam_of_autopilot(outing *trip, uint64_t seed, size_t vehicles, double dur
     const body_model cars[] = {BODY_HATCHBACK, BODY_SALOON, BODY_VAN};
     exam *self = exam_begin(trip, cars[seed % COUNT_OF(cars)], city_start_place(trip->town, 0), seed);
     examiner_set_brief(self->judge, (examiner_brief){.wants_looks = true});
-    self->others_source = traffic_create(trip->town, &(traffic_options){seed, vehicles, vehicles / 2, true});
+    self->others_source = traffic_create(
+        trip->town,
+        &(traffic_options){.seed = seed, .vehicles = vehicles, .pedestrians = vehicles / 2, .is_gathered = true});
     exam_head_anywhere(self, seed);
     exam_run(self, duration_s);
     return self;
