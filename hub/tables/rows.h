@@ -10,3 +10,6 @@ bool write_telemetry(recording *source, FILE *stream, error *err);
 bool write_events(recording *source, FILE *stream, error *err);
 bool write_timing(recording *source, FILE *stream, error *err);
 bool write_others(recording *source, FILE *stream, error *err);
+
+bool recording_has_trials(const recording *source);
+bool write_trials(recording *source, FILE *stream, error *err);

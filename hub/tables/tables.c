@@ -14,28 +14,33 @@ static bool write_measures(recording *source, FILE *stream, error *err)
     return measures_write_csv(recording_contents_of(source)->path, stream, err);
 }
 
-/* The last is written only when it is asked for. */
+typedef enum occasion { ALWAYS, WHEN_ASKED, FOR_A_STUDY } occasion;
+
 static const struct {
     const char *name;
     bool (*write)(recording *source, FILE *stream, error *err);
+    occasion occasion;
 } tables[] = {
-    {"drivers.csv", write_drivers},   {"telemetry.csv", write_telemetry}, {"events.csv", write_events},
-    {"measures.csv", write_measures}, {"timing.csv", write_timing},       {"others.csv", write_others},
+    {"drivers.csv", write_drivers, ALWAYS}, {"telemetry.csv", write_telemetry, ALWAYS}, {"events.csv", write_events, ALWAYS},
+    {"measures.csv", write_measures, ALWAYS}, {"timing.csv", write_timing, ALWAYS}, {"others.csv", write_others, WHEN_ASKED}, {"trials.csv", write_trials, FOR_A_STUDY},
 };
 
-static bool write_tables(recording *source, const char *folder, size_t count, error *err)
+static bool write_tables(recording *source, const char *folder, tables_options options, error *err)
 {
     output files[COUNT_OF(tables)] = {0};
+    const bool is_due[] = {[ALWAYS] = true, [WHEN_ASKED] = options.has_others, [FOR_A_STUDY] = recording_has_trials(source)};
     bool is_well = true;
-    for (size_t index = 0; is_well && index < count; index++) {
+    for (size_t index = 0; is_well && index < COUNT_OF(tables); index++) {
+        if (!is_due[tables[index].occasion])
+            continue;
         g_autofree char *path = g_build_filename(folder, tables[index].name, NULL);
         is_well = output_spares_input(path, recording_contents_of(source)->path, err) &&
                   output_begin(&files[index], path, 0600, err) && tables[index].write(source, files[index].stream, err);
         if (is_well && (fflush(files[index].stream) != 0 || ferror(files[index].stream)))
             is_well = error_set(err, "%s: cannot be written (%s); choose another place", path, g_strerror(errno));
     }
-    for (size_t index = 0; index < count; index++) {
-        is_well = is_well && output_finish(&files[index], err);
+    for (size_t index = 0; index < COUNT_OF(tables); index++) {
+        is_well = is_well && (files[index].stream == NULL || output_finish(&files[index], err));
         output_abandon(&files[index]);
     }
     return is_well;
@@ -47,7 +52,7 @@ bool recording_export(const char *path, const char *folder, tables_options optio
     if (source == NULL)
         return false;
     bool is_written = g_mkdir_with_parents(folder, 0700) == 0
-                          ? write_tables(source, folder, COUNT_OF(tables) - !options.has_others, err)
+                          ? write_tables(source, folder, options, err)
                           : error_set(err, "%s: cannot be made a folder (%s); choose another", folder, g_strerror(errno));
     recording_close(source);
     return is_written;

@@ -14,6 +14,8 @@
 #define TOLERABLE_JAM 0.3
 #define LONG_QUEUE_M 150.0
 #define CLAIM_AFTER_S 8.0
+#define SHUN_AFTER_S 90.0 /* longer than any red light */
+#define SHUN_FOR_S 900.0
 #define HOMING_BEYOND_M 220.0
 #define CREEPING_M_S 2.0
 #define GIVING_UP_BRAKING_M_S2 6.0
@@ -49,6 +51,8 @@ static xy end_of(const city *town, uint32_t lane)
 static double jam_on(const traffic *all, const traffic_vehicle *self, uint32_t lane, int hops)
 {
     const city_lane *road = &all->roads.town->lanes[lane];
+    if (all->lanes[lane].shunned_until_t > all->world_t)
+        return 1;
     double onward = hops > 0 ? 1 : 0;
     for (uint32_t next = road->next.first; hops > 0 && onward > 0 && next < road->next.first + road->next.count; next++)
         if ((all->roads.lanes[next].users & self->user) != 0)
@@ -95,12 +99,12 @@ static bool is_on_route(const traffic_vehicle *self, uint32_t lane)
 }
 
 /* As far as the next berth that is long enough. False when the legs run out first, or the way comes back on itself. */
-static bool plan_once(traffic *all, traffic_vehicle *self)
+static bool plan_once(traffic *all, traffic_vehicle *self, bool is_at_random)
 {
     self->planned_end = self->granted_end;
     while (self->planned_end - self->tail_leg < MOST_LEGS) {
         const leg *last = leg_at(self, self->planned_end - 1);
-        uint32_t lane = choose_successor(all, self, last->lane);
+        uint32_t lane = (is_at_random ? draw_successor : choose_successor)(all, self, last->lane);
         if (is_on_route(self, lane))
             break;
         const lane_facts *facts = network_survey(&all->roads, lane);
@@ -180,10 +184,11 @@ static duties duties_of(const traffic *all, const traffic_vehicle *self)
     return found;
 }
 
+/* The emptiest way may be a loop with no berth on it, so a driver who has had no luck takes any. */
 static void plan(traffic *all, traffic_vehicle *self)
 {
     for (int attempt = 0; attempt < PLANS; attempt++)
-        if (plan_once(all, self) && destination_has_room(all, self) && !duties_of(all, self).is_held_further_on)
+        if (plan_once(all, self, attempt > 0 && (self->planned_end == self->granted_end || self->waited_s > PATIENCE_S)) && destination_has_room(all, self) && !duties_of(all, self).is_held_further_on)
             return;
 }
 
@@ -245,6 +250,8 @@ void passage_seek(traffic *all, traffic_vehicle *self)
     if (to_gate_m > ask_m + PLAN_WITHIN_M || is_changing_lane(self) || self->overtaking.is_on ||
         self->overtaken_by != CITY_NONE)
         return;
+    if (self->stood_s > SHUN_AFTER_S)
+        all->lanes[leg_at(self, self->front_leg)->lane].shunned_until_t = all->world_t + SHUN_FOR_S;
     if (self->planned_end == self->granted_end)
         plan(all, self);
     if (to_gate_m > ask_m || self->planned_end == self->granted_end || !is_next_in_line(all, self))

@@ -125,6 +125,11 @@ int table_column(const table *self, const char *name)
     return column_from(self, name, 0);
 }
 
+const char *table_column_name(const table *self, int column)
+{
+    return (size_t)column < width_of(self, self->header) ? cell_of(self, self->header, column) : NULL;
+}
+
 static size_t count_missing(const table *self, const char *const *required, const char **first_missing)
 {
     size_t count = 0;

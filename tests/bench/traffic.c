@@ -14,18 +14,22 @@
 #define PEER_VEHICLES 1000
 #define PEER_DURATION "600"
 
-/* Five vehicles to each km of lane that SUMO's netconvert finds, which is twice the density of the comparison. */
+#define DENSE_PER_KM 2.5 /* as in the comparison with SUMO, whose junctions then have dozens of collisions */
+#define PATIENCE_S 3600.0
+
+/* With the lane length that netconvert finds. */
 static const struct {
     const char *name;
-    int vehicles;
-} cities[] = {{"austin", 210},     {"monaco", 410},  {"helsinki", 440},
-              {"chiang-mai", 860}, {"dublin", 2070}, {"reisterstown", 7290}};
+    double lane_km;
+} cities[] = {{"austin", 42.3}, {"monaco", 82.0}, {"helsinki", 88.1}, {"chiang-mai", 172.5}, {"dublin", 413.4}, {"reisterstown", 1457.2}};
 
 static json_t *simulate(const char *city, int vehicles, int pedestrians, const char *duration)
 {
-    outcome result = assert_runs(COMMAND("causeway-hub", "simulate", "--city", city, "--traffic",
+    process hub = process_start(COMMAND("causeway-hub", "simulate", "--city", city, "--traffic",
                                          text_of("%d", vehicles), "--pedestrians", text_of("%d", pedestrians),
                                          "--duration", duration, "--step", "0.1", "--json"));
+    outcome result = process_wait(&hub, PATIENCE_S);
+    assert_that(result.status == 0, "simulate ended with %d: %s", result.status, result.err);
     return json_loads(result.out, 0, NULL);
 }
 
@@ -83,14 +87,15 @@ int main(int argc, char **argv)
     bench_row("Microseconds a step, 3,000 vehicles", 3000e6 / updates_per_s(large, 3000, duration),
               300e6 / updates_per_s(large, 300, duration), "ratio at most 12");
 
-    printf("\nDense traffic, with half as many pedestrians\n\n| City         | Vehicles | Collisions | Red lights run "
+    printf("\nAn hour of dense traffic, and of twice that, with half as many pedestrians\n\n| City         | Vehicles | Collisions | Red lights run "
            "| Stuck | Removed | Mean km/h | Wall s |\n");
     printf("|--------------|---------:|-----------:|---------------:|------:|--------:|----------:|-------:|\n");
     report_hour("harbour", "harbour", 600, is_short ? duration : "3600");
-    for (size_t index = 0; !is_short && index < COUNT_OF(cities); index++) {
-        const char *map = reference_path(text_of("maps/%s.osm.pbf", cities[index].name));
-        if (map != NULL)
-            report_hour(cities[index].name, map, cities[index].vehicles, "3600");
-    }
+    for (int times = 1; !is_short && times <= 2; times++)
+        for (size_t index = 0; index < COUNT_OF(cities); index++) {
+            const char *map = reference_path(text_of("maps/%s.osm.pbf", cities[index].name));
+            if (map != NULL)
+                report_hour(cities[index].name, map, (int)lround(times * DENSE_PER_KM * cities[index].lane_km), "3600");
+        }
     return 0;
 }
