@@ -5,6 +5,7 @@ causeway_folder(USES
     export
     gateway
     generate
+    study
     traffic
     import
     motion

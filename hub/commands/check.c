@@ -8,6 +8,7 @@
 #include "recording/recording.h"
 #include "scenario/plan.h"
 #include "server/parts.h"
+#include "study/study.h"
 
 #include <glib.h>
 
@@ -62,6 +63,16 @@ static bool check_scenario(const char *path, error *err)
     return is_sound;
 }
 
+static bool check_study(const char *path, error *err)
+{
+    study read;
+    bool is_sound = study_read(&read, path, err);
+    study_close(&read);
+    return is_sound;
+}
+
+static const checker study_checker = {"study", ".json", check_study};
+
 static const checker checkers[] = {
     {"scenario", ".json", check_scenario},
     {"city", ".city", check_city},
@@ -71,6 +82,8 @@ static const checker checkers[] = {
 
 static const checker *checker_for(const char *path)
 {
+    if (path_holds_study(path))
+        return &study_checker;
     const char *suffix = path_holds_recording(path) ? RECORDING_SUFFIX : path;
     g_autofree char *name = g_ascii_strdown(path_holds_city(path) ? ".city" : suffix, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(checkers); i++)
@@ -114,7 +127,8 @@ int command_check(int argc, char **argv)
     const checker *chosen = checker_for(wanted.path);
     if (!chosen)
         error_set(&err,
-                  "%s is not a scenario (.json), a city (.city), a recording (.recording) or a vehicle (.ini); to try a map, import it",
+                  "%s is not a scenario (.json), a city (.city), a recording (.recording) or a vehicle (.ini); to try "
+                  "a map, import it",
                   wanted.path);
     if (!chosen || !chosen->check(wanted.path, &err))
         return cli_fail(&err);

@@ -51,6 +51,15 @@ static bool check_conditions(const study *self, error *err)
     return true;
 }
 
+bool path_holds_study(const char *path)
+{
+    json_file file;
+    error ignored;
+    bool is_study = json_file_read(&file, path, &ignored) && json_object_get(file.root, "participants") != NULL;
+    json_file_close(&file);
+    return is_study;
+}
+
 bool study_read(study *self, const char *path, error *err)
 {
     *self = (study){0};

@@ -16,6 +16,9 @@ typedef struct trial {
     json_t *parameters; /* or NULL */
 } trial;
 
+/* Whether the file is JSON with participants, which a scenario never has. */
+bool path_holds_study(const char *path);
+
 /* Also tries the scenario under every condition. Close the study whatever the outcome. */
 bool study_read(study *self, const char *path, error *err);
 void study_close(study *self);

@@ -18,7 +18,8 @@ static double seconds_for(const char *script)
     process shell = process_start(COMMAND("bash", "-euc", script, source_path(""), scratch_path("")));
     outcome result = process_wait(&shell, PATIENCE_S);
     size_t length = strlen(result.err);
-    assert_that(result.status == 0, "%s\nended with %d: %s", script, result.status, result.err + (length > 4000 ? length - 4000 : 0));
+    assert_that(result.status == 0, "%s\nended with %d: %s", script, result.status,
+                result.err + (length > 4000 ? length - 4000 : 0));
     return result.wall_s;
 }
 
@@ -29,13 +30,27 @@ int main(int argc, char **argv)
         return 77;
     }
     bench_table("Installing, in seconds", "");
-    bench_row("Clone, build and package", seconds_for("cd \"$1\"; git clone -q \"file://$0\" clone; cmake -S clone -B built -G Ninja -DBUILD_TESTING=OFF; cmake --build built; cd built; cpack; mv ./*.deb ../causeway.deb"), NAN, "");
-    bench_row("Build the hub alone, with no SDL or OpenGL", seconds_for("cd \"$1\"; cmake -S clone -B alone -G Ninja -DCAUSEWAY_RIG_PROGRAMS=OFF; cmake --build alone; cmake --install alone --prefix \"$PWD/hub alone\"; \"hub alone/bin/causeway-hub\" --version; ! grep -qE 'SDL|epoxy' alone/CMakeCache.txt"), NAN, "");
-    bench_row("Install to a prefix, remove the source, and use", seconds_for("cd \"$1\"; cmake --install built --prefix \"$PWD/my programs\"; cp clone/tests/first-use .; rm -rf clone built; ./first-use \"$PWD/my programs/bin\" work"), NAN, "");
-    bench_row("Make a clean root with the package, and use it", seconds_for(
-        "cd \"$1\"; chmod a+rx .; . /etc/os-release; cat /etc/apt/sources.list.d/*.sources >apt.sources;"
-        "mmdebstrap --variant=apt --aptopt=<(apt-config dump | grep -i '^Acquire::http') --include=\"$PWD/causeway.deb\" --hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount"
-        " --customize-hook='copy-in first-use /tmp' --customize-hook='chroot \"$1\" setpriv --reuid=1000 --regid=1000 --clear-groups env -i HOME=/tmp/home PATH=/usr/bin /tmp/first-use /usr/bin /tmp/home'"
-        " \"$VERSION_CODENAME\" /dev/null apt.sources"), NAN, "");
+    bench_row("Clone, build and package",
+              seconds_for("cd \"$1\"; git clone -q \"file://$0\" clone; cmake -S clone -B built -G Ninja "
+                          "-DBUILD_TESTING=OFF; cmake --build built; cd built; cpack; mv ./*.deb ../causeway.deb"),
+              NAN, "");
+    bench_row("Build the hub alone, with no SDL or OpenGL",
+              seconds_for("cd \"$1\"; cmake -S clone -B alone -G Ninja -DCAUSEWAY_RIG_PROGRAMS=OFF; cmake --build "
+                          "alone; cmake --install alone --prefix \"$PWD/hub alone\"; \"hub alone/bin/causeway-hub\" "
+                          "--version; ! grep -qE 'SDL|epoxy' alone/CMakeCache.txt"),
+              NAN, "");
+    bench_row("Install to a prefix, remove the source, and use",
+              seconds_for("cd \"$1\"; cmake --install built --prefix \"$PWD/my programs\"; cp clone/tests/first-use .; "
+                          "rm -rf clone built; ./first-use \"$PWD/my programs/bin\" work"),
+              NAN, "");
+    bench_row(
+        "Make a clean root with the package, and use it",
+        seconds_for("cd \"$1\"; chmod a+rx .; . /etc/os-release; cat /etc/apt/sources.list.d/$ID.sources >apt.sources;"
+                    "mmdebstrap --variant=apt --aptopt=<(apt-config dump | grep -i '^Acquire::http') "
+                    "--include=\"$PWD/causeway.deb\" --hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount"
+                    " --customize-hook='copy-in first-use /tmp' --customize-hook='chroot \"$1\" setpriv --reuid=1000 "
+                    "--regid=1000 --clear-groups env -i HOME=/tmp/home PATH=/usr/bin /tmp/first-use /usr/bin /tmp/home'"
+                    " \"$VERSION_CODENAME\" /dev/null apt.sources"),
+        NAN, "");
     return 0;
 }
