@@ -112,14 +112,15 @@ json_t *grades_headline(const json_t *summary)
            dangerous = total_of(&counts, UINT32_MAX, SEVERITY_DANGEROUS);
     const size_t amounts[SEVERITY_COUNT] = {all - grave, grave - dangerous, dangerous};
     g_autoptr(GString) words = g_string_new(NULL);
-    size_t left = all;
+    size_t left = all, last = 0;
     for (int severity = SEVERITY_DANGEROUS; severity >= 0; severity--) {
         left -= amounts[severity];
+        last = amounts[severity] > 0 ? amounts[severity] : last;
         if (amounts[severity] > 0)
             g_string_append_printf(words, "%s%zu %s", words->len == 0 ? "" : (left > 0 ? ", " : " and "),
                                    amounts[severity], fault_severity_names[severity]);
     }
-    g_string_append(words, all == 0 ? "No faults were marked" : (all == 1 ? " fault" : " faults"));
+    g_string_append(words, all == 0 ? "No faults were marked" : (last == 1 ? " fault" : " faults"));
     if (counts.missed_hazards > 0)
         g_string_append_printf(words, "; no response to %zu %s", counts.missed_hazards,
                                counts.missed_hazards == 1 ? "hazard" : "hazards");
