@@ -45,12 +45,12 @@ int main(int argc, char **argv)
               NAN, "");
     bench_row(
         "Make a clean root with the package, and use it",
-        seconds_for("cd \"$1\"; chmod a+rx .; . /etc/os-release; cat /etc/apt/sources.list.d/$ID.sources >apt.sources;"
-                    "mmdebstrap --variant=apt --aptopt=<(apt-config dump | grep -i '^Acquire::http') "
-                    "--include=\"$PWD/causeway.deb\" --hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount"
-                    " --customize-hook='copy-in first-use /tmp' --customize-hook='chroot \"$1\" setpriv --reuid=1000 "
-                    "--regid=1000 --clear-groups env -i HOME=/tmp/home PATH=/usr/bin /tmp/first-use /usr/bin /tmp/home'"
-                    " \"$VERSION_CODENAME\" /dev/null apt.sources"),
+        seconds_for(
+            "cd \"$1\"; chmod a+rx .; . /etc/os-release; cat /etc/apt/sources.list.d/$ID.sources "
+            ">apt.sources;mmdebstrap --variant=apt --include=\"$PWD/causeway.deb\" "
+            "--hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount --customize-hook='copy-in first-use /tmp' "
+            "--customize-hook='chroot \"$1\" setpriv --reuid=1000 --regid=1000 --clear-groups env -i HOME=/tmp/home "
+            "PATH=/usr/bin /tmp/first-use /usr/bin /tmp/home' \"$VERSION_CODENAME\" /dev/null apt.sources"),
         NAN, "");
     return 0;
 }
