@@ -22,10 +22,26 @@ static double distance(int from, int to)
     return fabs((double)to - from);
 }
 
+static axis_track track_from(int start, double now_s)
+{
+    return (axis_track){true, start, start, start, start, now_s};
+}
+
+void finder_keep_rests(finder *self, const finder *before, double now_s)
+{
+    for (size_t device = 0; device < WIRING_MOST_DEVICES; device++)
+        for (unsigned axis = 0; axis < ABS_CNT; axis++) {
+            const axis_track *track = &before->axes[device][axis];
+            bool is_back = distance(track->start, track->calm_low) <= RETURNED * distance(track->start, track->peak);
+            if (track->has_start)
+                self->axes[device][axis] = track_from(is_back ? track->calm_low : track->start, now_s);
+        }
+}
+
 static void watch_axis(axis_track *track, int value, double now_s)
 {
     if (!track->has_start)
-        *track = (axis_track){true, value, value, value, value, now_s};
+        *track = track_from(value, now_s);
     if (distance(track->start, value) > distance(track->start, track->peak))
         track->peak = value;
     track->calm_low = value < track->calm_low ? value : track->calm_low;

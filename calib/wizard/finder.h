@@ -21,6 +21,9 @@ typedef struct finder {
 /* Starts afresh. The axis of `ignored` does not count: a hand rests on the wheel. */
 void finder_start(finder *self, const binding *ignored);
 
+/* After finder_start: each axis starts where it rested in `before`, though a quick foot is already pressing it. */
+void finder_keep_rests(finder *self, const finder *before, double now_s);
+
 void finder_watch(finder *self, const seen_devices *seen, double now_s);
 
 /* The axis that has gone furthest, from its start to its peak. Not bound while none has gone far. */

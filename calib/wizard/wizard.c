@@ -247,15 +247,18 @@ static void watch_control(wizard *self, const seen_devices *seen, double now_s)
     binding found = finder_result(&self->finder, seen, control < CONTROL_STOP, now_s);
     if (!found.is_bound || seen->states[found.device] == NULL)
         return;
+    finder before = self->finder;
     for (rig_control other = 0; other < CONTROL_COUNT; other++)
         if (binding_overlaps(&bindings[other], &found)) {
             hint(self, TR("That is already the %s. Use another, or skip this one."), control_label(other));
             enter(self, self->at);
+            finder_keep_rests(&self->finder, &before, now_s);
             return;
         }
     bindings[control] = found;
     describe_found(self, control, seen);
     move_by(self, 1, seen);
+    finder_keep_rests(&self->finder, &before, now_s);
 }
 
 static double wheel_deg(const wizard *self, const seen_devices *seen)
@@ -438,6 +441,8 @@ void wizard_answer_with(wizard *self, wizard_answer answer, const seen_devices *
         cut_force(self, seen);
     else
         change_strength(self, answer == ANSWER_STRONGER ? STRENGTH_STEP : 1 / STRENGTH_STEP);
+    /* A new page knows how things stand before it is shown, since the person may answer it at once. */
+    finder_watch(&self->finder, seen, now_s);
 }
 
 int wizard_motor(const wizard *self)

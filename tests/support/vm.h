@@ -7,7 +7,7 @@
 #include "support/testing.h"
 #include "support/virtual_wheel.h"
 
-#define VM_PATIENCE_S 60.0
+#define VM_PATIENCE_S 180.0
 #define VM_POLL_S 0.02
 
 /* Call first in main. Returns only inside the machine. Outside, it runs this same program in one and exits with its

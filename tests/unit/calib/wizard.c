@@ -351,6 +351,68 @@ static int key_after(face *front, SDL_Event event)
     return front->next_key(front);
 }
 
+TEST(a_pedal_that_is_pressed_before_its_page_is_first_read_is_found)
+{
+    const wheel_model *const models[] = {&MODEL_G29, &MODEL_COMBINED};
+    for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
+        g_autofree room *self = enter_room(models[i], NULL);
+        mock_wheel *pedals = pedals_of(self);
+        find_steering(self, 90);
+        type(self, "b");
+        self->mocks[0].wheel_deg = 90;
+        pass(self, STEP_S);
+        wizard_take_key(&self->wizard, '\n', &self->seen, self->now_s);
+        pedals->throttle = 1;
+        pass(self, 0.2);
+        pedals->throttle = 0;
+        for (int step = 0; step < 500 && wizard_present_step(&self->wizard).control == CONTROL_THROTTLE; step++)
+            pass(self, STEP_S);
+        pedals->brake = 1;
+        pass(self, 0.2);
+        pedals->brake = 0;
+        pass(self, 0.5);
+        assert_int_equal(wizard_present_step(&self->wizard).control, CONTROL_CLUTCH);
+        assert_near(try_out(self, 0, 1, 0).of[CONTROL_THROTTLE], 1, 0);
+        assert_near(try_out(self, 0, 0, 1).of[CONTROL_BRAKE], 1, 0);
+    }
+}
+
+static void click_main_button(room *self, face *front)
+{
+    pass(self, 0.01);
+    page shown = wizard_page(&self->wizard, &self->seen);
+    front->show(front, &shown, &self->seen, "");
+    Uint32 id = SDL_GetWindowID(SDL_GL_GetCurrentWindow());
+    int key = key_after(front, (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .windowID = id, .x = 90, .y = 660}});
+    wizard_take_key(&self->wizard, (char)key, &self->seen, self->now_s);
+}
+
+TEST(the_whole_wizard_can_be_done_in_the_window)
+{
+    g_autofree room *self = enter_room(&MODEL_G29, NULL);
+    g_setenv("SDL_VIDEODRIVER", "offscreen", TRUE);
+    error err;
+    face *front = window_face_open(&err);
+    assert_that(front != NULL, "%s", err.message);
+    const double places_deg[] = {0, 450, -450, 0, 90};
+    for (size_t i = 0; i < G_N_ELEMENTS(places_deg); i++) {
+        move(self, &self->mocks[0].wheel_deg, places_deg[i]);
+        click_main_button(self, front);
+    }
+    move(self, &self->mocks[0].wheel_deg, 0);
+    pump(self, &pedals_of(self)->throttle);
+    pump(self, &pedals_of(self)->brake);
+    wizard_take_key(&self->wizard, (char)key_after(front, (SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = SDLK_a}}),
+                    &self->seen, self->now_s);
+    self->mocks[0].is_held = false;
+    click_main_button(self, front);
+    pass(self, 10);
+    click_main_button(self, front);
+    front->close(front);
+    assert_at(self, STAGE_DONE, "");
+    assert_int_equal(wizard_result(&self->wizard).force.sign, FORCE_SIGN_LEFT);
+}
+
 TEST(the_window_takes_keys_and_clicks_on_its_buttons)
 {
     g_autofree room *self = enter_room(&MODEL_G29, NULL);
@@ -384,6 +446,8 @@ int main(void)
         cmocka_unit_test(space_or_an_unplug_ends_the_push_at_once),
         cmocka_unit_test(the_check_centres_a_free_wheel_and_its_strength_can_be_changed),
         cmocka_unit_test(one_control_can_be_found_alone_and_no_force_is_sent),
+        cmocka_unit_test(a_pedal_that_is_pressed_before_its_page_is_first_read_is_found),
+        cmocka_unit_test(the_whole_wizard_can_be_done_in_the_window),
         cmocka_unit_test(the_window_takes_keys_and_clicks_on_its_buttons),
         cmocka_unit_test(no_flailing_breaks_the_wizard_or_moves_the_wheel_unasked),
     };
