@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "protocol/desk.h"
+#include "sync/distortion.h"
 #include "sync/ghost.h"
 #include "world/world_state.h"
 
@@ -251,7 +252,8 @@ uint32_t world_add_entity(world *self, body_model model, uint32_t colour)
         return 0;
     uint32_t id = ++*self->last_id;
     entity *added = create_entity(self, &(entity_identity){.id = id, .model = model, .colour = colour});
-    added->reckoner = reckoner_start(&(reckoner_options){.id = id});
+    double reach_m = distortion_applies_to(model) ? body_shape_of(model)->length_m / 2 : 0;
+    added->reckoner = reckoner_start(&(reckoner_options){.id = id, .reach_m = reach_m});
     g_hash_table_insert(self->hosted_by_id, GUINT_TO_POINTER(id), added);
     return id;
 }

@@ -37,6 +37,9 @@ static const term_lead yaw_lead = {0.96, 0.3, 0.2};
 /* More than tyres can give comes from a blow, which will not last. */
 #define MOST_GRIP_M_S2 12.0
 
+/* A record's heading is itself out by up to half of this. */
+#define LEAST_TURN_RAD (2 * M_PI / 8192)
+
 #define RESTING_M_S 0.03
 #define RESTING_M_S2 0.1
 #define IMPACT_M_S 0.5 /* in one step, beyond what tyres can do */
@@ -226,6 +229,14 @@ static bool looks_wrong(const reckoner *self, const motion_state *truth, const m
            fabs(angle_wrap(truth->roll_rad - ghost->roll_rad)) > GHOST_HEADING_BOUND_RAD;
 }
 
+static bool has_end_strayed(const reckoner *self, const motion_state *truth, const motion_state *ghost,
+                            double threshold_m)
+{
+    double turn_rad = fabs(angle_wrap(truth->heading_rad - ghost->heading_rad));
+    double centre_m = xy_distance(xy_of(truth->position), xy_of(ghost->position));
+    return turn_rad > LEAST_TURN_RAD && centre_m + turn_rad * self->options.reach_m > threshold_m;
+}
+
 static bool is_about_to_stray(const reckoner *self, const motion_state *truth, double threshold_m)
 {
     if (self->options.scheme != RECKONING_VEHICLE || truth->t - self->sent_from.t < SHORTEST_SILENCE_S)
@@ -244,7 +255,8 @@ bool reckoner_step(reckoner *self, const motion_state *truth, interest_level lev
     double threshold_m = OWNERS_SHARE * interest_threshold_m(level < self->sent.level ? level : self->sent.level);
     bool is_due = !self->has_sent || self->is_urged || onset != ONSET_SMOOTH ||
                   breaks_published_rule(truth, &ghost, truth->t - self->sent_from.t, threshold_m) ||
-                  looks_wrong(self, truth, &ghost, threshold_m) || is_about_to_stray(self, truth, threshold_m);
+                  looks_wrong(self, truth, &ghost, threshold_m) || has_end_strayed(self, truth, &ghost, threshold_m) ||
+                  is_about_to_stray(self, truth, threshold_m);
     if (is_due)
         make_record(self, truth, onset, level);
     return is_due;

@@ -25,6 +25,7 @@ typedef struct reckoner_options {
     uint32_t id;             /* the entity's, for its records */
     reckoning_scheme scheme; /* default: RECKONING_VEHICLE */
     double fixed_speed_m_s;  /* of RECKONING_DIRECTION; default: a town's mean, 8.7 */
+    double reach_m; /* from the centre to a long thing's end, which then keeps the threshold too; default: none */
 } reckoner_options;
 
 /* A measured term with its tremor taken out, and how fast it is changing. */

@@ -5,6 +5,7 @@
 #include "sync/interest.h"
 #include "sync/remote.h"
 
+#include <float.h>
 #include <glib.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@ typedef struct neighbour {
     remote remote;
     interest_level level; /* at which it needs the own car */
     int watch_index;
+    double gone_t; /* once it has left: when it is no longer shown; infinite before */
 } neighbour;
 
 typedef struct roster_entry {
@@ -50,6 +52,7 @@ struct neighbours {
     size_t count;
     history_store histories;
     double hub_delay_s;
+    double next_gone_t; /* no neighbour's is earlier */
     const neighbour *too_delayed;
     shown_thing *shown;
     watch watch;
@@ -135,9 +138,40 @@ static void depart(neighbours *self, uint32_t id)
     self->roster[self->count].neighbour = other;
 }
 
+/* A thing that is shown in the past stays until the moment of its leaving is the one shown. */
+static void begin_to_depart(neighbours *self, uint32_t id, double now_t)
+{
+    neighbour *other = find(self, id);
+    if (other == NULL)
+        return;
+    double stay_s = other->remote.shown_at_t - other->remote.played_t - self->hub_delay_s;
+    if (stay_s <= 0) {
+        depart(self, id);
+        return;
+    }
+    other->gone_t = fmin(other->gone_t, now_t + stay_s);
+    self->next_gone_t = fmin(self->next_gone_t, other->gone_t);
+}
+
+static void finish_departures(neighbours *self, double now_t)
+{
+    if (now_t < self->next_gone_t)
+        return;
+    self->next_gone_t = INFINITY;
+    for (size_t i = self->count; i-- > 0;) {
+        double gone_t = self->roster[i].neighbour->gone_t;
+        if (gone_t <= now_t)
+            depart(self, self->roster[i].id);
+        else
+            self->next_gone_t = fmin(self->next_gone_t, gone_t);
+    }
+}
+
 static void arrive(neighbours *self, uint32_t id, const entity_identity *identity)
 {
     depart(self, id);
+    if (self->count == self->options.capacity)
+        finish_departures(self, DBL_MAX);
     if (self->count == self->options.capacity)
         return;
     neighbour *other = self->roster[self->count].neighbour;
@@ -145,6 +179,7 @@ static void arrive(neighbours *self, uint32_t id, const entity_identity *identit
         .remote = {.identity = *identity, .delay_s = self->hub_delay_s},
         .level = INTEREST_NONE,
         .watch_index = NOT_WATCHED,
+        .gone_t = INFINITY,
     };
     self->watch.level_counts[other->level]++;
     size_t place = place_of(self, id);
@@ -190,7 +225,7 @@ void neighbours_take(neighbours *self, const news *item, double now_t)
         arrive(self, item->id, &item->identity);
         break;
     case NEWS_DEPARTURE:
-        depart(self, item->id);
+        begin_to_depart(self, item->id, now_t);
         break;
     case NEWS_UPDATE:
         take_record(self, item->id, &item->record, now_t);
@@ -205,6 +240,7 @@ void neighbours_take(neighbours *self, const news *item, double now_t)
 
 shown_things neighbours_show(neighbours *self, const motion_state *viewer)
 {
+    finish_departures(self, viewer->t);
     surface_advance(&self->lags, xy_of(viewer->position), viewer->t);
     for (size_t i = 0; i < self->count; i++)
         remote_carry_bump(&self->roster[i].neighbour->remote, viewer->t);
@@ -294,6 +330,7 @@ shown_things neighbours_watch(neighbours *self, const motion_state *own, body_mo
 {
     double step_s = self->lags.has_begun ? fmax(own->t - self->lags.t, 0) : SWEEP_S;
     interest_party party = interest_party_of(own_model, own);
+    finish_departures(self, own->t);
     surface_advance(&self->lags, party.position, own->t);
     refresh_watched(self, &party, step_s);
     sweep_the_rest(self, &party, step_s);

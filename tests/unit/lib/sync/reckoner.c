@@ -177,6 +177,20 @@ TEST(thinning_sends_less_and_keeps_the_observer_within_its_own_threshold)
     }
 }
 
+TEST(the_ends_of_a_long_thing_that_swings_keep_the_threshold)
+{
+    const double reach_m = 30;
+    reckoner owner = reckoner_start(&(reckoner_options){.reach_m = reach_m});
+    int updates = 0;
+    for (int tick = 0; tick < 20000; tick++) {
+        double t = tick * TICK_S;
+        motion_state truth = {.t = t, .heading_rad = 0.2 * sin(t / 2), .yaw_rate_rad_s = 0.1 * cos(t / 2)};
+        updates += reckoner_step(&owner, &truth, INTEREST_INSIDE);
+        assert_near(reach_m * ghost_at(&owner.sent, t).heading_rad, reach_m * truth.heading_rad, 0.1);
+    }
+    assert_between(updates, 1, 5 * 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +200,7 @@ int main(void)
         cmocka_unit_test(ghost_whose_owner_has_gone_silent_comes_to_rest),
         cmocka_unit_test(every_scheme_keeps_every_levels_threshold_and_looser_levels_send_less),
         cmocka_unit_test(a_parked_car_that_trembles_sends_only_its_heartbeat),
+        cmocka_unit_test(the_ends_of_a_long_thing_that_swings_keep_the_threshold),
         cmocka_unit_test(lamps_colour_impacts_and_jumps_are_sent_at_once),
         cmocka_unit_test(the_level_follows_distance_closing_speed_and_the_observers_type),
         cmocka_unit_test(thinning_sends_less_and_keeps_the_observer_within_its_own_threshold),

@@ -129,6 +129,20 @@ TEST(far_lamps_traffic_and_signals_are_shown_in_the_same_past)
     neighbours_free(others);
 }
 
+TEST(a_far_driver_leaves_in_the_past_in_which_it_is_shown_and_a_near_one_at_once)
+{
+    for (int is_far = 0; is_far < 2; is_far++) {
+        /* It leaves the hub at t = 1, which is 0.2 s away. Far off, it is shown 0.6 s in the past. */
+        neighbours *others = with_partner(TIME_CAUSAL, 0.4, (motion_state){.position.x = is_far ? 400 : 8});
+        neighbours_show(others, &(motion_state){.t = 1.2});
+        neighbours_take(others, &(news){.kind = NEWS_DEPARTURE, .id = 1}, 1.2);
+        assert_int_equal(neighbours_show(others, &(motion_state){.t = 1.21}).count, is_far);
+        assert_int_equal(neighbours_show(others, &(motion_state){.t = 1.59}).count, is_far);
+        assert_int_equal(neighbours_show(others, &(motion_state){.t = 1.61}).count, 0);
+        neighbours_free(others);
+    }
+}
+
 TEST(shown_time_never_goes_back_whatever_the_viewer_and_the_delays_do)
 {
     random_source dice = {1};
@@ -254,6 +268,7 @@ int main(void)
         cmocka_unit_test(billiards_diverge_when_unsynchronised_and_agree_otherwise),
         cmocka_unit_test(each_mode_shows_a_near_and_a_far_driver_at_its_own_moment),
         cmocka_unit_test(far_lamps_traffic_and_signals_are_shown_in_the_same_past),
+        cmocka_unit_test(a_far_driver_leaves_in_the_past_in_which_it_is_shown_and_a_near_one_at_once),
         cmocka_unit_test(shown_time_never_goes_back_whatever_the_viewer_and_the_delays_do),
         cmocka_unit_test(things_come_and_go_within_the_capacity),
         cmocka_unit_test(the_own_level_tightens_in_good_time_as_a_driver_comes_up),
