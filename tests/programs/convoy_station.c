@@ -12,6 +12,7 @@
 #define TICK_S (1.0 / 120)
 
 #define JOINING_POLL_S 0.1
+#define SETTLED_S 1.0
 
 /* The others may have a frame yet to score. */
 #define LINGER_S 0.5
@@ -29,7 +30,10 @@ static void play(convoy_player *player, hub_link *link, double began_s)
 {
     double true_s = 0;
     while (true_s < CONVOY_LEAD_IN_S + player->plan->duration_s) {
-        clock_sleep_until(began_s + (floor(true_s / TICK_S) + 1) * TICK_S);
+        double due_s = began_s + (floor(true_s / TICK_S) + 1) * TICK_S;
+        clock_sleep_until(due_s);
+        if (true_s > SETTLED_S)
+            player->score->latest_tick_s = fmax(player->score->latest_tick_s, clock_now_s() - due_s);
         news item;
         while (link_next_news(link, LINK_READER_CONTROL, &item))
             convoy_player_take(player, &item);

@@ -47,6 +47,7 @@ void convoy_score_add(convoy_score *self, const convoy_score *more)
 {
     for (time_mode mode = 0; mode < TIME_MODE_COUNT; mode++)
         add_mode_score(&self->modes[mode], &more->modes[mode]);
+    self->latest_tick_s = fmax(self->latest_tick_s, more->latest_tick_s);
     self->near_updates += more->near_updates;
     self->near_station_s += more->near_station_s;
     self->least_clock_s = fmin(self->least_clock_s, more->least_clock_s);

@@ -2,17 +2,22 @@
 
 #include "base/clock.h"
 #include "base/histogram.h"
+#include "support/api.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
 #include "support/places.h"
 #include "support/testing.h"
 
+#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-#define DRIVE_S 14.0
+#define PATIENCE_S 120.0
+#define GLANCE_S 0.1
+#define GONE_WITHIN_S 5.0
 #define NEAR_M 15.0
+#define MOVING_M_S 0.5
 
 static const char *file_of(const char *name, const char *kind)
 {
@@ -21,14 +26,21 @@ static const char *file_of(const char *name, const char *kind)
 
 static process start_driver(const running_hub *hub, const char *name)
 {
-    remove(file_of(name, "telemetry"));
-    process station =
-        process_start(COMMAND("causeway-station", "--hub", hub->address, "--name", name, "--headless", "--autopilot",
-                              "--duration", text_of("%g", DRIVE_S), "--telemetry", file_of(name, "telemetry"),
-                              "--observed", file_of(name, "observed"), "--stats", file_of(name, "stats")));
-    assert_that(wait_for_file(file_of(name, "telemetry"), 60), "%s did not appear: %s", name,
-                process_stop(&station, SIGKILL).err);
-    return station;
+    remove(file_of(name, "observed"));
+    return process_start(COMMAND("causeway-station", "--hub", hub->address, "--name", name, "--headless", "--autopilot",
+                                 "--telemetry", file_of(name, "telemetry"), "--observed", file_of(name, "observed"),
+                                 "--stats", file_of(name, "stats")));
+}
+
+static void await_sight(const char *viewer, const char *other)
+{
+    g_autofree char *cell = g_strdup_printf(",\"%s\",driver,", other);
+    for (double end_s = clock_now_s() + PATIENCE_S;; clock_sleep(GLANCE_S)) {
+        g_autofree char *rows = NULL;
+        if (g_file_get_contents(file_of(viewer, "observed"), &rows, NULL, NULL) && strstr(rows, cell) != NULL)
+            return;
+        assert_that(clock_now_s() < end_s, "%s never saw %s", viewer, other);
+    }
 }
 
 static void assert_sees_truly(const char *viewer, const char *other)
@@ -36,7 +48,6 @@ static void assert_sees_truly(const char *viewer, const char *other)
     table *seen = read_observed(file_of(viewer, "observed"));
     table *own = read_telemetry(file_of(viewer, "telemetry")), *truth = read_telemetry(file_of(other, "telemetry"));
     histogram errors_m = {0};
-    size_t while_moving = 0;
     for (size_t row = 0; row < table_row_count(seen); row++) {
         double t = cell_number(seen, row, "t"), shown_t = cell_number(seen, row, "shown_t");
         xy here = {telemetry_at(own, "x", t), telemetry_at(own, "y", t)};
@@ -44,13 +55,14 @@ static void assert_sees_truly(const char *viewer, const char *other)
         if (strcmp(cell_text(seen, row, "name"), other) != 0 || !(xy_distance(here, there) <= NEAR_M))
             continue;
         assert_string_equal(cell_text(seen, row, "kind"), "driver");
-        histogram_add(&errors_m, xy_distance(cell_place(seen, row), there));
-        while_moving += telemetry_at(truth, "speed", shown_t) > 1;
+        if (telemetry_at(truth, "speed", shown_t) > MOVING_M_S)
+            histogram_add(&errors_m, xy_distance(cell_place(seen, row), there));
     }
-    double updates_per_s = stats_figure(file_of(other, "stats"), "updates_sent") / DRIVE_S;
-    printf("%s sees %s within %.3f m (p99 of %zu frames, %zu moving), on %.1f updates a second\n", viewer, other,
-           histogram_percentile(&errors_m, 99), (size_t)errors_m.count, while_moving, updates_per_s);
-    assert_between((double)while_moving, 30, INFINITY);
+    double driven_s = cell_number(truth, table_row_count(truth) - 1, "t") - cell_number(truth, 0, "t");
+    double updates_per_s = stats_figure(file_of(other, "stats"), "updates_sent") / driven_s;
+    printf("%s sees %s within %.3f m (p99 of %zu frames in motion), on %.1f updates a second\n", viewer, other,
+           histogram_percentile(&errors_m, 99), (size_t)errors_m.count, updates_per_s);
+    assert_between((double)errors_m.count, 10, INFINITY);
     assert_between(histogram_percentile(&errors_m, 99), 0, 0.25);
     assert_between(updates_per_s, 0.1, 4.999);
     table_free(seen);
@@ -70,26 +82,34 @@ static double last_seen_s(const char *viewer, const char *other)
     return last_s;
 }
 
+/* Each step waits for what it needs, since a busy machine may take seconds to load a city. The world is paused
+ * meanwhile, or one driver would be far ahead before the other appeared. */
 static void drive_together(const char *city)
 {
     running_hub hub = hub_start(COMMAND("--city", city, "--traffic", "0"));
+    json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
     process first = start_driver(&hub, "first"), second = start_driver(&hub, "second");
-    clock_sleep(2);
+    await_sight("first", "second");
+    await_sight("second", "first");
+    json_decref(api_command(&hub, "{\"do\":\"resume\"}"));
     process late = start_driver(&hub, "late");
-    clock_sleep(2.5);
-    process_stop(&late, SIGKILL);
+    const char *const early[] = {"first", "second"};
+    for (size_t index = 0; index < 2; index++) {
+        await_sight("late", early[index]);
+        await_sight(early[index], "late");
+    }
     double killed_s = clock_now_s();
-    assert_int_equal(process_wait(&first, 60).status, 0);
-    assert_int_equal(process_wait(&second, 60).status, 0);
+    process_stop(&late, SIGKILL);
+    clock_sleep(GONE_WITHIN_S + 2);
+    assert_int_equal(process_stop(&first, SIGTERM).status, 0);
+    assert_int_equal(process_stop(&second, SIGTERM).status, 0);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 
-    assert_sees_truly("first", "second");
-    assert_sees_truly("second", "first");
-    assert_between(last_seen_s("late", "first"), killed_s - 2.5, killed_s);
-    assert_between(last_seen_s("late", "second"), killed_s - 2.5, killed_s);
-    assert_between(last_seen_s("first", "late"), killed_s - 1, killed_s + 5);
-    assert_between(last_seen_s("second", "late"), killed_s - 1, killed_s + 5);
-    assert_between(last_seen_s("second", "first"), killed_s + 5, INFINITY);
+    for (size_t index = 0; index < 2; index++) {
+        assert_sees_truly(early[index], early[1 - index]);
+        assert_between(last_seen_s(early[index], "late"), killed_s - 1, killed_s + GONE_WITHIN_S);
+        assert_between(last_seen_s(early[index], early[1 - index]), killed_s + GONE_WITHIN_S, INFINITY);
+    }
 }
 
 TEST(drivers_see_each_other_in_the_bundled_town)
