@@ -52,6 +52,8 @@ static void tick(control *self, double now_s)
     if (self->must_recover && atomic_exchange(&self->must_recover, false))
         input.person.buttons |= 1U << BUTTON_RECOVER;
     cockpit_output result = cockpit_step(self->logic, &input, self->due_s);
+    if (result.is_paused)
+        rig_withhold_force(self->devices);
     sample->force = rig_request_force(self->devices, result.torque_nm, now_s);
     for (small_note report; cockpit_next_report(self->logic, &report);)
         link_report_small(self->link, &report);

@@ -268,6 +268,8 @@ bool frames_show(station *host, drive *journey, frame_stats *stats, error *err)
                        .explains_network = host->options->explains_network};
     self.explanation = explanation_create();
     bool is_well = prepare(&self, err) && drive_begin(journey, host->devices, err);
+    if (is_well && host->menu.page == MENU_PAUSE) /* since before a change of city or profile */
+        drive_set_paused(journey, true);
     for (bool is_over = false; is_well && !is_over;) {
         is_well = show_frame(&self, stats, err);
         is_over = self.is_leaving || host->must_quit || stop_is_requested() || drive_is_over(journey, clock_now_s()) ||

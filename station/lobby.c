@@ -90,6 +90,23 @@ static bool calibrate(station *self, error *err)
     return true;
 }
 
+bool lobby_offer_wizard(station *self, error *err)
+{
+    const station_options *options = self->options;
+    bool is_attended = self->picture != NULL && !options->waits_for_hub && isinf(options->duration_s) &&
+                       g_strcmp0(SDL_GetCurrentVideoDriver(), "offscreen") != 0;
+    if (!is_attended || options->rig_path != NULL || !rig_needs_wizard(self->devices))
+        return true;
+    station_open_menu(self, MENU_NEW_WHEEL);
+    menu_action action = MENU_NOTHING;
+    while (action == MENU_NOTHING && !self->must_quit)
+        action = show_sky(self);
+    if (action == MENU_CALIBRATE && !calibrate(self, err))
+        return false;
+    station_open_menu(self, MENU_CLOSED);
+    return true;
+}
+
 bool lobby_choose(station *self, destination *where, error *err)
 {
     station_open_menu(self, self->menu.is_joining ? MENU_JOIN : MENU_MAIN);

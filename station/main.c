@@ -19,6 +19,13 @@
 
 #define RETRY_S 0.5
 
+static bool is_same_path(const char *one, const char *other)
+{
+    g_autofree char *whole = g_canonicalize_filename(one, NULL);
+    g_autofree char *other_whole = g_canonicalize_filename(other, NULL);
+    return strcmp(whole, other_whole) == 0;
+}
+
 /* Checked before the drive, so that nobody drives for an hour and then finds that the result cannot be kept. */
 static bool check_outputs(const station_options *options, error *err)
 {
@@ -35,7 +42,7 @@ static bool check_outputs(const station_options *options, error *err)
             if (!output_spares_input(path, inputs[read], err))
                 return false;
         for (size_t other = 0; other < written; other++)
-            if (g_strcmp0(path, outputs[other]) == 0)
+            if (outputs[other] != NULL && is_same_path(path, outputs[other]))
                 return error_set(err, "%s: is named for two outputs; give each its own file", path);
         output trial = {0};
         if (written < first_stream && !output_begin(&trial, path, 0600, err))
@@ -51,7 +58,7 @@ static bool show_frames(station *self, drive *journey, frame_stats *stats, error
         if (stop_is_requested() || drive_is_over(journey, clock_now_s()) || !attendance_needs_change(self, journey))
             return true;
         if (!attendance_change(self, journey, err))
-            return stop_is_requested();
+            return stop_is_requested() && self->devices != NULL;
     }
     return false;
 }
@@ -112,12 +119,12 @@ static bool drive_from_menu(station *self, const remembered *last, error *err)
 
     destination where;
     bool is_well = true;
-    while ((is_well = lobby_choose(self, &where, err)) && !self->must_quit)
+    while (!self->must_quit && (is_well = lobby_choose(self, &where, err)) && !self->must_quit)
         if (!drive_to(self, &where, err))
             notices_post(&self->notices, err->message, true, clock_now_s());
     ARRAY_FREE(&places);
     ARRAY_FREE(&lessons);
-    return is_well;
+    return is_well && self->devices != NULL;
 }
 
 int main(int argc, char **argv)
@@ -130,8 +137,8 @@ int main(int argc, char **argv)
     error err;
     station self = {.options = &options};
     remembered last = remembered_read();
-    bool is_well = check_outputs(&options, &err) && station_open(&self, &err) &&
-                   (options.shows_menu ? drive_from_menu : drive_as_told)(&self, &last, &err);
+    bool is_well = check_outputs(&options, &err) && station_open(&self, &err) && lobby_offer_wizard(&self, &err) &&
+                   (self.must_quit || (options.shows_menu ? drive_from_menu : drive_as_told)(&self, &last, &err));
     station_close(&self);
     return is_well ? EXIT_SUCCESS : cli_fail(&err);
 }

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#define FARTHEST_START_M 1e6
+#define FARTHEST_START_M 250e3 /* within what a record can hold */
 #define FASTEST_START_M_S 70.0
 #define LONGEST_DELAY_MS 5000.0
 #define LONGEST_DURATION_S 1e7

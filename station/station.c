@@ -32,8 +32,10 @@ void station_cut_force(station *self, bool is_cut)
 
 bool station_reopen_rig(station *self, const char *profile, error *err)
 {
-    if (self->devices != NULL)
+    if (self->devices != NULL) {
+        self->was_stopped = rig_awaits_resume(self->devices);
         rig_close(self->devices);
+    }
     const station_options *options = self->options;
     bool is_hands_off = options->has_autopilot || options->inputs_path != NULL || options->is_spectator;
     self->devices = rig_open(&(rig_options){.rig_path = options->rig_path,
@@ -41,9 +43,13 @@ bool station_reopen_rig(station *self, const char *profile, error *err)
                                             .has_window = !options->is_headless,
                                             .is_hands_off = is_hands_off},
                              err);
-    if (self->devices != NULL)
-        station_cut_force(self, self->is_force_cut);
-    return self->devices != NULL;
+    if (self->devices == NULL)
+        return false;
+    station_cut_force(self, self->is_force_cut);
+    if (self->was_stopped)
+        rig_stop(self->devices);
+    self->was_stopped = false;
+    return true;
 }
 
 bool station_open(station *self, error *err)
@@ -105,7 +111,8 @@ menu_action station_take_event(station *self, const SDL_Event *event, bool *is_s
         self->shows_controls = is_key && event->key.repeat ? self->shows_controls : !self->shows_controls;
         return MENU_NOTHING;
     }
-    if (!is_in_menu || !is_key)
+    bool is_stop_key = is_key && self->menu.page == MENU_PAUSE && event->key.keysym.scancode == SDL_SCANCODE_SPACE;
+    if (!is_in_menu || !is_key || is_stop_key)
         rig_take_event(self->devices, event);
     *is_spare = !is_in_menu;
     if (!is_in_menu || self->shows_controls)

@@ -13,6 +13,7 @@
 typedef struct station {
     const station_options *options;
     rig *devices;
+    bool was_stopped; /* the last rig, when it was closed for another profile: the stop outlasts it */
     bool must_quit;
 
     /* NULL when headless. */

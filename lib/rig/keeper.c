@@ -23,7 +23,7 @@ struct keeper {
     wheel_table *table;
     device_watch watch;
     pthread_t thread;
-    atomic_bool is_ending;
+    atomic_bool is_ending, needs_wizard;
 
     survey found;
     rig_choice choice;
@@ -239,16 +239,19 @@ static void attach_missing(keeper *self)
 
 static void note_remedies(keeper *self)
 {
+    bool would_wizard_help = false;
     for (size_t i = 0; i < self->found.count; i++) {
         const device_facts *facts = &self->found.devices[i];
         char *remedy = facts->is_game_pad ? NULL : wheel_remedy(self->table, facts);
         bool needs_wizard = self->choice == CHOSE_NOTHING && !facts->is_game_pad && facts->identity.axes != 0 &&
                             !wheel_is_known(self->table, facts) && self->kept.setup.wiring.device_count == 0;
+        would_wizard_help = would_wizard_help || (remedy == NULL && needs_wizard);
         if (remedy == NULL && needs_wizard)
             remedy = g_strdup_printf(TR("%s must be calibrated before you can drive with it. Run causeway-calib."),
                                      facts->identity.name);
         note_problem(self, remedy);
     }
+    self->needs_wizard = would_wizard_help;
 }
 
 static gboolean is_solved(void *line, void *value, void *problems)
@@ -327,6 +330,11 @@ void keeper_stop(keeper *self)
     device_watch_close(&self->watch);
     wheel_table_free(self->table);
     g_free(self);
+}
+
+bool keeper_needs_wizard(const keeper *self)
+{
+    return self->needs_wizard;
 }
 
 const kept_rig *keeper_borrow(keeper *self)

@@ -28,6 +28,9 @@ typedef struct kept_rig {
 keeper *keeper_start(const keeper_options *options, error *err);
 void keeper_stop(keeper *self);
 
+/* Any thread: no rig is chosen, and a device is there that the wizard could make usable. */
+bool keeper_needs_wizard(const keeper *self);
+
 /* Never waits. NULL in the instant when the keeper is changing it; otherwise the caller must give it back soon. */
 const kept_rig *keeper_borrow(keeper *self);
 void keeper_give_back(keeper *self);

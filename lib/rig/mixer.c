@@ -10,6 +10,7 @@
 #define KEY_CLUTCH_UP_S 1.0
 #define STOPPING_BRAKE 0.7
 #define STOPPING_RISE_S 0.2
+#define MISSING_PAD (1U << WIRING_MOST_DEVICES)
 
 /* A key or a stick at its end asks for a brisk corner at any speed, in a typical car. */
 #define LOCK_DEG 500.0
@@ -93,10 +94,10 @@ void mixer_stop(mixer *self)
 void mixer_resume(mixer *self)
 {
     self->is_stopped = false;
-    self->goes_on_without = true;
+    self->forgone = self->missing;
 }
 
-static rig_status follow_status(mixer *self, const control_shares *all, bool is_missing)
+static rig_status follow_status(mixer *self, const control_shares *all)
 {
     bool is_resuming = control_is_on(all, CONTROL_RESUME);
     self->has_resumed = is_resuming && !self->was_resuming;
@@ -105,11 +106,11 @@ static rig_status follow_status(mixer *self, const control_shares *all, bool is_
         mixer_resume(self);
     if (control_is_on(all, CONTROL_STOP))
         mixer_stop(self);
-    self->goes_on_without = self->goes_on_without && is_missing;
+    self->forgone &= self->missing;
 
     if (self->is_stopped)
         return RIG_STOPPED;
-    return is_missing && !self->goes_on_without ? RIG_UNPLUGGED : RIG_READY;
+    return self->missing != self->forgone ? RIG_UNPLUGGED : RIG_READY;
 }
 
 static void stop_car(mixer *self, controls *driven, double step_s)
@@ -137,11 +138,11 @@ rig_reading mixer_step(mixer *self, const wired_input *wired, const desk_input *
                           ? steer_by_wheel(all.of[CONTROL_STEERING], wired->rotation_deg, adapted->steering_ratio)
                           : steer_by_hand(self->steer_deg, &all, speed_m_s, step_s);
 
-    bool is_missing = wired->is_missing_device || (at_desk->has_lost_pad && wired->rotation_deg == 0);
+    self->missing = wired->missing_devices | (at_desk->has_lost_pad && wired->rotation_deg == 0 ? MISSING_PAD : 0);
     rig_reading reading = {.controls = controls_of(&all),
                            .input_s = fmax(wired->input_s, at_desk->input_s),
                            .source = source_of(wired, at_desk),
-                           .status = follow_status(self, &all, is_missing),
+                           .status = follow_status(self, &all),
                            .has_clutch = wired->has_clutch};
     reading.controls.steer_deg = self->steer_deg;
     reading.controls.has_lever = wired->has_lever;

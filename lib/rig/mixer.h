@@ -10,7 +10,8 @@
 typedef struct wired_input {
     control_shares shares;
     double rotation_deg; /* 0 while no wheel steers */
-    bool has_devices, is_missing_device;
+    bool has_devices;
+    unsigned missing_devices; /* a bit for each */
     bool has_lever, has_clutch;
     double input_s;
 } wired_input;
@@ -27,7 +28,7 @@ typedef struct mixer {
     control_shares key_pedals; /* keys are on or off, so their pedals move at a foot's pace */
     double steer_deg, stopping_brake;
     bool is_stopped;
-    bool goes_on_without; /* the driver has chosen not to wait for a missing device */
+    unsigned missing, forgone; /* a bit for each device: those that are gone, and that the driver does not wait for */
     bool was_resuming;
     bool has_resumed; /* in the last step */
 } mixer;

@@ -135,7 +135,7 @@ static void read_devices(control_side *self, const kept_rig *kept)
             states[i] = device_state_of(kept->devices[i]);
             input.input_s = fmax(input.input_s, states[i]->reported_s);
         } else {
-            input.is_missing_device = true;
+            input.missing_devices |= 1U << i;
         }
     }
     bool has_wheel = is_live(wired, states, CONTROL_STEERING);
@@ -180,6 +180,11 @@ rig_reading rig_read(rig *self, double speed_m_s, double now_s)
     if (control->reading.status == RIG_READY && control->safety.cut != FORCE_NOT_CUT)
         control->reading.status = RIG_FORCE_CUT;
     return control->reading;
+}
+
+void rig_withhold_force(rig *self)
+{
+    self->control.situation.is_allowed = false;
 }
 
 static double rumble_for(control_side *self, double torque_nm)
@@ -234,6 +239,16 @@ void rig_attend(rig *self, double now_s)
 {
     self->attended_s = now_s;
     desk_rumble(&self->desk, self->rumble, now_s);
+}
+
+bool rig_awaits_resume(const rig *self)
+{
+    return self->is_asked_to_stop || self->control.mixer.is_stopped || self->cut != FORCE_NOT_CUT;
+}
+
+bool rig_needs_wizard(const rig *self)
+{
+    return self->keeper != NULL && keeper_needs_wizard(self->keeper);
 }
 
 static void notice_cut(rig *self)

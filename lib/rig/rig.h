@@ -68,6 +68,9 @@ picture_settings rig_picture_settings(const rig *self);
 /* Keys and sticks steer less as `speed_m_s` rises. */
 rig_reading rig_read(rig *self, double speed_m_s, double now_s);
 
+/* Between the two, in a tick that must give no force, as while the world is paused. Afterwards it fades in. */
+void rig_withhold_force(rig *self);
+
 /* Takes the torque at the rim of the simulated car's wheel, positive to the left, and returns what is asked of the
  * motor, from -1 to 1, also when there is none. Game pads rumble with its jolts. The force dies away by itself
  * within 0.1 s of the last call. */
@@ -89,6 +92,12 @@ void rig_take_event(rig *self, const union SDL_Event *event);
 
 /* Call each frame when there is a window: it rumbles the game pad, and the force goes if the picture freezes. */
 void rig_attend(rig *self, double now_s);
+
+/* Whether a stop or a cut is waiting for the driver to resume. Only while no control thread runs. */
+bool rig_awaits_resume(const rig *self);
+
+/* Whether nothing steers but keys or a pad, though a device is plugged in that the wizard could make usable. */
+bool rig_needs_wizard(const rig *self);
 
 /* Takes the oldest unread notice. False when there is none. */
 bool rig_next_notice(rig *self, rig_notice *notice);

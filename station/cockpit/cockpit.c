@@ -206,7 +206,8 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
         torque_nm += vehicle_steering_torque(&self->car);
     }
 
-    return (cockpit_output){.torque_nm = torque_nm, .update = is_update_due(self) ? &self->reckoner.sent : NULL};
+    return (cockpit_output){
+        .torque_nm = torque_nm, .is_paused = is_paused, .update = is_update_due(self) ? &self->reckoner.sent : NULL};
 }
 
 bool cockpit_next_report(cockpit *self, small_note *report)

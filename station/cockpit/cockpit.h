@@ -35,6 +35,7 @@ typedef struct cockpit_input {
 typedef struct cockpit_output {
     double torque_nm;            /* at the steering wheel, positive to the left */
     const entity_record *update; /* to publish, or NULL; valid until the next step */
+    bool is_paused;              /* the world is */
 } cockpit_output;
 
 /* The car at one tick. */

@@ -77,6 +77,11 @@ static const row join_rows[] = {
     [JOIN_ROW] = {TR_LATER("Join"), ROW_JOINS, 0}, {TR_LATER("Back"), ROW_TURNS_PAGE, MENU_MAIN},
 };
 
+static const row new_wheel_rows[] = {
+    {TR_LATER("Calibrate the wheel"), ROW_ACTS, MENU_CALIBRATE},
+    {TR_LATER("Go on without it"), ROW_ACTS, MENU_RESUME},
+};
+
 static const row pause_rows[] = {
     {TR_LATER("Drive on"), ROW_ACTS, MENU_RESUME},
     {TR_LATER("Put the car back on the road"), ROW_ACTS, MENU_RECOVER},
@@ -91,6 +96,7 @@ static const page_rows pages[] = {
     [MENU_PLACES] = {TR_LATER("Towns"), place_rows, COUNT_OF(place_rows)},
     [MENU_LESSONS] = {TR_LATER("Lessons"), lesson_rows, COUNT_OF(lesson_rows)},
     [MENU_JOIN] = {TR_LATER("Join a hub"), join_rows, COUNT_OF(join_rows)},
+    [MENU_NEW_WHEEL] = {TR_LATER("A new wheel"), new_wheel_rows, COUNT_OF(new_wheel_rows)},
     [MENU_PAUSE] = {TR_LATER("Paused"), pause_rows, COUNT_OF(pause_rows)},
 };
 
@@ -217,7 +223,7 @@ menu_action menu_press(menu *self, menu_key key)
         return MENU_NOTHING;
     if (key == MENU_KEY_CHOOSE)
         return choose(self);
-    if (key == MENU_KEY_BACK && self->page == MENU_PAUSE)
+    if (key == MENU_KEY_BACK && (self->page == MENU_PAUSE || self->page == MENU_NEW_WHEEL))
         return MENU_RESUME;
     if (key == MENU_KEY_BACK)
         menu_turn_to(self, MENU_MAIN);

@@ -12,6 +12,7 @@ typedef enum menu_page {
     MENU_PLACES,
     MENU_LESSONS,
     MENU_JOIN,
+    MENU_NEW_WHEEL,
     MENU_PAUSE
 } menu_page;
 typedef enum menu_key {

@@ -102,6 +102,30 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     server_close(hub);
 }
 
+/* A pupil lets go of the wheel during a pause, so a corner's force must not come back at once. */
+TEST(the_force_fades_in_when_the_instructor_resumes_in_a_corner)
+{
+    server *hub = open_hub();
+    const char *telemetry_path = scratch_path("resumed.csv");
+    process station = process_start(
+        COMMAND("causeway-station", "--hub", address_of(hub), "--headless", "--start", "0,0,0,12", "--inputs",
+                scratch_file("corner.csv", "t,steer,throttle,brake\n0,80,0.2,0\n"), "--telemetry", telemetry_path));
+    SERVE_UNTIL(hub, figure_of(hub, "health", "force") < -0.1);
+    command(hub, "{\"do\":\"pause\"}");
+    SERVE_UNTIL(hub, figure_of(hub, "health", "force") == 0);
+    command(hub, "{\"do\":\"resume\"}");
+    SERVE_UNTIL(hub, figure_of(hub, "health", "force") < -0.1);
+    assert_int_equal(process_stop(&station, SIGTERM).status, 0);
+    server_close(hub);
+
+    table *rows = read_telemetry(telemetry_path);
+    size_t resumed = table_row_count(rows) - 1;
+    while (cell_number(rows, resumed, "world_t") > cell_number(rows, resumed - 1, "world_t"))
+        resumed--;
+    assert_between(telemetry_at(rows, "force", cell_number(rows, resumed, "t") + 0.08), -0.05, 0);
+    table_free(rows);
+}
+
 /* The mean of the newest picture's colours, from 0 to 255. NAN while there is none. */
 static double brightness_seen(const server *hub)
 {
@@ -171,6 +195,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetry_file),
+        cmocka_unit_test(the_force_fades_in_when_the_instructor_resumes_in_a_corner),
         cmocka_unit_test(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_hour),
         cmocka_unit_test(other_threads_take_turns_with_commands_until_the_server_stops),
     };

@@ -117,6 +117,7 @@ TEST(wrong_usage_gets_one_line_and_status_2)
     assert_refuses(COMMAND("causeway-station", "--wings"), 2, "--wings");
     assert_refuses(COMMAND("causeway-station", "--size", "big"), 2, "WxH");
     assert_refuses(COMMAND("causeway-station", "--start", "1,2"), 2, "X,Y,HEADING");
+    assert_refuses(COMMAND("causeway-station", "--start", "300000,0,0"), 2, "within 250 km");
     assert_refuses(COMMAND("causeway-station", "--link", "-5"), 2, "--link");
     assert_refuses(COMMAND("causeway-station", "--hub", "localhost:1", "--city", "pad"), 2, "the hub that chooses");
     assert_refuses(COMMAND("causeway-hub", "fly"), 2, "fly");

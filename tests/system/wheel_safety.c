@@ -239,6 +239,9 @@ TEST(an_unknown_wheel_leads_to_the_wizard)
     virtual_wheel_plug(&MODEL_COMBINED);
     open_rig(self, NULL, NULL);
     assert_true(has_noticed(self, "Run causeway-calib"));
+    assert_true(rig_needs_wizard(self->rig));
+    virtual_wheel_plug(&MODEL_G29);
+    DRIVE_UNTIL(self, !rig_needs_wizard(self->rig));
 }
 
 TEST(a_profile_moves_the_throttle_and_takes_the_force_down_to_nothing)

@@ -185,11 +185,12 @@ TEST(enter_goes_on_without_a_missing_device_but_the_next_unplug_stops_the_car_ag
 {
     mixer mixed = {0};
     profile person = profile_plain();
-    const bool is_missing[] = {true, true, false, true};
-    const rig_status expected[] = {RIG_UNPLUGGED, RIG_READY, RIG_READY, RIG_UNPLUGGED};
-    for (int i = 0; i < 4; i++) {
+    const unsigned shifter = 2, wheel = 1;
+    const unsigned missing[] = {shifter, shifter, shifter | wheel, shifter, 0, shifter};
+    const rig_status expected[] = {RIG_UNPLUGGED, RIG_READY, RIG_UNPLUGGED, RIG_READY, RIG_READY, RIG_UNPLUGGED};
+    for (int i = 0; i < 6; i++) {
         desk_input keys = {.keys.shares.of[CONTROL_RESUME] = i == 1};
-        wired_input wired = {.has_devices = true, .is_missing_device = is_missing[i]};
+        wired_input wired = {.has_devices = true, .missing_devices = missing[i]};
         assert_int_equal(mixer_step(&mixed, &wired, &keys, &person, 10, 1 + i).status, expected[i]);
     }
 }

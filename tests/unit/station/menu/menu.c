@@ -83,11 +83,21 @@ TEST(a_hub_is_typed_and_erasing_takes_whole_letters)
     assert_string_equal(menu_row_at(&self, 1).value, "");
 }
 
+TEST(a_new_wheel_is_one_key_from_the_wizard_and_one_from_driving_without_it)
+{
+    menu self = {0};
+    menu_turn_to(&self, MENU_NEW_WHEEL);
+    assert_int_equal(menu_press(&self, MENU_KEY_CHOOSE), MENU_CALIBRATE);
+    assert_int_equal(menu_press(&self, MENU_KEY_BACK), MENU_RESUME);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_town_and_a_car_can_be_chosen_from_the_wheel),
-                                       cmocka_unit_test(a_lesson_is_taken_in_the_chosen_town_unless_it_has_its_own),
-                                       cmocka_unit_test(a_foot_that_was_already_down_chooses_nothing),
-                                       cmocka_unit_test(a_hub_is_typed_and_erasing_takes_whole_letters)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_new_wheel_is_one_key_from_the_wizard_and_one_from_driving_without_it),
+        cmocka_unit_test(a_town_and_a_car_can_be_chosen_from_the_wheel),
+        cmocka_unit_test(a_lesson_is_taken_in_the_chosen_town_unless_it_has_its_own),
+        cmocka_unit_test(a_foot_that_was_already_down_chooses_nothing),
+        cmocka_unit_test(a_hub_is_typed_and_erasing_takes_whole_letters)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
