@@ -43,16 +43,26 @@ static void add_listener(void *context, school *host)
 
 duet *duet_open(size_t player_count, double delay_s, double jitter_s, uint64_t seed)
 {
+    return duet_open_in("pad", player_count, delay_s, jitter_s, seed);
+}
+
+duet *duet_open_in(const char *city_name, size_t player_count, double delay_s, double jitter_s, uint64_t seed)
+{
     duet *self = g_new0(duet, 1);
     self->happenings = json_array();
-    self->room = classroom_create(&(classroom_options){
-        .seed = seed, .step_s = VEHICLE_STEP_S, .city = "pad", .add_parts = add_listener, .context = self->happenings});
+    self->room = classroom_create(&(classroom_options){.seed = seed,
+                                                       .step_s = VEHICLE_STEP_S,
+                                                       .city = city_name,
+                                                       .add_parts = add_listener,
+                                                       .context = self->happenings});
     for (; self->player_count < player_count; self->player_count++) {
         player *added = &self->players[self->player_count];
         added->spec = proving_car((body_model)self->player_count, GEARBOX_AUTOMATIC, 0).spec;
         added->hands.brake = 1;
-        added->logic = cockpit_create(
-            &(cockpit_options){.spec = &added->spec, .start.at.y = APART_M * (double)self->player_count});
+        added->logic =
+            cockpit_create(&(cockpit_options){.town = school_stage_at(classroom_school(self->room), 0)->city->town,
+                                              .spec = &added->spec,
+                                              .start.at.y = APART_M * (double)self->player_count});
         added->pupil = classroom_add(
             self->room, &(pupil_options){.model = added->spec.body,
                                          .quality = {delay_s / 2, jitter_s / 2, 0},

@@ -28,6 +28,7 @@ typedef struct duet {
 /* `delay_s` is one way between any two stations. The first car is a hatchback, the second a saloon and the third a van.
  * They stand far apart, braked, with their clocks settled. */
 duet *duet_open(size_t player_count, double delay_s, double jitter_s, uint64_t seed);
+duet *duet_open_in(const char *city_name, size_t player_count, double delay_s, double jitter_s, uint64_t seed);
 void duet_close(duet *self);
 
 /* At once, as the hub's order would on arrival. */

@@ -400,6 +400,34 @@ TEST(hubs_bus_stops_a_car_and_its_pedestrian_only_jolts_it)
     }
 }
 
+static duet *open_exercise(const char *name, const char *city_name)
+{
+    duet *pair = duet_open_in(city_name, 2, 0.02, 0, 1);
+    classroom_command(pair->room, "{\"do\":\"load\",\"lesson\":\"%s\"}", name);
+    classroom_run(pair->room, 5);
+    return pair;
+}
+
+TEST(bundled_exercises_hitch_the_cars_lay_out_the_beam_and_seat_the_instructor)
+{
+    duet *pair = open_exercise("towing", "pad");
+    assert_int_equal(role_of(pair, 0), ROLE_ROPE_FRONT);
+    assert_near(gap_between(pair), 3.5, 0.1);
+    duet_close(pair);
+
+    pair = open_exercise("moving-the-beam", "pad");
+    pair->players[0].hands = pair->players[1].hands = (controls){.throttle = 0.05};
+    classroom_run(pair->room, 60);
+    assert_int_equal(duet_count(pair, "collision"), 2);
+    assert_int_equal(duet_count(pair, "end"), 1);
+    duet_close(pair);
+
+    pair = open_exercise("dual-controls", "harbour");
+    assert_int_equal(role_of(pair, 0), ROLE_LEARNER);
+    assert_int_equal(role_of(pair, 1), ROLE_INSTRUCTOR);
+    duet_close(pair);
+}
+
 TEST(instructors_brake_overrides_and_taking_over_and_handing_back_are_recorded)
 {
     duet *pair = duet_open(3, 0.02, 0, 1);
@@ -514,6 +542,7 @@ int main(void)
         cmocka_unit_test(ball_goes_the_same_way_at_any_delay_and_knocks_a_cone),
         cmocka_unit_test(rewind_puts_a_prop_back_and_ends_a_tow),
         cmocka_unit_test(hubs_bus_stops_a_car_and_its_pedestrian_only_jolts_it),
+        cmocka_unit_test(bundled_exercises_hitch_the_cars_lay_out_the_beam_and_seat_the_instructor),
         cmocka_unit_test(instructors_brake_overrides_and_taking_over_and_handing_back_are_recorded),
         cmocka_unit_test(faulty_partner_cannot_throw_the_car_or_exceed_the_wheels_torques),
         cmocka_unit_test(rope_is_drawn_from_eye_to_eye_slack_then_taut_and_red_where_the_tension_is),
