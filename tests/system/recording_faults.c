@@ -1,0 +1,137 @@
+/* Real hubs and stations that are recorded through an outage, a killed hub and a full disk. */
+
+#include "recording/recording.h"
+
+#include "base/clock.h"
+#include "support/api.h"
+#include "support/drive_logs.h"
+#include "support/places.h"
+#include "support/proxy.h"
+#include "support/testing.h"
+
+#include <glib.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define PATIENCE_S 90.0
+#define POLL_S 0.2
+#define OUTAGE_S 10.0
+
+static const char *recording_of(const running_hub *hub, const char *folder)
+{
+    json_auto_t *state = api_get(hub, "api/state");
+    return text_of("%s/recordings/%s" RECORDING_SUFFIX, folder, json_string_value(json_object_get(state, "recording")));
+}
+
+static recording *open_or_fail(const char *path)
+{
+    error err;
+    recording *source = recording_open(path, &err);
+    assert_that(source != NULL, "%s", err.message);
+    return source;
+}
+
+/* When the first driver's newest recorded sample was made, on this machine's clock. */
+static double newest_sample_s(const char *path)
+{
+    recording *source = open_or_fail(path);
+    const recording_contents *contents = recording_contents_of(source);
+    error err;
+    double made_s = contents->driver_count > 0 ? recording_sample_at(source, contents->drivers, INFINITY, &err)->monotonic_s : 0;
+    recording_close(source);
+    return made_s;
+}
+
+static void wait_for_sample_after(const char *path, double monotonic_s)
+{
+    for (double end_s = clock_now_s() + PATIENCE_S; newest_sample_s(path) <= monotonic_s; clock_sleep(POLL_S))
+        assert_that(clock_now_s() < end_s, "no sample came");
+}
+
+static void assert_matches_telemetry(const char *path, const char *telemetry_path)
+{
+    recording *source = open_or_fail(path);
+    const recording_contents *contents = recording_contents_of(source);
+    assert_int_equal(contents->driver_count, 1);
+    table *rows = read_telemetry(telemetry_path);
+    size_t row = 0;
+    sample_run run;
+    error err;
+    for (double t = -INFINITY; recording_samples_after(source, contents->drivers, t, &run, &err) && run.count > 0;
+         t = run.items[run.count - 1].motion.t)
+        for (size_t index = 0; index < run.count; index++, row++) {
+            assert_near(run.items[index].monotonic_s, cell_number(rows, row, "monotonic"), 2e-6);
+            assert_between(xy_distance(xy_of(run.items[index].motion.position), cell_place(rows, row)), 0, 1e-3);
+        }
+    assert_int_equal(row, contents->drivers->sample_count);
+    table_free(rows);
+    recording_close(source);
+}
+
+TEST(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second)
+{
+    const char *folder = scratch_path("killed");
+    const char *telemetry = scratch_path("telemetry.csv");
+    running_hub hub = hub_start(COMMAND("--city", "pad", "--traffic", "10", "--data", folder));
+    const char *path = recording_of(&hub, folder);
+    proxy *cable = proxy_start(&(proxy_options){.target_port = hub.port});
+    process station = process_start(COMMAND("causeway-station", "--hub", proxy_address(cable), "--headless", "--autopilot", "--telemetry", telemetry));
+    wait_for_sample_after(path, 0);
+
+    proxy_hold_replies(cable, true);
+    proxy_cut(cable);
+    clock_sleep(OUTAGE_S);
+    assert_between(clock_now_s() - newest_sample_s(path), OUTAGE_S - 1, PATIENCE_S);
+    proxy_hold_replies(cable, false);
+    wait_for_sample_after(path, clock_now_s());
+    wait_for_sample_after(path, clock_now_s() + 1);
+
+    double killed_s = clock_now_s();
+    process_stop(&hub.process, SIGKILL);
+    assert_int_equal(process_stop(&station, SIGTERM).status, 0);
+    proxy_stop(cable);
+    double lost_s = killed_s - newest_sample_s(path);
+    print_message("the recording lacks the last %.2f s\n", lost_s);
+    assert_between(lost_s, 0, 1);
+    assert_matches_telemetry(path, telemetry);
+    assert_runs(COMMAND("causeway-hub", "check", path));
+    assert_runs(COMMAND("causeway-hub", "replay", "--verify", path));
+    GStatBuf status;
+    assert_true(g_stat(path, &status) == 0 && (status.st_mode & 0777) == 0600);
+    assert_true(g_stat(folder, &status) == 0 && (status.st_mode & 0777) == 0700);
+}
+
+/* A limit on the size of files stands in for the disk: writes fail from then on. */
+TEST(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on)
+{
+    const char *folder = scratch_path("full");
+    signal(SIGXFSZ, SIG_IGN);
+    running_hub hub = hub_start(COMMAND("--city", "pad", "--data", folder));
+    const char *path = recording_of(&hub, folder);
+    process station = process_start(COMMAND("causeway-station", "--hub", hub.address, "--headless", "--autopilot"));
+    wait_for_sample_after(path, 0);
+    assert_int_equal(prlimit(hub.process.id, RLIMIT_FSIZE, &(struct rlimit){8192, 8192}, NULL), 0);
+
+    for (double end_s = clock_now_s() + PATIENCE_S;; clock_sleep(POLL_S)) {
+        json_auto_t *now = api_get(&hub, "api/state");
+        const json_t *car = json_array_get(json_object_get(now, "stations"), 0);
+        if (json_object_get(now, "recording_problem") != NULL && json_is_true(json_object_get(car, "connected")))
+            break;
+        assert_that(clock_now_s() < end_s, "the hub did not notice");
+    }
+    assert_int_equal(process_stop(&station, SIGTERM).status, 0);
+    outcome ended = process_stop(&hub.process, SIGTERM);
+    assert_that(strstr(ended.err, "THE RECORDING HAS STOPPED") != NULL && strstr(ended.err, "has left") != NULL, "%s", ended.err);
+    assert_runs(COMMAND("causeway-hub", "check", path));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second),
+        cmocka_unit_test(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
