@@ -149,7 +149,7 @@ static void take_happening(void *context, const happening *what)
     recording_batch_add_event(&self->batch, &(recorded_event){.t = what->t,
                                                               .world_t = what->world_t,
                                                               .attempt = what->attempt,
-                                                              .stage = subject != NULL ? subject->stage : stage_number,
+                                                              .stage = subject != NULL && what->stage != NULL ? subject->stage : stage_number,
                                                               .driver = subject != NULL ? subject->driver : 0,
                                                               .kind = what->kind,
                                                               .has_place = what->has_place,

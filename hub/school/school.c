@@ -145,8 +145,11 @@ void *school_find_part(const school *self, const char *name)
 
 double school_advance(school *self, double now_t)
 {
-    if (now_t >= self->next_tick_t)
+    if (now_t >= self->next_tick_t) {
         TELL_PARTS(self, took, &(school_input){.kind = INPUT_ADVANCE, .t = now_t});
+        /* Calls between ticks are in no journal, so a tick must not see the time that one of them left. */
+        self->now_t = fmax(self->now_t, self->next_tick_t);
+    }
     self->next_tick_t = exchange_advance(self->exchange, now_t);
     self->now_t = fmax(self->now_t, now_t);
     return self->next_tick_t;

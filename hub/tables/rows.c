@@ -240,7 +240,9 @@ static void write_optional(FILE *stream, double value, int decimals)
 static void write_event(const recording *source, const recorded_event *event, FILE *stream)
 {
     const recorded_stage *stage = recording_find_stage(source, event->stage);
-    fprintf(stream, "%" PRId64 ",%.6f,%.6f,%u", event->number, event->t, event->world_t, event->attempt);
+    fprintf(stream, "%" PRId64 ",%.6f", event->number, event->t);
+    write_optional(stream, stage != NULL ? event->world_t : NAN, 6);
+    write_optional(stream, stage != NULL ? (double)event->attempt : NAN, 0);
     write_optional(stream, stage != NULL ? (double)stage->world : NAN, 0);
     write_optional(stream, event->driver != 0 ? (double)event->driver : NAN, 0);
     write_texts(stream, TEXTS(event->kind, subject_of(event), detail(event, "severity"), detail(event, "text")));

@@ -34,7 +34,7 @@ typedef struct crowd_station {
     websocket *up, *down;
     session *session; /* NULL against a plain relay */
     clock_line clock;
-    double publish_due_s, session_due_s;
+    double publish_due_s, sample_due_s, session_due_s;
     size_t sent_count;
     sending sendings[SENDINGS_KEPT];
 } crowd_station;
@@ -182,6 +182,20 @@ static void publish(crowd_station *self, double now_s)
         websocket_send(self->up, bytes, entity_record_encode(&record, bytes));
 }
 
+static void take_sample(crowd_station *self, double now_s)
+{
+    self->sample_due_s = fmax(self->sample_due_s, now_s - PUBLISH_INTERVAL_S) + SAMPLE_PERIOD_S;
+    double t = clock_line_t(&self->clock, now_s);
+    drive_sample sample = {.world_t = t,
+                           .monotonic_s = now_s,
+                           .motion = lap_state_at(&self->path, t),
+                           .steer_deg = 40 + sin(t),
+                           .throttle = 0.3 + 0.1 * cos(t),
+                           .lane = UINT32_MAX};
+    if (session_is_ready(self->session) && session_add_sample(self->session, &sample, now_s))
+        self->session_due_s = now_s;
+}
+
 static void read_packets(crowd_station *self)
 {
     crowd *all = self->owner;
@@ -208,6 +222,8 @@ const crowd_tally *crowd_run(crowd *self, double duration_s)
         for (crowd_station *station = self->stations; station < self->stations + self->count; station++) {
             if (now_s >= station->publish_due_s)
                 publish(station, now_s);
+            if (self->options.sends_samples && now_s >= station->sample_due_s)
+                take_sample(station, now_s);
             if (now_s >= station->session_due_s)
                 station->session_due_s = session_advance(station->session, clock_now_s());
         }
