@@ -53,7 +53,7 @@ place_list lobby_list_lessons(void)
         if (entry->least_drivers == 1)
             ARRAY_PUSH(
                 &lessons,
-                (menu_place){.label = TR(entry->title), .scenario = entry->path, .has_own_city = entry->has_own_city});
+                (menu_place){.label = entry->title, .scenario = entry->path, .has_own_city = entry->has_own_city});
     ARRAY_FREE(&all);
     return lessons;
 }

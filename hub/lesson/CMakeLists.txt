@@ -1,1 +1,1 @@
-causeway_folder(USES base city motion scenario school sync teaching traffic)
+causeway_folder(USES base city examiner motion scenario school sync teaching traffic)

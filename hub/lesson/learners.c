@@ -2,6 +2,7 @@
 
 #include "base/translate.h"
 #include "city/lookup.h"
+#include "examiner/fault.h"
 #include "lesson/state.h"
 
 #define START_ROOM_M 30.0
@@ -66,7 +67,8 @@ static void send_route(lesson *self, const learner *who, bool is_detour)
         route->count = MIN(lanes.count, (size_t)MOST_ROUTE_LANES);
         memcpy(route->lanes, lanes.items, route->count * sizeof *lanes.items);
         ARRAY_FREE(&lanes);
-        route->guidance = (guidance_kind)json_choice_or(self->script->file.root, "guidance", guidances, GUIDANCE_SPOKEN);
+        route->guidance =
+            (guidance_kind)json_choice_or(self->script->file.root, "guidance", guidances, GUIDANCE_SPOKEN);
         route->end_along_m = fmax(0, learner_end_m(who) - journey_leg_at(who->way, learner_end_m(who))->start_m);
         route->end_left_m = who->itinerary->end_left_m;
         route->is_detour = is_detour;
@@ -88,17 +90,34 @@ void learner_send_duties(lesson *self, learner *who)
         seat_order(driver, order.kind, order.bytes, order.size);
 }
 
+/* Nothing is marked once the lesson has taken the car over, at its end. */
+static void instruct_examiner(lesson *self, const learner *who)
+{
+    const json_t *root = self->script->file.root, *named = json_object_get(root, "ignore");
+    json_t *ignored = named != NULL ? json_deep_copy(named) : json_array();
+    for (int kind = 0; (self->script->examining == EXAMINING_OFF || who->has_finished) && kind < FAULT_OTHER; kind++)
+        json_array_append_new(ignored, json_string(fault_kind_names[kind]));
+    lesson_announce(self, who, "examine",
+                    json_pack("{sb sb so}", "tell", self->script->examining == EXAMINING_TELL, "looks",
+                              json_flag_or(root, "looks", false), "ignore", ignored));
+}
+
 void learner_brief_again(lesson *self, learner *who)
 {
     who->duties_sent = (small_note){0};
     learner_send_duties(self, who);
-    if (who->id != 0)
-        send_route(self, who, false);
+    if (who->id == 0)
+        return;
+    send_route(self, who, false);
+    if (self->script != NULL)
+        instruct_examiner(self, who);
 }
 
 static size_t drivers_wanted(const lesson *self)
 {
-    return self->script == NULL || self->now.is_barrier_lifted ? 1 : (size_t)json_number_or(self->script->file.root, "wait_for", 1);
+    return self->script == NULL || self->now.is_barrier_lifted
+               ? 1
+               : (size_t)json_number_or(self->script->file.root, "wait_for", 1);
 }
 
 static learner *make_learner(lesson *self, const seat *who)
@@ -110,25 +129,15 @@ static learner *make_learner(lesson *self, const seat *who)
         ARRAY_PUSH(&self->now.firings, (firing){.t = NAN});
     learner *made = &self->now.learners.items[who->position];
     hazards_abandon(self, made);
-    *made = (learner){.id = who->identity.id,
-                      .position = who->position,
-                      .placed_t = school_time(who->school),
-                      .itinerary = self->plan != NULL ? plan_seat(self->plan, who->position) : NULL,
-                      .duties = {.is_at_barrier = drivers_wanted(self) > 1,
-                                 .seed = (uint32_t)random_bits(&self->now.random)}};
+    *made = (learner){
+        .id = who->identity.id,
+        .position = who->position,
+        .placed_t = school_time(who->school),
+        .itinerary = self->plan != NULL ? plan_seat(self->plan, who->position) : NULL,
+        .duties = {.is_at_barrier = drivers_wanted(self) > 1, .seed = (uint32_t)random_bits(&self->now.random)}};
     for (size_t event = 0; event < event_count; event++)
         *event_firing(self, event, made) = (firing){.t = NAN};
     return made;
-}
-
-static void instruct_examiner(lesson *self, const learner *who)
-{
-    const json_t *root = self->script->file.root;
-    lesson_announce(self, who, "examine",
-                    json_pack("{sbsbsbso}", "tell", self->script->examining == EXAMINING_TELL, "off",
-                              self->script->examining == EXAMINING_OFF, "looks", json_flag_or(root, "looks", false), "ignore",
-                              json_object_get(root, "ignore") != NULL ? json_deep_copy(json_object_get(root, "ignore"))
-                                                                      : json_array()));
 }
 
 void learner_seat(lesson *self, seat *who, bool is_back)
@@ -149,8 +158,6 @@ void learner_seat(lesson *self, seat *who, bool is_back)
             seat_place(who, planned->start,
                        json_number_or(plan_seat_entry(self->plan, who->position), "speed_kmh", 0) / KMH_PER_M_S);
         }
-        if (self->script != NULL)
-            instruct_examiner(self, seated);
     }
     learner_brief_again(self, seated);
 }
@@ -163,6 +170,8 @@ void learner_finish(lesson *self, learner *who, const char *outcome, const char 
     who->has_finished = true;
     who->duties = (duties){.is_held = true};
     learner_send_duties(self, who);
+    if (self->script != NULL)
+        instruct_examiner(self, who);
     learner_say(self, who, text, true);
     lesson_announce(self, who, "lesson_end", json_pack("{ss}", "outcome", outcome));
 }
@@ -216,11 +225,13 @@ static bool find_way_back(lesson *self, learner *who)
     const itinerary *planned = who->itinerary;
     lane_match here = city_nearest_lane(
         self->town, &(lane_query){.at = who->state.position, .forward = xy_from_heading(who->state.heading_rad)});
-    double goal_m = who->stops_passed + 1 < planned->stops_m.count ? planned->stops_m.items[who->stops_passed] : planned->end_m;
+    double goal_m =
+        who->stops_passed + 1 < planned->stops_m.count ? planned->stops_m.items[who->stops_passed] : planned->end_m;
     const journey_leg *goal = journey_leg_at(planned->way, goal_m);
     route_options options = {.may_change_lanes = true, .keeps_first_lane = true};
     city_route lanes = {0};
-    bool is_found = here.lane != CITY_NONE && xy_dot(here.foot.pose.forward, xy_from_heading(who->state.heading_rad)) > 0;
+    bool is_found =
+        here.lane != CITY_NONE && xy_dot(here.foot.pose.forward, xy_from_heading(who->state.heading_rad)) > 0;
     if (is_found && !city_find_route(self->town, here.lane, goal->lane, options, &lanes)) {
         options.may_use_any_lane = true;
         is_found = city_find_route(self->town, here.lane, goal->lane, options, &lanes);

@@ -351,11 +351,11 @@ static int shoulder_to_look_over(const driver *self)
     return lookout_glance(&self->way);
 }
 
-static void heed_advice(driver *self, const bearing *now)
+static void keep_below(driver *self, const bearing *now, double speed_m_s)
 {
-    double easing_m_s2 = fmax((self->advised_m_s - now->speed_m_s) / SPEED_LEAD_S, -MOST_EASING_M_S2);
+    double easing_m_s2 = fmax((speed_m_s - now->speed_m_s) / SPEED_LEAD_S, -MOST_EASING_M_S2);
     self->wish.acceleration_m_s2 = fmin(self->wish.acceleration_m_s2, easing_m_s2);
-    if (self->advised_m_s < 2 * STANDING_M_S && now->speed_m_s < 2 * STANDING_M_S) {
+    if (speed_m_s < 2 * STANDING_M_S && now->speed_m_s < 2 * STANDING_M_S) {
         self->wish.is_holding = true;
         self->trouble.stalled_s = 0;
     }
@@ -372,7 +372,7 @@ static void decide(driver *self, const vehicle *car, const driver_view *view)
         return;
     }
     drive_on(self, car, view, &now);
-    heed_advice(self, &now);
+    keep_below(self, &now, lookout_is_next_lane_taken(&self->way, car, view) ? 0 : self->advised_m_s);
     self->trouble.waiting_s -= ROUND_S;
     self->wish.is_holding |= self->trouble.waiting_s > 0;
     stop_at_end(self, car, &now);

@@ -45,6 +45,11 @@
 #define INDICATING_M 25.0
 #define INDICATING_S 2.0
 #define LANE_CHANGE_SHOWN_M 45.0
+#define MERGING_S 5.0
+#define MERGING_GAP_M 3.0
+#define MERGED_M 32.0 /* into a change of lane, it is too late to hold back */
+#define NEXT_LANE_FROM_M 1.4
+#define NEXT_LANE_TO_M 5.0
 #define GLANCING_M 8.0
 
 double lookout_nose_m(const vehicle *car)
@@ -383,6 +388,30 @@ int lookout_glance(const course *way)
             return side_of_lane_change(way, leg);
     }
     return 0;
+}
+
+static bool is_in_next_lane(const vehicle *car, const road_user *other, int side)
+{
+    xy local = xy_to_local(xy_of(xyz_sub(other->state.position, car->body.position)), car->body.level_forward);
+    double speed_m_s = xy_dot(xy_of(other->state.velocity), car->body.level_forward);
+    if (other->model > BODY_CYCLIST || side * local.y < NEXT_LANE_FROM_M || side * local.y > NEXT_LANE_TO_M ||
+        xy_dot(xy_from_heading(other->state.heading_rad), car->body.level_forward) < CROSSING_COSINE)
+        return false;
+    double alongside_m = (body_shape_of(other->model)->length_m + body_shape_of(car->spec.body)->length_m) / 2;
+    double behind_m = alongside_m + MERGING_S * fmax(0, speed_m_s - speed_of(car)) + fmin(speed_m_s, MERGING_GAP_M);
+    return local.x > -behind_m && local.x < alongside_m + MERGING_GAP_M;
+}
+
+bool lookout_is_next_lane_taken(const course *way, const vehicle *car, const driver_view *view)
+{
+    const course_leg *leg = course_leg_at(way, way->here_m + MERGING_S / 2 * speed_of(car));
+    if (leg->from_lane == leg->lane || way->here_m > leg->start_m + MERGED_M)
+        return false;
+    int side = side_of_lane_change(way, leg);
+    for (size_t i = 0; i < view->other_count; i++)
+        if (is_in_next_lane(car, &view->others[i], side))
+            return true;
+    return false;
 }
 
 int lookout_indicator(const course *way, double speed_m_s)

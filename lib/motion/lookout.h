@@ -35,6 +35,9 @@ double lookout_room(const vehicle *car, const driver_view *view, double directio
 /* Bends the course round a standing obstacle. False when the road is too narrow for that, or not clear. */
 bool lookout_pass(course *way, const vehicle *car, const driver_view *view, const obstacle *standing);
 
+/* Whether the lane that it is about to move into has somebody alongside, or coming up too fast to pull out before. */
+bool lookout_is_next_lane_taken(const course *way, const vehicle *car, const driver_view *view);
+
 /* 1 for left, -1 for right, or 0. */
 int lookout_indicator(const course *way, double speed_m_s);
 

@@ -7,7 +7,7 @@
 
 #define MARGIN 2.0
 #define CARD_WIDTH 46.0
-#define ARROW_BOX 11.0
+#define ARROW_BOX 12.0
 #define STROKE 1.0
 #define STIMULUS_RED 0xFF2010FFU
 #define STIMULUS_RIM 0x000000FFU
@@ -36,16 +36,18 @@ static void draw_symbol(const tutor_display *shown, canvas *page, xy centre, dou
     xy foot = {centre.x, centre.y + 4 * unit};
     double ring = 1.7 * unit, offside = shown->keeps_left ? 1 : -1;
     if (kind == DIRECTION_PARK || kind == DIRECTION_STOP) {
-        canvas_outline(page, (canvas_box){centre.x - 3.2 * unit, centre.y - 3.2 * unit, 6.4 * unit, 6.4 * unit}, unit, 0.6 * unit, LOOK_ACCENT);
+        canvas_outline(page, (canvas_box){centre.x - 3.2 * unit, centre.y - 3.2 * unit, 6.4 * unit, 6.4 * unit}, unit,
+                       0.6 * unit, LOOK_ACCENT);
         if (kind == DIRECTION_STOP)
             canvas_disc(page, centre, 1.4 * unit, LOOK_ACCENT);
         else
-            canvas_text(page, (xy){centre.x, centre.y - 2.7 * unit},
-                        (text_style){.size_px = 4.6 * unit, .colour = LOOK_ACCENT, .align = TEXT_CENTRE, .is_bold = true}, "P");
+            canvas_text(
+                page, (xy){centre.x, centre.y - 2.7 * unit},
+                (text_style){.size_px = 4.6 * unit, .colour = LOOK_ACCENT, .align = TEXT_CENTRE, .is_bold = true}, "P");
     } else if (kind == DIRECTION_ROUNDABOUT) {
         canvas_line(page, foot, towards(centre, M_PI, ring), STROKE * unit, LOOK_ACCENT);
         canvas_arc(page, centre, ring, 0, 2 * M_PI, 0.8 * unit, LOOK_ACCENT);
-        draw_arrow(page, towards(centre, shown->next.turn_rad, ring), shown->next.turn_rad, 3, unit);
+        draw_arrow(page, towards(centre, shown->next.turn_rad, ring), shown->next.turn_rad, 2.4, unit);
     } else if (kind == DIRECTION_BACK) {
         xy top = {centre.x - offside * ring, centre.y - unit};
         canvas_line(page, (xy){top.x, foot.y}, top, STROKE * unit, LOOK_ACCENT);
@@ -62,7 +64,8 @@ static void draw_symbol(const tutor_display *shown, canvas *page, xy centre, dou
 /* It sits where a sat-nav would: low, and on the passenger's side, clear of the instruments. */
 static void draw_direction(const tutor_display *shown, canvas *page, xy size, double unit)
 {
-    text_style style = {.size_px = LOOK_LARGE_TEXT * unit, .colour = LOOK_TEXT, .wrap_px = (CARD_WIDTH - ARROW_BOX - MARGIN) * unit};
+    text_style style = {
+        .size_px = LOOK_LARGE_TEXT * unit, .colour = LOOK_TEXT, .wrap_px = (CARD_WIDTH - ARROW_BOX - MARGIN) * unit};
     double words_px = canvas_measure(page, style, shown->direction).y;
     double height = fmax(ARROW_BOX * unit, words_px + 6.5 * unit);
     canvas_box card = {shown->keeps_left ? MARGIN * unit : size.x - (CARD_WIDTH + MARGIN) * unit,
@@ -72,14 +75,16 @@ static void draw_direction(const tutor_display *shown, canvas *page, xy size, do
     canvas_text(page, (xy){card.x + ARROW_BOX * unit, card.y + 5 * unit}, style, shown->direction);
     style.is_bold = true;
     style.colour = LOOK_ACCENT;
-    canvas_text(page, (xy){card.x + ARROW_BOX * unit, card.y + 1.3 * unit}, style, shown->distance[0] != '\0' ? shown->distance : TR("Now"));
+    canvas_text(page, (xy){card.x + ARROW_BOX * unit, card.y + 1.3 * unit}, style,
+                shown->distance[0] != '\0' ? shown->distance : TR("Now"));
 }
 
 static void draw_advice(const char *advice, canvas *page, xy size, double unit)
 {
     text_style style = {.size_px = 3.4 * unit, .colour = LOOK_ON_ACCENT, .align = TEXT_CENTRE, .is_bold = true};
     xy text = canvas_measure(page, style, advice), at = {size.x / 2, 0.66 * size.y};
-    canvas_fill(page, (canvas_box){at.x - text.x / 2 - 2 * unit, at.y - unit, text.x + 4 * unit, text.y + 2 * unit}, unit, LOOK_ACCENT);
+    canvas_fill(page, (canvas_box){at.x - text.x / 2 - 2 * unit, at.y - unit, text.x + 4 * unit, text.y + 2 * unit},
+                unit, LOOK_ACCENT);
     canvas_text(page, at, style, advice);
 }
 
@@ -88,7 +93,8 @@ static void draw_stimulus(const tutor_display *shown, canvas *page, xy size, dou
 {
     bool is_detection = shown->stimulus == STIMULUS_DETECTION;
     xy at = is_detection ? (xy){0.36 * size.x, 0.36 * size.y}
-                         : (xy){(shown->stimulus == STIMULUS_LEFT ? 0.04 : 0.96) * size.x, (0.42 - 0.1 * shown->stimulus_height) * size.y};
+                         : (xy){(shown->stimulus == STIMULUS_LEFT ? 0.04 : 0.96) * size.x,
+                                (0.42 - 0.1 * shown->stimulus_height) * size.y};
     canvas_disc(page, at, 2.2 * unit, STIMULUS_RIM);
     canvas_disc(page, at, 1.7 * unit, is_detection ? STIMULUS_RED : TARGET_WHITE);
 }
@@ -98,7 +104,8 @@ static void draw_question(int rating, canvas *page, xy size, double unit)
     canvas_box box = {size.x / 2 - 48 * unit, size.y - 34 * unit, 96 * unit, 19 * unit};
     text_style style = {.size_px = LOOK_LARGE_TEXT * unit, .colour = LOOK_TEXT, .align = TEXT_CENTRE};
     canvas_fill(page, box, unit, LOOK_PANEL);
-    canvas_text(page, (xy){size.x / 2, box.y + 1.5 * unit}, style, TR("How sick do you feel? 0 is not at all, and 20 is very."));
+    canvas_text(page, (xy){size.x / 2, box.y + 1.5 * unit}, style,
+                TR("How sick do you feel? 0 is not at all, and 20 is very."));
     style.size_px = LOOK_SMALL_TEXT * unit;
     for (int value = 0; value <= WORST_SICKNESS; value++) {
         xy at = {size.x / 2 + (value - WORST_SICKNESS / 2.0) * 4.3 * unit, box.y + 9.5 * unit};

@@ -7,7 +7,6 @@
 #include "teaching/catalogue.h"
 
 enum {
-    FIRST_EXERCISE = 200, /* from here on, scenarios are for two people who feel each other */
     LAST_SHORT = 30
 };
 
@@ -17,7 +16,8 @@ static void take(const char *city_name, const char *name, uint64_t seed)
     lesson_room *run = lesson_run(city_name, name, seed);
     double driven_s = classroom_hub_t(run->room);
     printf("| %s | %.0f | %.0f | %zu of %zu | %s |\n", name, driven_s, driven_s / (clock_now_s() - began_s),
-           lesson_room_count(run, "hazard_shown"), lesson_room_count(run, "hazard") + lesson_room_count(run, "hazard_unused"),
+           lesson_room_count(run, "hazard_shown"),
+           lesson_room_count(run, "hazard") + lesson_room_count(run, "hazard_unused"),
            *lesson_run_blemishes(run) != '\0' ? lesson_run_blemishes(run) : "none");
     if (g_getenv("CAUSEWAY_VERBOSE") != NULL) {
         for (size_t index = 0; index < json_array_size(run->happenings); index++) {

@@ -2,6 +2,7 @@
 
 #include "base/json_file.h"
 #include "city/ground.h"
+#include "cockpit/sampling.h"
 #include "cockpit/world_view.h"
 #include "protocol/placing.h"
 #include "support/places.h"
@@ -10,6 +11,10 @@
 #define FRAME_S (1.0 / 60)
 #define GROUND_EVERY_M 20.0
 #define AWAITING_S 0.1
+
+enum {
+    TICKS_PER_SAMPLE = 10
+};
 
 struct learner_rig {
     learner_rig_options options;
@@ -25,6 +30,7 @@ struct learner_rig {
     tutor *guide;
     GString *heard;
     double now_s, next_frame_s;
+    uint64_t ticks;
     bool is_pressing;
 
     motion_state steady;
@@ -59,8 +65,7 @@ static void take(void *context, const news *item)
         tutor_take_order(self->guide, &item->order);
     world_view_take(&self->world, item);
     neighbours_take(self->others, item, self->world.t);
-    if (self->logic != NULL &&
-        !(self->options.ignores_route && item->kind == NEWS_ORDER && item->order.kind == ORDER_ROUTE))
+    if (self->logic != NULL)
         cockpit_take_news(self->logic, item, self->now_s);
 }
 
@@ -114,6 +119,13 @@ static const entity_record *step(void *context, double monotonic_s)
     const entity_record *update =
         self->logic != NULL ? cockpit_step(self->logic, &input, monotonic_s).update : step_steadily(self);
     self->is_pressing = false;
+    if (self->logic != NULL && self->ticks++ % TICKS_PER_SAMPLE == 0) {
+        cockpit_sample car = cockpit_read(self->logic);
+        drive_sample sample = sample_of_car(&car, 0, self->town);
+        session_add_sample(self->link->session, &sample, monotonic_s);
+    }
+    for (small_note report; self->logic != NULL && cockpit_next_report(self->logic, &report);)
+        session_report(self->link->session, (note){report.kind, report.bytes, report.size});
     if (monotonic_s >= self->next_frame_s) {
         self->next_frame_s = fmax(self->next_frame_s, monotonic_s - FRAME_S) + FRAME_S;
         show_frame(self);
@@ -257,9 +269,4 @@ const char *learner_rig_heard(const learner_rig *self)
 void learner_rig_press(learner_rig *self)
 {
     self->is_pressing = true;
-}
-
-void learner_rig_heed_route(learner_rig *self)
-{
-    self->options.ignores_route = false;
 }

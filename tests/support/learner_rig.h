@@ -18,7 +18,6 @@ typedef struct learner_rig_options {
     /* In place of the autopilot: a car that holds this speed and its heading from wherever it is put. */
     double steady_m_s;
     bool leaves_button_alone; /* nobody presses the response button, but for learner_rig_press */
-    bool ignores_route;       /* the autopilot roams until learner_rig_heed_route */
 
     void (*watch)(void *context, const tutor_frame *frame, const tutor_display *shown);
     void *context;
@@ -32,7 +31,8 @@ typedef struct lesson_room {
 } lesson_room;
 
 /* `load` is JSON for the first "load" command, made as by printf. With no autopilots, `step_s` may be up to 0.005. */
-lesson_room *lesson_room_open(const char *city_name, double step_s, const char *load, ...) __attribute__((format(printf, 3, 4)));
+lesson_room *lesson_room_open(const char *city_name, double step_s, const char *load, ...)
+    __attribute__((format(printf, 3, 4)));
 void lesson_room_close(lesson_room *self);
 learner_rig *lesson_room_add(lesson_room *self, const learner_rig_options *options);
 
@@ -49,4 +49,3 @@ unsigned learner_rig_id(const learner_rig *self);
 cockpit_sample learner_rig_read(const learner_rig *self);
 const char *learner_rig_heard(const learner_rig *self); /* all that was said to it, a line each */
 void learner_rig_press(learner_rig *self);
-void learner_rig_heed_route(learner_rig *self);

@@ -3,6 +3,10 @@
 
 #include "support/learner_rig.h"
 
+enum {
+    FIRST_EXERCISE = 200 /* from this "order" on, scenarios are for two people who feel each other */
+};
+
 /* Runs until the lesson's end, or a quarter of an hour. The caller closes the room. */
 lesson_room *lesson_run(const char *city_name, const char *lesson_name, uint64_t seed);
 
