@@ -23,7 +23,8 @@
 #define GATHERING_M_S 2.0    /* what a slow car may gain on its way to the junction */
 #define COMING_COSINE 0.75   /* its velocity points at least this nearly at the place */
 #define SAME_WAY_COSINE 0.45 /* and along the conflicting movement */
-#define PASSING_M 4.0        /* this near the place, it is on it */
+#define ROUND_COSINE 0.4
+#define PASSING_M 4.0 /* this near the place, it is on it */
 #define JUDGED_FROM_M 45.0
 
 #define SIDE_CLEARANCE_M 0.25
@@ -99,6 +100,16 @@ static bool is_coming(const road_user *other, xyz place, xy entering, xy there, 
            (distance_m < PASSING_M || xy_dot(velocity, to_place) > COMING_COSINE * speed_m_s * distance_m);
 }
 
+/* On a roundabout, one who is a third of the way round from the place points neither at it nor the same way. */
+static bool is_coming_round(const road_user *other, xyz place, xy entering, double within_s)
+{
+    xy velocity = xy_of(other->state.velocity), to_place = xy_of(xyz_sub(place, other->state.position));
+    double speed_m_s = xy_length(velocity), distance_m = xy_length(to_place);
+    return speed_m_s > MOVING_M_S && distance_m < fmin(within_s * (speed_m_s + GATHERING_M_S), JUDGED_FROM_M) &&
+           fabs(other->state.position.z - place.z) < SAME_LEVEL_M && xy_dot(to_place, entering) > 0 &&
+           xy_dot(velocity, to_place) > ROUND_COSINE * speed_m_s * distance_m;
+}
+
 static bool is_following(const road_user *other, const vehicle *car)
 {
     xy apart = xy_to_local(xy_of(xyz_sub(other->state.position, car->body.position)), car->body.level_forward);
@@ -110,6 +121,7 @@ static bool must_give_way(const city *town, const city_lane *movement, double ro
                           const driver_view *view)
 {
     double within_s = ACCEPTED_GAP_S + fmin(room_m / fmax(speed_of(car), GATHERING_M_S), SIGHT_S);
+    bool is_roundabout = town->junctions[movement->junction].kind == JUNCTION_ROUNDABOUT;
     for (uint32_t i = 0; i < movement->conflicts.count && view->other_count > 0; i++) {
         const city_conflict *conflict = &town->conflicts[movement->conflicts.first + i];
         const city_lane *rival = &town->lanes[conflict->other];
@@ -119,7 +131,8 @@ static bool must_give_way(const city *town, const city_lane *movement, double ro
         line_pose meeting = line_pose_at(line, (conflict->other_from_m + conflict->other_to_m) / 2);
         xy entering = line_pose_at(line, 0).forward;
         for (size_t k = 0; k < view->other_count; k++)
-            if (is_coming(&view->others[k], meeting.at, entering, meeting.forward, within_s) &&
+            if ((is_coming(&view->others[k], meeting.at, entering, meeting.forward, within_s) ||
+                 (is_roundabout && is_coming_round(&view->others[k], meeting.at, entering, within_s))) &&
                 !is_following(&view->others[k], car))
                 return true;
     }

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define POLL_S 0.03
@@ -33,10 +34,14 @@ struct speech {
 static GByteArray *synthesise(speech *self, const char *text)
 {
     /* TRANSLATORS: the espeak-ng voice for this language, as "espeak-ng --voices" lists it. */
-    const char *words[] = {"espeak-ng", "--stdout", "-b", "1", "-s", WORDS_A_MINUTE, "-v", TR("en-gb"), "--", text, NULL};
+    const char *words[] = {"espeak-ng", "--stdout",  "-b", "1",  "-s", WORDS_A_MINUTE,
+                           "-v",        TR("en-gb"), "--", text, NULL};
     int output = -1;
-    if (!g_spawn_async_with_pipes(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL,
-                                  NULL, &output, NULL, NULL)) {
+    GPid child = 0;
+    /* With these flags GLib does not fork, which would make the control thread's pages fault. */
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_DO_NOT_REAP_CHILD |
+                        G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_CLOEXEC_PIPES;
+    if (!g_spawn_async_with_pipes(NULL, (char **)words, NULL, flags, NULL, NULL, &child, NULL, &output, NULL, NULL)) {
         if (!self->has_complained)
             log_notice("%s", TR("Nothing can be spoken, since espeak-ng is not installed."));
         self->has_complained = true;
@@ -47,6 +52,7 @@ static GByteArray *synthesise(speech *self, const char *text)
     for (ssize_t size; wav->len < MOST_SPOKEN_BYTES && (size = read(output, chunk, sizeof chunk)) > 0;)
         g_byte_array_append(wav, chunk, (guint)size);
     close(output);
+    waitpid(child, NULL, 0);
     return wav;
 }
 
@@ -62,7 +68,8 @@ static void play(speech *self, const GByteArray *wav)
     alSourcei(source, AL_BUFFER, (ALint)buffer);
     alSourcei(source, AL_SOURCE_RELATIVE, AL_TRUE);
     alSourcePlay(source);
-    for (ALint state = AL_PLAYING; state == AL_PLAYING && !self->must_end; alGetSourcei(source, AL_SOURCE_STATE, &state))
+    for (ALint state = AL_PLAYING; state == AL_PLAYING && !self->must_end;
+         alGetSourcei(source, AL_SOURCE_STATE, &state))
         clock_sleep(POLL_S);
     alDeleteSources(1, &source);
     alDeleteBuffers(1, &buffer);
