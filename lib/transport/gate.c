@@ -20,6 +20,8 @@ enum {
     SLOT_QUEUE_MESSAGES = 64,
     REPLY_QUEUE_MESSAGES = 1024,
     REPLY_PATIENCE_MS = 10,
+    /* Beyond its own limit NNG hangs up without saying why, and the sender could not be barred. */
+    LARGEST_READ_MESSAGE = 16 * LARGEST_MESSAGE_TO_HUB,
 };
 
 typedef enum letter_tag {
@@ -134,7 +136,7 @@ static int listen_at(gate *self, nng_socket socket, const char *path, const cred
     int port = 0;
     int result = nng_listener_create(&listener, socket, url);
     if (result == 0)
-        result = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, LARGEST_MESSAGE_TO_HUB);
+        result = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, LARGEST_READ_MESSAGE);
     if (result == 0 && hub != NULL)
         result = tls_secure_listener(listener, hub);
     if (result == 0)
@@ -220,7 +222,7 @@ static bool find_slot(gate *self, const letter *item, unsigned *slot)
     return index < self->slot_count;
 }
 
-/* False for a message from a pipe that has sent too many, which is then closed. */
+/* False for a message from a pipe that has sent too many or too much, which is then closed. */
 static bool meter(gate *self, const letter *item)
 {
     void *key = GUINT_TO_POINTER(item->pipe.id);
@@ -232,10 +234,11 @@ static bool meter(gate *self, const letter *item)
     if (messages == NULL) {
         /* A pipe's last messages may come after the news that it has gone. */
         if (nng_socket_id(nng_pipe_socket(item->pipe)) <= 0)
-            return true;
+            return nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB;
         g_hash_table_insert(self->allowances, key, messages = g_new0(allowance, 1));
     }
-    if (allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s()) >= 0)
+    if (nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB &&
+        allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s()) >= 0)
         return true;
     porter_turn_out(self->porter, item->pipe);
     return false;

@@ -10,10 +10,12 @@
 #include <netinet/ip.h>
 #include <pthread.h>
 
-#define CALM_ROUND_S 0.2
-#define ALERT_ROUND_S 0.005 /* shorter than a handshake, so that none goes uncounted */
+#define LONGEST_REST_S 0.25
+#define CALM_REST_S 0.05
+#define CALM_SHARE 0.01    /* of a core */
+#define ALERT_REST_S 0.005 /* shorter than a handshake, so that none goes uncounted */
+#define ALERT_SHARE 0.2
 #define ALERT_FOR_S 0.5
-#define RESTS_PER_ROUND 4
 
 #define COST_OF_CONNECTING 0.25
 #define COST_OF_SPEAKING 0.75
@@ -24,6 +26,7 @@
 enum {
     MOST_BARRED = 200, /* a filter's jumps reach 255 instructions; other addresses are shut down on sight */
     MOST_STRANGERS = 2048,
+    UNREAD_BYTES = 64 * 1024, /* NNG still reads these after a shutdown, and the kernel would allow megabytes */
     TCP_FLAGS_OFFSET = 13,
     TCP_SYN = 0x02,
     PORT_BITS = 16,
@@ -142,10 +145,13 @@ static void inspect(porter *self, int descriptor)
     if (getpeername(descriptor, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) != 0)
         return;
     pthread_mutex_lock(&self->lock);
-    /* NNG still owns the descriptor, and closes it when it reads the end. */
-    if (!may_stay(self, peer_of(peer.sin_addr.s_addr, peer.sin_port), descriptor))
-        shutdown(descriptor, SHUT_RDWR);
+    bool stays = may_stay(self, peer_of(peer.sin_addr.s_addr, peer.sin_port), descriptor);
     pthread_mutex_unlock(&self->lock);
+    if (stays)
+        return;
+    /* NNG still owns the descriptor, and closes it when it reads the end. The kernel is then to keep nothing of it. */
+    setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
+    shutdown(descriptor, SHUT_RDWR);
 }
 
 static int socket_option(int descriptor, int name)
@@ -245,8 +251,9 @@ static void *keep_watch(void *context)
     for (;;) {
         bool is_alert = make_round(self);
         /* With hundreds of stations a round is long, and must not become the hub's main work. */
-        double least_s = RESTS_PER_ROUND * (clock_now_s() - self->now_s);
-        clock_sleep(fmin(CALM_ROUND_S, is_alert ? fmax(ALERT_ROUND_S, least_s) : CALM_ROUND_S));
+        double round_s = clock_now_s() - self->now_s;
+        double rest_s = is_alert ? fmax(ALERT_REST_S, round_s / ALERT_SHARE) : fmax(CALM_REST_S, round_s / CALM_SHARE);
+        clock_sleep(fmin(rest_s, LONGEST_REST_S));
     }
     return NULL;
 }
@@ -264,6 +271,7 @@ bool porter_watch(porter *self, uint16_t port, error *err)
     for_each_socket_on_port(self, note_listener);
     if (self->listener < 0)
         return error_set(err, "cannot guard port %u, which takes /proc/self/fd; mount /proc", port);
+    setsockopt(self->listener, SOL_SOCKET, SO_RCVBUF, &(int){UNREAD_BYTES}, sizeof(int));
     pthread_t thread;
     return (pthread_create(&thread, NULL, keep_watch, self) == 0 && pthread_detach(thread) == 0) ||
            error_set(err, "cannot start the thread that guards port %u", port);

@@ -131,6 +131,9 @@ bool session_take_reply(session *self, const desk_reply *reply, double now_s)
     if (reply->topic != DESK_JOIN || reply->welcome.join_number != self->request.join_number)
         return false;
 
+    /* Another hub's clock may differ by too little for slow trips to show it. */
+    if (reply->welcome.hub_run != self->welcome.hub_run)
+        self->clock.trip_count = 0;
     self->welcome = reply->welcome;
     self->stage = STAGE_WELCOMED;
     self->welcomed_s = now_s;

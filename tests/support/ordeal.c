@@ -1,6 +1,7 @@
 #include "support/ordeal.h"
 
 #include "base/random.h"
+#include "protocol/message.h"
 #include "record/scribe.h"
 #include "recording/writer.h"
 #include "support/classroom.h"
@@ -14,7 +15,8 @@
 #define STEP_S 0.02
 #define PUBLISH_INTERVAL_S 0.2
 #define LONGEST_FAULT_S 5.0
-#define CALM_S 8.0
+#define CALM_S (FIRST_PACKET_LIMIT_S + 3) /* a station may have been welcomed by a hub that then died */
+#define PARKED_S 2.0
 #define WORST_DELAY_S 0.3
 #define WORST_LOSS 0.1
 #define CLOCK_TOLERANCE_S 0.1
@@ -223,7 +225,7 @@ static void calm_down(ordeal *self)
         one->is_parked = true;
         session_flush_samples(one->pupil->session);
     }
-    classroom_run(self->room, CALM_S / 2);
+    classroom_run(self->room, PARKED_S);
 }
 
 uint64_t ordeal_run(uint64_t seed, ordeal_tally *tally)

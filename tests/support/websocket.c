@@ -98,6 +98,7 @@ int loopback_connect(uint16_t port, double limit_s)
     int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct timeval limit = {(time_t)limit_s, (suseconds_t)(fmod(limit_s, 1) * G_USEC_PER_SEC)};
     setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
     setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     if (connect(descriptor, (struct sockaddr *)&address, sizeof address) == 0)
