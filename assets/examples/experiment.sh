@@ -14,7 +14,7 @@ ready() { jq -r ".$1" "$work/ready"; }
 echo "Authorization: Bearer $(ready token)" >"$work/header"
 
 api() { curl -sS --fail-with-body -H "@$work/header" "$(ready console)api/$1" "${@:2}"; }
-send() { api commands --json "$1"; }
+send() { api commands -H 'Content-Type: application/json' --data-raw "$1"; }
 await() { until api state | jq -e "$1" >/dev/null; do kill -0 "$hub" && sleep 0.5 || exit 1; done; }
 
 for rig in 1 2; do

@@ -9,7 +9,6 @@
 
 #include <glib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define THRESHOLD_M 0.1
 #define GUESTS "dis guests"
@@ -65,11 +64,20 @@ static envoy *appoint_envoy(embassy *self, const entity_identity *identity)
                                     .id = id_of(self, identity->id),
                                     .force = NEUTRAL,
                                     .type = dis_type_of(identity->model)};
-    const seat *driver_seat = school_find_seat(self->host, identity->id);
-    g_autofree char *marking = g_str_to_ascii(driver_seat != NULL ? driver_seat->name : identity->name, "C");
-    g_strlcpy(made->last.marking, marking, sizeof made->last.marking);
     g_hash_table_insert(self->envoys, g_memdup2(&identity->id, sizeof identity->id), made);
     return made;
+}
+
+/* A rig keeps its entity from one pupil to the next. */
+static void keep_marking(const embassy *self, envoy *sender, const entity_identity *identity)
+{
+    const seat *driver_seat = identity->is_driver ? school_find_seat(self->host, identity->id) : NULL;
+    if (driver_seat == NULL && sender->theirs.has_sent)
+        return;
+    g_autofree char *marking = g_str_to_ascii(driver_seat != NULL ? driver_seat->name : identity->name, "C");
+    if (strncmp(sender->last.marking, marking, MARKING_LETTERS) != 0)
+        sender->theirs.has_sent = false;
+    g_strlcpy(sender->last.marking, marking, sizeof sender->last.marking);
 }
 
 static uint32_t appearance_of(const envoy *sender, uint8_t lamps)
@@ -88,6 +96,7 @@ static void review_entity(void *context, const entity_identity *identity, const 
     sender->review = self->ticks;
     if (sender->is_guest)
         return;
+    keep_marking(self, sender, identity);
     motion_state state = ghost_at(record, self->now_t);
     uint32_t appearance = appearance_of(sender, state.lamps);
     sender->theirs.has_sent = sender->theirs.has_sent && appearance == sender->last.appearance;
@@ -140,22 +149,26 @@ static void tick(void *context, double now_t)
     }
 }
 
+/* The driver issues it, whether striker or struck. */
 static void send_collision(void *context, const happening *what)
 {
     embassy *self = context;
-    motion_state state;
-    if (strcmp(what->kind, "collision") != 0 || what->seat == NULL || what->stage != self->shown ||
-        !seat_motion(what->seat, &state))
+    if (strcmp(what->kind, "collision") != 0 || what->stage != school_stage_at(self->host, 0))
         return;
-    uint32_t other = (uint32_t)json_number_or(what->details, "struck", 0);
+    uint32_t struck = (uint32_t)json_number_or(what->details, "struck", 0);
+    const seat *issuer = what->seat != NULL ? what->seat : school_find_seat(self->host, struck);
+    motion_state state;
+    if (issuer == NULL || !seat_motion(issuer, &state))
+        return;
+    uint32_t other = what->seat != NULL ? struck : (uint32_t)json_number_or(what->details, "striker", 0);
     const dis_id *guest_id = guests_id_of(stage_find_source(what->stage, GUESTS), other);
     xy hit = xy_to_local(xy_sub(xy_of(what->place), xy_of(state.position)), xy_from_heading(state.heading_rad));
     collision_pdu pdu = {.exercise = self->options.exercise,
                          .timestamp = dis_timestamp(what->t),
-                         .issuer = id_of(self, what->seat->identity.id),
+                         .issuer = id_of(self, issuer->identity.id),
                          .event = id_of(self, ++self->events),
                          .velocity = earth_vector_of(&what->stage->city->town->origin, state.velocity),
-                         .mass_kg = body_shape_of(what->seat->identity.model)->mass_kg,
+                         .mass_kg = body_shape_of(issuer->identity.model)->mass_kg,
                          .location = {hit.x, -hit.y, 0}};
     if (other != 0)
         pdu.other = guest_id != NULL ? *guest_id : id_of(self, other);
@@ -200,7 +213,7 @@ bool dis_join_school(school *host, const dis_options *options, error *err)
     self->options.exercise = MAX(options->exercise, 1);
     self->options.site = MAX(options->site, 1);
     if (options->application == 0)
-        self->options.application = (uint16_t)(getpid() % MOST_IDS + 1);
+        self->options.application = (uint16_t)g_random_int_range(1, MOST_IDS + 1);
     school_add_part(host, (school_part){.name = "dis",
                                         .context = self,
                                         .open_stage = open_stage,

@@ -7,7 +7,7 @@
 typedef struct dis_options {
     const char *send_to, *listen_on;
     uint8_t exercise;           /* default: 1 */
-    uint16_t site, application; /* defaults: 1, and one that follows from the process's id */
+    uint16_t site, application; /* defaults: 1, and one by chance, so that like machines differ */
 } dis_options;
 
 bool dis_join_school(school *host, const dis_options *options, error *err);

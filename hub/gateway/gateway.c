@@ -24,7 +24,7 @@ static const struct argp_option options[] = {
      0},
     {"dis-exercise", KEY_DIS_EXERCISE, "N", 0, "The exercise to send and hear (default: 1)", 0},
     {"dis-site", KEY_DIS_SITE, "N", 0, "The first part of our entities' ids (default: 1)", 0},
-    {"dis-application", KEY_DIS_APPLICATION, "N", 0, "The second part (default: from the process's id)", 0},
+    {"dis-application", KEY_DIS_APPLICATION, "N", 0, "The second part (default: picked by chance)", 0},
     {"markers", KEY_MARKERS, "HOST:PORT", 0, "Send each event as it happens, as JSON over UDP", 0},
     {"marks-listen", KEY_MARKS_LISTEN, "[ADDRESS:]PORT", 0, "Record each UDP packet of text as a mark", 0},
     {0},
@@ -73,8 +73,7 @@ static void take_mark(void *hub, const json_t *command)
 
 bool gateway_open(gateway *self, server *hub, error *err)
 {
-    if (!dis_join_school(server_school(hub), &self->dis, err) ||
-        !markers_join_school(server_school(hub), self->markers_to, err))
+    if (!dis_join_school(server_school(hub), &self->dis, err) || !markers_join_server(hub, self->markers_to, err))
         return false;
     if (self->marks_on != NULL)
         self->listener = mark_listener_start(self->marks_on, take_mark, hub, err);

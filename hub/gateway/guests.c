@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define ROAD_WITHIN_M 100.0
+#define HARDEST_ACCELERATION_M_S2 30.0
+#define FASTEST_SPIN_RAD_S 6.0
 #define GUEST_COLOUR 0x6B8E9FU
 
 /* From SISO-REF-010. */
@@ -71,15 +73,31 @@ guests *guests_create(const city *town)
     return self;
 }
 
+static double road_height_near(const city *town, xyz at)
+{
+    lane_match match = city_nearest_lane(town, &(lane_query){.at = at, .reach_m = ROAD_WITHIN_M});
+    return match.lane != CITY_NONE ? match.foot.pose.at.z : 0;
+}
+
 /* No two simulators agree on the height of the land, so whatever goes on it is set down at that of the nearest road. */
 static double lift_of(const guests *self, const entity_state_pdu *pdu)
 {
     if (pdu->type.domain != LAND)
         return 0;
     xyz at = entity_state_motion_after(pdu, &self->town->origin, 0).position;
-    lane_match match = city_nearest_lane(self->town, &(lane_query){.at = at, .reach_m = ROAD_WITHIN_M});
-    return (match.lane != CITY_NONE ? match.foot.pose.at.z : 0) + body_shape_of(model_of(pdu->type))->centre_height_m -
-           at.z;
+    /* From far above or below, the highest or lowest road around seems the nearest, so look again from its height. */
+    double road_m = road_height_near(self->town, xyz_at(xy_of(at), road_height_near(self->town, at)));
+    return road_m + body_shape_of(model_of(pdu->type))->centre_height_m - at.z;
+}
+
+/* Such terms belong to the instant of a crash, or to a fault. Reckoned on, they would fling the guest at our cars. */
+static entity_state_pdu without_wild_terms(entity_state_pdu pdu)
+{
+    if (xyz_length(pdu.acceleration) > HARDEST_ACCELERATION_M_S2)
+        pdu.acceleration = (xyz){0};
+    if (xyz_length(pdu.angular_velocity) > FASTEST_SPIN_RAD_S)
+        pdu.angular_velocity = (xyz){0};
+    return pdu;
 }
 
 void guests_take(guests *self, const entity_state_pdu *pdu, double now_t)
@@ -96,7 +114,7 @@ void guests_take(guests *self, const entity_state_pdu *pdu, double now_t)
     if (index == self->all.count)
         ARRAY_PUSH(&self->all, (guest){0});
     guest *known = &self->all.items[index];
-    *known = (guest){*pdu, now_t, lift_of(self, pdu), known->entity};
+    *known = (guest){without_wild_terms(*pdu), now_t, lift_of(self, pdu), known->entity};
 }
 
 const dis_id *guests_id_of(const guests *self, uint32_t entity)

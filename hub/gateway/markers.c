@@ -18,6 +18,7 @@ enum {
 };
 
 typedef struct markers {
+    const server *hub;
     school *host;
     datagram_socket out;
 } markers;
@@ -25,7 +26,7 @@ typedef struct markers {
 static void send_marker(const markers *self, const happening *what)
 {
     json_t *marker = json_pack("{sssfsfsfsisO*}", "kind", what->kind, "t", what->t, "monotonic",
-                               clock_now_s() - (school_time(self->host) - what->t), "world_t", what->world_t, "attempt",
+                               clock_now_s() - (server_time(self->hub) - what->t), "world_t", what->world_t, "attempt",
                                what->attempt, "details", what->details);
     if (what->stage != NULL)
         json_object_set_new(marker, "world", json_integer(what->stage->id));
@@ -62,11 +63,13 @@ static void free_markers(void *context)
     g_free(context);
 }
 
-bool markers_join_school(school *host, const char *send_to, error *err)
+bool markers_join_server(server *hub, const char *send_to, error *err)
 {
     markers *self = g_new0(markers, 1);
-    self->host = host;
-    school_add_part(host, (school_part){.name = "markers", .context = self, .happened = mark, .free = free_markers});
+    self->hub = hub;
+    self->host = server_school(hub);
+    school_add_part(self->host,
+                    (school_part){.name = "markers", .context = self, .happened = mark, .free = free_markers});
     return datagram_open_sender(&self->out, send_to, err);
 }
 

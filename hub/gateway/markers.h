@@ -1,10 +1,10 @@
 /* Markers for eye trackers, EEG and photodiodes: what happens goes out at once, and marks come in. */
 #pragma once
 
-#include "school/school.h"
+#include "server/server.h"
 
 /* Sends each happening to `send_to`, unless that is NULL, and has stations flash their patch for the marked ones. */
-bool markers_join_school(school *host, const char *send_to, error *err);
+bool markers_join_server(server *hub, const char *send_to, error *err);
 
 typedef struct mark_listener mark_listener;
 

@@ -184,6 +184,11 @@ json_t *server_command(server *self, const json_t *request, error *err)
     return asked.reply;
 }
 
+double server_time(const server *self)
+{
+    return self->clock.zero_s != 0 ? hub_time(self) : 0;
+}
+
 uint16_t server_port(const server *self)
 {
     return gate_port(self->gate);

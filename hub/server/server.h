@@ -31,6 +31,9 @@ void server_invite(const server *self);
 
 school *server_school(const server *self);
 
+/* The hub's clock at this instant, which is ahead of school_time while a command runs. 0 until it has started. */
+double server_time(const server *self);
+
 /* From any other thread: runs `work` on the server's own, between two packets, and waits for it. False, with nothing
  * done, once the server has stopped. */
 bool server_call(server *self, void (*work)(void *context, school *host), void *context);

@@ -48,7 +48,8 @@ static table *read_measures(const recording_contents *contents, error *err)
 static void write_row(FILE *stream, const recorded_driver *who, const json_t *trial, const table *measures, size_t row)
 {
     table_write_text(stream, who->name);
-    fprintf(stream, ",%.0f,%.0f,%.0f,", json_number_or(trial, "group", 0), json_number_or(trial, "trial", 0), json_number_or(trial, "position", 0));
+    fprintf(stream, ",%.0f,%.0f,%.0f,", json_number_or(trial, "group", 0), json_number_or(trial, "trial", 0),
+            json_number_or(trial, "position", 0));
     table_write_text(stream, json_text_or(trial, "condition", ""));
     for (int column = 0; table_column_name(measures, column) != NULL; column++) {
         const char *cell = table_text(measures, row, column);
@@ -81,7 +82,8 @@ bool write_trials(recording *source, FILE *stream, error *err)
         fprintf(stream, ",%s", table_column_name(measures, column));
     fputc('\n', stream);
     for (size_t row = 0; row < table_row_count(measures); row++) {
-        const recorded_driver *who = recording_find_driver(source, (uint32_t)g_ascii_strtoull(table_text(measures, row, table_column(measures, "driver")), NULL, 10));
+        const recorded_driver *who = recording_find_driver(
+            source, (uint32_t)g_ascii_strtoull(table_text(measures, row, table_column(measures, "driver")), NULL, 10));
         const json_t *trial = who != NULL ? trial_on(contents, who->stage->number) : NULL;
         if (trial != NULL)
             write_row(stream, who, trial, measures, row);

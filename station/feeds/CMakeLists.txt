@@ -1,1 +1,1 @@
-causeway_folder(USES cockpit protocol transport)
+causeway_folder(USES cockpit protocol scene transport)

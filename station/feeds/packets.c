@@ -1,11 +1,11 @@
 #include "feeds/packets.h"
 
 #include "protocol/wire.h"
+#include "scene/rhythms.h"
 
 #include <string.h>
 
 #define UNITS_PER_M 65536.0
-#define BLINK_S 0.7
 #define LONGEST_RATE_S 0.05
 #define HARDEST_HEAVE_M_S2 20.0
 #define FASTEST_TILT_RAD_S 3.0
@@ -51,8 +51,7 @@ static wire_writer begin_packet(uint8_t *bytes, size_t size, const cockpit_sampl
 
 static uint32_t lights_of(const cockpit_sample *sample)
 {
-    bool is_blinking = fmod(sample->motion.t, BLINK_S) < BLINK_S / 2;
-    uint8_t lamps = is_blinking ? sample->motion.lamps : 0;
+    uint8_t lamps = indicator_is_lit(sample->motion.t) ? sample->motion.lamps : 0;
     return (uint32_t)((sample->readings.is_handbrake_on ? LIGHT_HANDBRAKE : 0) |
                       ((lamps & LAMP_LEFT) != 0 ? LIGHT_LEFT : 0) | ((lamps & LAMP_RIGHT) != 0 ? LIGHT_RIGHT : 0) |
                       (sample->readings.is_engine_running ? 0 : LIGHT_OIL | LIGHT_BATTERY) |

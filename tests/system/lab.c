@@ -4,6 +4,7 @@
 #include "city/city.h"
 #include "gateway/earth_motion.h"
 #include "import/resolve.h"
+#include "support/api.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
 #include "support/listening.h"
@@ -144,12 +145,12 @@ TEST(two_hubs_see_each_others_drivers)
     assert_sees("west", "east");
 }
 
-static void send_standing_car(const char *address, uint8_t exercise, xy place, const char *marking)
+static void send_car(const char *address, const projection *origin, uint8_t exercise, motion_state motion,
+                     const char *marking)
 {
-    projection origin = origin_of_pad();
     entity_state_pdu pdu = {.exercise = exercise, .id = {5, 6, exercise}, .type = {1, 1, 0, 81, 0, 0, 0}};
     g_strlcpy(pdu.marking, marking, sizeof pdu.marking);
-    entity_state_set_motion(&pdu, &origin, &(motion_state){.position = xyz_at(place, 300)});
+    entity_state_set_motion(&pdu, origin, &motion);
     uint8_t bytes[ENTITY_STATE_BYTES];
     entity_state_write(&pdu, bytes);
     error err;
@@ -164,13 +165,16 @@ TEST(a_guest_is_hit_and_reported_and_times_out)
     listening_post post = listening_post_open();
     const char *port = free_udp_address(),
                *coasting = scratch_file("coast.csv", "t,steer,throttle,brake\n0,0,0,0\n3,0,0,0\n3,0,0,1\n");
+    projection origin = origin_of_pad();
     running_hub hub = hub_start(COMMAND(PAD, "--dis", post.address, "--dis-listen", port));
     process station = process_start(COMMAND(DRIVER(hub, "ours"), "--inputs", coasting, "--start", "0,0,0,10",
                                             "--duration", "15", "--observed", scratch_path("ours.seen")));
     assert_true(wait_for_file(scratch_path("ours.seen"), 60));
     double sent_s = clock_now_s();
-    send_standing_car(port, 1, (xy){24, 0}, "guest");
-    send_standing_car(port, 2, (xy){0, 9}, "elsewhere");
+    /* It stands, since terms as wild as these are not reckoned on. */
+    send_car(port, &origin, 1, (motion_state){.position = {24, 0, 300}, .acceleration = {0, 500}, .yaw_rate_rad_s = 40},
+             "guest");
+    send_car(port, &origin, 2, (motion_state){.position = {0, 9, 300}}, "elsewhere");
     assert_int_equal(process_wait(&station, 60).status, 0);
     process_stop(&hub.process, SIGTERM);
 
@@ -179,6 +183,8 @@ TEST(a_guest_is_hit_and_reported_and_times_out)
     for (size_t row = 0; row <= last; row++)
         assert_string_equal(cell_text(seen, row, "name"), "guest");
     assert_near(cell_number(seen, last, "z"), 0.56, 0.05);
+    assert_between(xy_distance(cell_place(seen, last), (xy){24, 0}), 0, 0.05);
+    assert_near(cell_number(seen, last, "heading"), 0, 0.01);
     assert_between(cell_number(seen, last, "monotonic") - sent_s, 11.5, 14);
     table_free(seen);
 
@@ -187,6 +193,31 @@ TEST(a_guest_is_hit_and_reported_and_times_out)
     assert_int_equal(g_strv_length(collisions), 1);
     assert_that(g_regex_match_simple("^1 5 [0-9]+ 6$", collisions[0], 0, 0), "the collision is between %s",
                 collisions[0]);
+    datagram_close(&post.socket);
+}
+
+TEST(a_guest_that_strikes_a_driver_is_reported_under_the_pupils_name)
+{
+    listening_post post = listening_post_open();
+    const char *port = free_udp_address(), *braking = scratch_file("brake.csv", "t,steer,throttle,brake\n0,0,0,1\n");
+    projection origin = origin_of_pad();
+    running_hub hub = hub_start(COMMAND(PAD, "--dis", post.address, "--dis-listen", port));
+    process station = process_start(COMMAND(DRIVER(hub, "rig"), "--inputs", braking, "--start", "0,0,0", "--duration",
+                                            "5", "--observed", scratch_path("rig.seen")));
+    assert_true(wait_for_file(scratch_path("rig.seen"), 60));
+    uint8_t bytes[ENTITY_STATE_BYTES];
+    entity_state_pdu ours = {0};
+    assert_true(entity_state_read(&ours, bytes, listening_post_hear(&post, bytes, sizeof bytes, 30)));
+    assert_string_equal(ours.marking, "rig");
+    send_car(port, &origin, 1, (motion_state){.position = {-12, 0, 0}, .velocity = {8, 0, 0}}, "guest");
+    json_decref(api_command(&hub, text_of("{\"do\": \"seat\", \"station\": %d, \"name\": \"P07\"}", ours.id.entity)));
+    assert_int_equal(process_wait(&station, 60).status, 0);
+    process_stop(&hub.process, SIGTERM);
+
+    g_auto(GStrv) lines = decode_with_tshark(&post, "dis.pdu_type == 4 || dis.entity_marking == \"P07\"",
+                                             "-e dis.pdu_type -e dis.entity_id_site");
+    assert_true(g_strv_contains((const char *const *)lines, "1 1"));
+    assert_true(g_strv_contains((const char *const *)lines, "4 1 5"));
     datagram_close(&post.socket);
 }
 
@@ -289,6 +320,7 @@ int main(void)
         cmocka_unit_test(tshark_and_proj_agree_with_where_the_car_was),
         cmocka_unit_test(two_hubs_see_each_others_drivers),
         cmocka_unit_test(a_guest_is_hit_and_reported_and_times_out),
+        cmocka_unit_test(a_guest_that_strikes_a_driver_is_reported_under_the_pupils_name),
         cmocka_unit_test(outgauge_and_outsim_carry_the_telemetry),
         cmocka_unit_test(a_mark_comes_in_and_goes_out_with_both_clocks),
         cmocka_unit_test(a_bad_address_is_refused),
