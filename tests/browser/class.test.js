@@ -44,7 +44,7 @@ async function importMap(answers) {
 describe('a class of four', () => {
   before(async () => {
     school.run('generate', '--size', '1', '-o', mapPath);
-    [browser] = await Promise.all([launchBrowser(), school.startHub('--city', 'pad')]);
+    [browser] = await Promise.all([launchBrowser(), school.startHub('serve', '--city', 'pad')]);
   });
 
   after(async () => {
@@ -341,5 +341,15 @@ describe('a class of four', () => {
     await page.getByText('The hub does not answer').waitFor();
     await page.close();
     teacher.errors = teacher.errors.filter((text) => !text.includes('net::ERR_'));
+  });
+
+  step('shows what a replaying hub serves, and leads its clock', async () => {
+    for (const station of school.stations) station.kill('SIGKILL');
+    await school.startHub('replay', school.ready.recording);
+    const { ways: [{ link }] } = await school.ask('commands', { do: 'pair' });
+    teacher = await Instructor.open(browser, link, TABLET);
+    await teacher.fill({ Speed: { choose: '4×' } }, teacher.page);
+    await teacher.press('Play');
+    await school.untilState('it played fast', ({ replay }) => replay.rate === 4);
   });
 });

@@ -45,9 +45,9 @@ export class School {
     return execFileSync(join(process.env.CAUSEWAY_BIN, 'causeway-hub'), words, { env: this.#environment, encoding: 'utf8' });
   }
 
-  async startHub(...words) {
-    const readyPath = join(this.folder, 'ready.json');
-    this.hub = this.#start('causeway-hub', ['serve', '--listen', '127.0.0.1', '--port', '0', '--console-listen', '127.0.0.2',
+  async startHub(subcommand, ...words) {
+    const readyPath = join(this.folder, `${subcommand}.json`);
+    this.hub = this.#start('causeway-hub', [subcommand, '--listen', '127.0.0.1', '--port', '0', '--console-listen', '127.0.0.2',
       '--data', join(this.folder, 'school'), '--ready-file', readyPath, ...words]);
     await until('the hub was ready', () => existsSync(readyPath) || this.hub.exitCode !== null);
     this.ready = JSON.parse(readFileSync(readyPath, 'utf8'));

@@ -77,9 +77,9 @@ class Corrector {
       const limit = this.changes.get(road)?.corrections[0].limit_kmh ?? road.limit_kmh;
       const isGuess = road.guessed && !this.changes.has(road);
       const [side, aside] = [headingOf(road.middle.bearing_deg) - Math.PI / 2, BADGE_ASIDE_PX / pen.scale];
-      const post = { x: road.middle.x + aside * Math.cos(side), y: road.middle.y + aside * Math.sin(side) };
-      pen.shape(post, disc(isGuess ? 13 : 11), '#fff', isGuess ? GUESS_COLOUR : '#c81e1e');
-      pen.write(post, `${limitIn(limit, this.chart.mph)}${isGuess ? '?' : ''}`, { colour: INK, font: '700 11px' });
+      const badge = { x: road.middle.x + aside * Math.cos(side), y: road.middle.y + aside * Math.sin(side) };
+      pen.shape(badge, disc(isGuess ? 13 : 11), '#fff', isGuess ? GUESS_COLOUR : '#c81e1e');
+      pen.write(badge, `${limitIn(limit, this.chart.mph)}${isGuess ? '?' : ''}`, { colour: INK, font: '700 11px' });
     }
   }
 
