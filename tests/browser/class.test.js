@@ -35,6 +35,18 @@ async function pickOnMap(...keys) {
   await page.keyboard.press('Enter');
 }
 
+/** Stands one car close behind another, in a paused world. */
+async function lineUp(...rigs) {
+  await untilWorld('paused', ({ paused }) => paused);
+  const { x, y, heading } = await school.untilStation(rigs[0], 'had a car', (car) => car.x !== null);
+  for (const [index, rig] of rigs.entries()) {
+    const place = { x: x - 6 * index * Math.cos(heading), y: y - 6 * index * Math.sin(heading) };
+    const { id } = await school.untilStation(rig, 'was there', () => true);
+    await school.ask('commands', { do: 'move', station: id, ...place, heading });
+    await school.untilStation(rig, 'stood in line', (car) => Math.hypot(car.x - place.x, car.y - place.y) < 1 && car.speed < 0.5);
+  }
+}
+
 async function importMap(answers) {
   await teacher.press('Import a map');
   await teacher.answer({ 'Map file': { file: mapPath }, 'Name of the city': CITY, ...answers });
@@ -108,6 +120,8 @@ describe('a class of four', () => {
     await pickOnMap();
     await teacher.press('Add a route point');
     await page.locator('.map-surface').click({ position: { x: 620, y: 200 } });
+    await teacher.press('Add a route point');
+    await page.locator('.map-surface').click({ position: { x: 170, y: 200 } });
     await teacher.press('Add a hazard');
     await page.locator('.map-surface').click({ position: { x: 560, y: 250 } });
     await teacher.answer({ 'A tyre bursts': true });
@@ -116,7 +130,7 @@ describe('a class of four', () => {
     await page.getByRole('article', { name: 'Round the block' }).waitFor();
     await teacher.inspect('lessons');
     const { seats, events } = await school.ask('lesson?name=round-the-block');
-    assert.deepEqual([seats.length, seats[0].route.length, events[0].do[0].kind], [1, 1, 'tyre_burst']);
+    assert.deepEqual([seats.length, seats[0].route.length, events[0].do[0].kind], [1, 2, 'tyre_burst']);
   });
 
   step('lists pupils whose names look like markup or formulas', async () => {
@@ -213,8 +227,11 @@ describe('a class of four', () => {
   });
 
   step('hitches a tow, links dual controls, and moves and resets a car', async () => {
+    await teacher.press('Pause');
+    await lineUp('Rig 1', 'Rig 2');
     await teacher.more('Rig 2', 'Hitch a tow…');
     await teacher.answer({ 'Towed by': { choose: PUPILS[0] } });
+    await teacher.press('Resume');
     await school.untilRecorded('the tow', ({ kind, details }) => kind === 'coupled' && details.front);
     await teacher.more('Rig 3', 'Dual controls…');
     await teacher.answer({ 'The instructor sits at': { choose: PUPILS[3] }, 'Link the two wheels': true });
@@ -223,7 +240,7 @@ describe('a class of four', () => {
     await school.untilStation('Rig 3', 'was free', ({ coupling }) => !coupling);
     await teacher.more('Rig 3', 'Move it…');
     await page.locator('.map-surface').click({ position: { x: 30, y: 90 } });
-    const { details: goal } = await school.untilRecorded('the move', ({ details }) => details.do === 'move');
+    const { details: goal } = await school.untilRecorded('the move', ({ details }) => details.do === 'move' && details.heading === undefined);
     await school.untilStation('Rig 3', 'was there', ({ x, y }) => Math.hypot(x - goal.x, y - goal.y) < 60);
     await teacher.more('Rig 3', 'Put it back on the road');
     await school.untilRecorded('the reset', ({ details }) => details.do === 'reset');
