@@ -16,10 +16,10 @@ const RUN_UP_S = 10;
 const NOT_BEGUN_S = 0.5;
 
 /** @param {World} world */
-function phaseOf({ ended, paused, world_t }) {
+function phaseOf({ ended, paused, world_t, attempt: rewinds }) {
   if (ended) return 'Ended';
   if (!paused) return 'Driving';
-  return world_t < NOT_BEGUN_S ? 'Ready' : 'Paused';
+  return rewinds === 0 && world_t < NOT_BEGUN_S ? 'Ready' : 'Paused';
 }
 
 /** @param {Station} station */

@@ -164,13 +164,14 @@ export async function replayPage(query, signal) {
   replay.seek(Number(query.get('t') ?? Math.min(...replay.drivers.map(({ first_t }) => first_t))));
   replay.setPlaying(false);
   const parts = stages.map((each) => ({ value: each.stage, label: `${clock(each.first_t - recording.first_t)} ${lessonTitle(each.lesson, lessons)}` }));
-  const driveOn = () => {
+  const driveOn = async () => {
+    const { world_t } = await get('replay', { recording: name, stage: stage.stage, t: replay.t });
     const world = liveWorldOf(name, recording, stage);
     if (!world) throw new Error('That lesson is no longer running.');
-    const isUndone = replay.events.some(({ kind, t, details }) => kind === 'rewind' && t > replay.t && details.world_t < (replay.moment?.world_t ?? 0));
+    const isUndone = replay.events.some(({ kind, t, details }) => kind === 'rewind' && t > replay.t && details.world_t < world_t);
     if (isUndone) throw new Error('That moment has since been rewound away. Choose one from the latest attempt.');
     go('class');
-    askRewind(world, replay.moment?.world_t);
+    askRewind(world, world_t);
   };
   return fill(h('div', { class: 'workbench' }),
     heading(`Replay: ${lessonTitle(stage.lesson, lessons)}`, `${dateAndTime(recording.began)} · ${cityTitle(stage.city)}`,
