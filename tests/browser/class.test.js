@@ -339,7 +339,7 @@ describe('a class of four', () => {
   step('steps through a study, and aborts a trial', async () => {
     await teacher.visit('Studies');
     await teacher.press('Make a study');
-    await teacher.answer({ Title: 'Two goes', Lesson: { choose: 'Round the block' }, Participants: 'P01\nP02', 'Condition 1': 'first', 'Condition 2': 'second' });
+    await teacher.answer({ Title: 'Two goes', Lesson: { choose: 'Round the block' }, Participants: 'P01, P02, P03\nP04, P05, P06', 'Condition 1': 'first', 'Condition 2': 'second' });
     await teacher.press('Open');
     await page.getByText('0 of 4 trials completed').waitFor();
     await teacher.press('Start the next trial');
