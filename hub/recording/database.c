@@ -92,9 +92,15 @@ static bool create(database *self, error *err)
     return database_is_well(self, err);
 }
 
+static void finalise(void *statement)
+{
+    sqlite3_finalize(statement);
+}
+
 bool database_open(database *self, const char *path, database_access access, error *err)
 {
-    *self = (database){.path = g_strdup(path)};
+    *self = (database){.path = g_strdup(path),
+                       .prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalise)};
     if (access == DATABASE_CREATE)
         return create(self, err);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -115,6 +121,7 @@ bool database_open(database *self, const char *path, database_access access, err
 
 void database_close(database *self)
 {
+    g_clear_pointer(&self->prepared, g_hash_table_unref);
     sqlite3_close(self->connection);
     g_free(self->path);
     self->connection = NULL;
@@ -139,8 +146,10 @@ sqlite3_stmt *database_query(database *self, const char *sql, const sql_value *v
 {
     if (self->has_failed)
         return NULL;
-    sqlite3_stmt *statement = NULL;
-    int status = sqlite3_prepare_v2(self->connection, sql, -1, &statement, NULL);
+    sqlite3_stmt *statement = g_hash_table_lookup(self->prepared, sql);
+    int status = SQLITE_OK;
+    if (statement == NULL && (status = sqlite3_prepare_v2(self->connection, sql, -1, &statement, NULL)) == SQLITE_OK)
+        g_hash_table_insert(self->prepared, g_strdup(sql), statement);
     for (int index = 0; status == SQLITE_OK && values != NULL && values[index].type != 0; index++)
         status = bind(statement, index + 1, &values[index]);
     if (status != SQLITE_OK)
@@ -155,7 +164,7 @@ bool database_next(database *self, sqlite3_stmt *rows)
         return true;
     if (status != SQLITE_DONE)
         note_failure(self);
-    sqlite3_finalize(rows);
+    sqlite3_reset(rows);
     return false;
 }
 

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/error.h"
 
+#include <glib.h>
 #include <sqlite3.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ enum {
 typedef struct database {
     sqlite3 *connection;
     char *path;
+    GHashTable *prepared; /* by their text: preparing costs more than most statements do to run */
     bool has_failed;
     error failure;
 } database;
@@ -67,8 +69,8 @@ void database_close(database *self);
 bool database_is_well(const database *self, error *err);
 bool database_note_damage(database *self, const char *what);
 
-/* `values` may be NULL, and must outlive the rows. Read those with database_next until it is false, or else end them
- * with sqlite3_finalize. */
+/* `values` may be NULL, and must outlive the rows. Read those with database_next until it is false, and
+ * before the same query is made again. */
 sqlite3_stmt *database_query(database *self, const char *sql, const sql_value *values);
 bool database_next(database *self, sqlite3_stmt *rows);
 
