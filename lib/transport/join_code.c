@@ -20,7 +20,9 @@ static bool is_separator(gunichar letter)
 /* -1 for a letter that no code has. */
 static int value_of(gunichar letter)
 {
-    char upper = letter <= 'z' ? g_ascii_toupper((char)letter) : '?';
+    if (letter > 'z')
+        return -1;
+    char upper = g_ascii_toupper((char)letter);
     if (upper == 'O')
         return 0;
     if (upper == 'I' || upper == 'L')

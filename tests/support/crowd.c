@@ -98,6 +98,7 @@ static void join_at_desk(void *context, const join_request *join)
     crowd_station *self = context;
     websocket *desk = self->owner->desk;
     assert_non_null(desk);
+    expect(self->owner, self->up == NULL, "a station has lost the hub while joining");
     if (self->owner->is_lost)
         return;
     desk_request request = {.topic = DESK_JOIN, .join = *join};

@@ -186,11 +186,13 @@ static void tick_off_samples(const char *path, GHashTable *found)
     const recording_contents *contents = recording_contents_of(kept);
     for (const recorded_driver *who = contents->drivers; who < contents->drivers + contents->driver_count; who++) {
         sample_run run = {0};
-        for (double after_t = -INFINITY; recording_samples_after(kept, who, after_t, &run, &err) && run.count > 0;
-             after_t = run.items[run.count - 1].motion.t)
+        double after_t = -INFINITY;
+        while (recording_samples_after(kept, who, after_t, &run, &err) && run.count > 0) {
             for (const drive_sample *sample = run.items; sample < run.items + run.count; sample++)
                 g_hash_table_add(found, GSIZE_TO_POINTER(lround(sample->motion.position.x * MOST_PUPILS +
                                                                 sample->motion.position.y)));
+            after_t = run.items[run.count - 1].motion.t;
+        }
     }
     recording_close(kept);
 }

@@ -186,9 +186,9 @@ bool websocket_send(websocket *self, const void *bytes, size_t size)
         memcpy(header + 2, &(uint16_t){htons((uint16_t)size)}, sizeof(uint16_t));
         header_size += sizeof(uint16_t);
     }
-    g_autofree uint8_t *frame = g_malloc(header_size + size);
-    memcpy(mempcpy(frame, header, header_size), bytes, size);
-    return websocket_write(self, frame, header_size + size);
+    g_autoptr(GByteArray) frame = g_byte_array_append(g_byte_array_new(), header, (guint)header_size);
+    g_byte_array_append(frame, bytes, (guint)size);
+    return websocket_write(self, frame->data, frame->len);
 }
 
 bool websocket_fill(websocket *self)

@@ -49,7 +49,8 @@ TEST(four_stations_drive_on_through_a_crash_of_their_hub_whose_clock_goes_on)
     double crash_t = 0;
     for (double end_s = clock_now_s() + PATIENCE_S; count_recorded(&first, &first_t, &crash_t) < STATIONS;
          clock_sleep(GLANCE_S))
-        assert_that(clock_now_s() < end_s, "the stations were not recorded");
+        assert_that(clock_now_s() < end_s, "the stations were not recorded: %s",
+                    process_stop(&stations[0], SIGTERM).err);
     const char *said = process_stop(&first.process, SIGKILL).err;
     assert_that(strstr(said, "Sanitizer") == NULL, "%s", said);
     assert_int_equal(count_recorded(&first, &first_t, &crash_t), STATIONS);
