@@ -139,7 +139,7 @@ static void judge_lane(position_memory *self, const observation *now)
     } else if (car->margin_m >= 0) {
         if (self->outside.lasted_s > 0 && car->lane == self->home)
             mark_drift(self, now);
-        else if (self->outside.lasted_s > 0 && self->home->left != self->home->right)
+        else if (self->outside.lasted_s > 0)
             mark_lane_change(self, now);
         self->home = car->lane;
         self->outside = (spell){0};
