@@ -31,7 +31,8 @@ int command_lessons(int argc, char **argv)
     for (size_t index = 0; index < all.count; index++) {
         const catalogue_entry *entry = &all.items[index];
         json_array_append_new(list, json_pack("{ss ss ss sI sb}", "name", entry->name, "title", entry->title, "summary",
-                                              entry->summary, "drivers", (json_int_t)entry->least_drivers, "bundled", entry->is_bundled));
+                                              entry->summary, "drivers", (json_int_t)entry->least_drivers, "bundled",
+                                              entry->is_bundled));
         if (!wants_json)
             printf("%-20s %s\n", entry->name, entry->title);
     }

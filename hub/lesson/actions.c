@@ -73,7 +73,8 @@ static void drive(lesson *self, const json_t *action, const learner *cause)
     driven->swing_period_s = json_number_or(action, "period_s", SWING_PERIOD_S);
     driven->swing_from_t = self->world_t;
     if (json_object_get(action, "left_m") != NULL)
-        actor_sidestep(driven, json_number_or(action, "left_m", 0), fmax(LEAST_SIDESTEP_M, SIDESTEP_S * driven->speed_m_s));
+        actor_sidestep(driven, json_number_or(action, "left_m", 0),
+                       fmax(LEAST_SIDESTEP_M, SIDESTEP_S * driven->speed_m_s));
 }
 
 static void show(lesson *self, const json_t *action, const learner *cause)
@@ -100,10 +101,8 @@ static json_t *with_stations(const lesson *self, json_t *value, const learner *c
     }
     json_t *copy = json_copy(value), *child;
     size_t index;
-    json_object_foreach (value, key, child)
-        json_object_set_new(copy, key, with_stations(self, child, cause));
-    json_array_foreach (value, index, child)
-        json_array_set_new(copy, index, with_stations(self, child, cause));
+    json_object_foreach(value, key, child) json_object_set_new(copy, key, with_stations(self, child, cause));
+    json_array_foreach(value, index, child) json_array_set_new(copy, index, with_stations(self, child, cause));
     return copy;
 }
 

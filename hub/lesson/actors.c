@@ -20,13 +20,14 @@ size_t actor_add(lesson *self, body_model model, city_place place)
     if (index == self->now.actors.count)
         ARRAY_PUSH(&self->now.actors, (actor){0});
     place.at.z += body_shape_of(model)->centre_height_m;
-    *actor_at(self, index) = (actor){.is_used = true,
-                                     .model = model,
-                                     .colour = paint_for(body_is_on_foot(model) ? BODY_PEDESTRIAN : model, &self->now.random),
-                                     .state = {.position = place.at, .heading_rad = place.heading_rad},
-                                     .home = xy_of(place.at),
-                                     .rate_m_s2 = USUAL_RATE_M_S2,
-                                     .goal = place.at};
+    *actor_at(self, index) =
+        (actor){.is_used = true,
+                .model = model,
+                .colour = paint_for(body_is_on_foot(model) ? BODY_PEDESTRIAN : model, &self->now.random),
+                .state = {.position = place.at, .heading_rad = place.heading_rad},
+                .home = xy_of(place.at),
+                .rate_m_s2 = USUAL_RATE_M_S2,
+                .goal = place.at};
     return index;
 }
 
@@ -79,7 +80,7 @@ void actors_add_scripted(lesson *self)
 {
     size_t index;
     json_t *entry;
-    json_array_foreach (json_object_get(self->script->file.root, "actors"), index, entry)
+    json_array_foreach(json_object_get(self->script->file.root, "actors"), index, entry)
         add_scripted(self, entry, plan_actor(self->plan, index));
 }
 
@@ -143,7 +144,8 @@ static void swing(actor *door)
     motion_state *state = &door->state;
     double arm_m = nose_of_m(door->model);
     xy hinge = xy_add_scaled(xy_of(state->position), xy_from_heading(state->heading_rad), arm_m);
-    double turn_rad = approach(0, angle_wrap(door->goal_rad - state->heading_rad), door->wanted_m_s / arm_m * WORLD_STEP_S);
+    double turn_rad =
+        approach(0, angle_wrap(door->goal_rad - state->heading_rad), door->wanted_m_s / arm_m * WORLD_STEP_S);
     state->heading_rad = angle_wrap(state->heading_rad + turn_rad);
     state->yaw_rate_rad_s = turn_rad / WORLD_STEP_S;
     xy forward = xy_from_heading(state->heading_rad);
@@ -199,7 +201,8 @@ void actors_show(lesson *self, const source_step *step)
         one->id = !is_wanted ? 0 : one->id != 0 ? one->id : world_add_entity(host, one->model, one->colour);
         motion_state shown = one->state;
         shown.t = step->t;
-        if (one->gait == GAIT_DRIVING && (one->wanted_m_s > 0 || one->speed_m_s > 0) && conditions_call_for_lamps(&step->conditions))
+        if (one->gait == GAIT_DRIVING && (one->wanted_m_s > 0 || one->speed_m_s > 0) &&
+            conditions_call_for_lamps(&step->conditions))
             shown.lamps |= LAMP_HEAD;
         if (one->id != 0)
             world_move_entity(host, one->id, &shown);

@@ -1,4 +1,5 @@
-/* An actor on wheels. It keeps to the speed that it is told, but slows for bends, red lights and whatever is in its way. */
+/* An actor on wheels. It keeps to the speed that it is told, but slows for bends, red lights and whatever is in its
+ * way. */
 
 #include "city/signals.h"
 #include "lesson/state.h"
@@ -65,7 +66,8 @@ static double speed_for_road(const lesson *self, const actor *driven, double sig
     double nose_m = driven->along_m + nose_of_m(driven->model), most_m_s = INFINITY;
     for (int step = 0; step * BEND_CHORD_M / 2 < sight_m; step++) {
         double ahead_m = step * BEND_CHORD_M / 2, at_m = driven->along_m + ahead_m;
-        xy turn = xy_to_local(journey_pose_at(way, at_m + BEND_CHORD_M).forward, journey_pose_at(way, at_m - BEND_CHORD_M).forward);
+        xy turn = xy_to_local(journey_pose_at(way, at_m + BEND_CHORD_M).forward,
+                              journey_pose_at(way, at_m - BEND_CHORD_M).forward);
         double bend_m_s = sqrt(CORNERING_M_S2 * 2 * BEND_CHORD_M / fmax(fabs(xy_heading(turn)), 1e-6));
         double limit_m_s = driven->keeps_limits ? journey_lane_of(way, journey_leg_at(way, at_m))->limit_m_s : INFINITY;
         most_m_s = fmin(most_m_s, arriving_m_s(ahead_m, fmin(bend_m_s, limit_m_s)));
@@ -84,7 +86,8 @@ static double speed_for_road(const lesson *self, const actor *driven, double sig
 
 static double speed_behind(const actor *driven, const neighbour *other, double sight_m)
 {
-    outline body = outline_of_body(other->model, xy_of(other->state.position), xy_from_heading(other->state.heading_rad));
+    outline body =
+        outline_of_body(other->model, xy_of(other->state.position), xy_from_heading(other->state.heading_rad));
     double half_width_m = body_shape_of(driven->model)->width_m / 2 + SIDE_ROOM_M;
     double gap_m = 0;
     while (gap_m < sight_m) {
@@ -134,7 +137,8 @@ static double choose_speed(lesson *self, const actor *driven)
 {
     double wanted_m_s = driven->wanted_m_s, speed_m_s = driven->speed_m_s;
     if (driven->swing_m_s > 0)
-        wanted_m_s += driven->swing_m_s * sin(2 * M_PI * (self->world_t - driven->swing_from_t) / driven->swing_period_s);
+        wanted_m_s +=
+            driven->swing_m_s * sin(2 * M_PI * (self->world_t - driven->swing_from_t) / driven->swing_period_s);
     double free_m_s = approach(speed_m_s, fmax(wanted_m_s, 0), driven->rate_m_s2 * WORLD_STEP_S);
     double sight_m = LEAST_SIGHT_M + speed_m_s + square(speed_m_s) / (2 * EASY_BRAKING_M_S2);
     double safe_m_s = arriving_m_s(driven->stop_m - driven->along_m, 0);
@@ -161,7 +165,8 @@ void actor_drive(lesson *self, actor *driven)
     state->acceleration = xy_to_world((xy){acceleration_m_s2, driven->speed_m_s * state->yaw_rate_rad_s},
                                       xy_from_heading(state->heading_rad));
     bool is_braking = acceleration_m_s2 < -BRAKE_LAMPS_M_S2 || (driven->speed_m_s == 0 && driven->wanted_m_s > 0);
-    state->lamps |= (uint8_t)(indicators_of(driven) | (is_braking && !driven->hides_easing && driven->model != BODY_CYCLIST ? LAMP_BRAKE : 0));
+    state->lamps |= (uint8_t)(indicators_of(driven) |
+                              (is_braking && !driven->hides_easing && driven->model != BODY_CYCLIST ? LAMP_BRAKE : 0));
 }
 
 static bool is_taken(lesson *self, const actor *comer, xyz place)
@@ -188,7 +193,8 @@ void actor_retire(lesson *self, size_t index, double distance_m)
     }
     int side = kerb_side_of(self->town);
     double to_m = fmin(leaver->along_m + PARKING_SEARCH_M, leaver->way->length_m);
-    double stand_m = leaver->along_m + fmax(distance_m, PULLING_IN_M + square(leaver->speed_m_s) / (2 * EASY_BRAKING_M_S2));
+    double stand_m =
+        leaver->along_m + fmax(distance_m, PULLING_IN_M + square(leaver->speed_m_s) / (2 * EASY_BRAKING_M_S2));
     while (!isnan(stand_m = site_find_stand(leaver->way, stand_m, to_m, side, PULLING_IN_M))) {
         double left_m = site_stand_left_m(leaver->way, stand_m, side, leaver->model);
         if (!is_taken(self, leaver, roadside_place(leaver->way, stand_m - PULLING_IN_M / 3, left_m).at)) {

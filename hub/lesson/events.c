@@ -39,8 +39,9 @@ static double time_to_arrival_s(const learner *who, xy place, double horizon_s)
                    ? (xy_length(apart) - nose_m) / speed_m_s
                    : INFINITY;
     line_foot foot = journey_nearest(who->way, place, who->along_m, who->along_m + reach_m);
-    return foot.distance_m < ON_ROUTE_M && foot.along_m > who->along_m ? (foot.along_m - who->along_m - nose_m) / speed_m_s
-                                                                       : INFINITY;
+    return foot.distance_m < ON_ROUTE_M && foot.along_m > who->along_m
+               ? (foot.along_m - who->along_m - nose_m) / speed_m_s
+               : INFINITY;
 }
 
 static bool is_at_place(const lesson *self, const json_t *when, const learner *who)
@@ -100,8 +101,7 @@ static void fire(lesson *self, size_t index, learner *who, const learner *cause)
         lesson_announce(self, cause, "event", json_pack("{ss}", "name", json_text_or(event, "name", "")));
     size_t number;
     json_t *action;
-    json_array_foreach (json_object_get(event, "do"), number, action)
-        action_do(self, action, who, cause);
+    json_array_foreach(json_object_get(event, "do"), number, action) action_do(self, action, who, cause);
 }
 
 static void consider(lesson *self, size_t index)

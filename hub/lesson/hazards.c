@@ -6,18 +6,18 @@
 #include "sync/surface.h"
 
 #define FORESEEN_M 2000.0
-#define RUN_OUT_M 300.0      /* of road beyond a place, for an actor to drive off on */
-#define UNSEEN_M 220.0       /* a car that fades in this far off is a few pixels */
+#define RUN_OUT_M 300.0 /* of road beyond a place, for an actor to drive off on */
+#define UNSEEN_M 220.0  /* a car that fades in this far off is a few pixels */
 #define ROUND_CORNER_M 70.0
 #define CORNER_COSINE 0.5
-#define WARNING_S 9.0        /* an actor's longest run-up */
+#define WARNING_S 9.0 /* an actor's longest run-up */
 #define AT_START_S 1.0
 #define END_CLEAR_M 70.0
 #define GIVEN_PLACE_WITHIN_M 40.0
 #define GIVEN_PLACE_SET_M 450.0
 #define SEARCH_EVERY_S 1.0
-#define SLOWEST_M_S 2.0      /* a driver who creeps is taken to go this fast */
-#define SAMPLING_S 0.018     /* half a step, and half a frame */
+#define SLOWEST_M_S 2.0  /* a driver who creeps is taken to go this fast */
+#define SAMPLING_S 0.018 /* half a step, and half a frame */
 #define RETIRING_M 50.0
 #define LONGEST_SHOWING_S 10.0
 
@@ -121,7 +121,9 @@ static void seek(lesson *self, hazard *sought, learner *who)
         line_foot foot = journey_nearest(way, xy_of(sought->place), along_m, along_m + GIVEN_PLACE_SET_M);
         bool is_coming = foot.distance_m < GIVEN_PLACE_WITHIN_M && foot.along_m > along_m + ROUND_CORNER_M / 2;
         from_m = is_coming ? foot.along_m - (sought->kind == HAZARD_AMBULANCE || sought->kind == HAZARD_RED_LIGHT_RUNNER
-                                                 ? GIVEN_PLACE_WITHIN_M : 0) : INFINITY;
+                                                 ? GIVEN_PLACE_WITHIN_M
+                                                 : 0)
+                           : INFINITY;
     }
     who->duties.cue = (hazard_cue){.kind = CUE_NONE};
     sought->is_launched = false;
@@ -137,7 +139,8 @@ static void seek(lesson *self, hazard *sought, learner *who)
 static json_t *describe(const hazard *self)
 {
     return json_pack("{sssssfss*}", "hazard", HAZARD_NAMES[self->kind], "side",
-                     self->side == 0 ? "ahead" : HAZARD_SIDES[self->side < 0], "set_arrival_s", self->arrival_s, "name", self->name);
+                     self->side == 0 ? "ahead" : HAZARD_SIDES[self->side < 0], "set_arrival_s", self->arrival_s, "name",
+                     self->name);
 }
 
 static void cue(lesson *self, hazard *cued, const learner *who)
@@ -244,16 +247,18 @@ void hazards_abandon(lesson *self, learner *who)
 void hazard_take_showing(lesson *self, learner *who, const json_t *report)
 {
     hazard *shown = staged_for(self, who);
-    if (shown == NULL || who->duties.cue.kind == CUE_NONE || json_number_or(report, "number", 0) != who->duties.cue.number)
+    if (shown == NULL || who->duties.cue.kind == CUE_NONE ||
+        json_number_or(report, "number", 0) != who->duties.cue.number)
         return;
     if (shown->phase == PHASE_SET)
         cue(self, shown, who);
     json_t *details = describe(shown), *arrival = json_object_get(report, "arrival_s");
     json_object_set(details, "arrival_s", json_is_number(arrival) ? arrival : json_null());
     double now_t = school_time(self->stage->school);
-    school_announce(self->stage->school, (happening){.kind = "hazard_shown",
-                                                     .seat = learner_seat_of(self, who),
-                                                     .details = details,
-                                                     .t = clamp(json_number_or(report, "t", now_t), now_t - LONGEST_SHOWING_S, now_t)});
+    school_announce(self->stage->school,
+                    (happening){.kind = "hazard_shown",
+                                .seat = learner_seat_of(self, who),
+                                .details = details,
+                                .t = clamp(json_number_or(report, "t", now_t), now_t - LONGEST_SHOWING_S, now_t)});
     who->duties.cue = (hazard_cue){.kind = CUE_NONE};
 }

@@ -60,7 +60,7 @@ static void send_route(lesson *self, const learner *who, bool is_detour)
 {
     static const char *const guidances[] = {"spoken", "shown", "off", NULL};
     seat *driver = learner_seat_of(self, who);
-    g_autofree briefed_route *route = g_new0(briefed_route, 1);
+    briefed_route *route = &(briefed_route){0};
     if (who->way != NULL) {
         city_route lanes = {0};
         journey_list_lanes(who->way, who->along_m, learner_end_m(who), &lanes);

@@ -39,12 +39,13 @@ bool lessons_check_commands(const school *host, const scenario *script, error *e
 {
     size_t index, inner;
     json_t *event, *action;
-    json_array_foreach (json_object_get(script->file.root, "events"), index, event)
-        json_array_foreach (json_object_get(event, "do"), inner, action) {
-            const json_t *request = json_object_get(action, "command");
-            if (request != NULL && !school_knows_command(host, request, err))
-                return json_file_refuse(&script->file, request, NULL, err, "%s", err->message);
-        }
+    json_array_foreach(json_object_get(script->file.root, "events"), index, event)
+        json_array_foreach(json_object_get(event, "do"), inner, action)
+    {
+        const json_t *request = json_object_get(action, "command");
+        if (request != NULL && !school_knows_command(host, request, err))
+            return json_file_refuse(&script->file, request, NULL, err, "%s", err->message);
+    }
     return true;
 }
 
@@ -54,7 +55,8 @@ static bool open_stage(void *context, stage *opened, error *err)
     const char *text = json_text_or(opened->plan.script, "text", NULL);
     if (text == NULL)
         return lesson_open(opened, NULL, err);
-    scenario *script = scenario_parse(json_text_or(opened->plan.script, "label", ""), text, strlen(text), opened->plan.parameters, err);
+    scenario *script = scenario_parse(json_text_or(opened->plan.script, "label", ""), text, strlen(text),
+                                      opened->plan.parameters, err);
     return script != NULL && lesson_open(opened, script, err) && lessons_check_commands(opened->school, script, err);
 }
 
@@ -69,13 +71,15 @@ static void take_response(seat *who, const char *kind, const json_t *report)
     static const char *const sides[] = {"left", "right", NULL};
     double response_ms = json_number_or(report, "response_ms", NAN), now_t = school_time(who->school);
     int side = json_choice_or(report, "side", sides, -1);
-    json_t *details = json_pack("{so sb ss*}", "response_ms",
-                                response_ms >= 0 && response_ms <= LONGEST_RESPONSE_MS ? json_real(response_ms) : json_null(),
-                                "too_early", json_flag_or(report, "too_early", false), "side", side >= 0 ? sides[side] : NULL);
-    school_announce(who->school, (happening){.kind = kind,
-                                             .seat = who,
-                                             .details = details,
-                                             .t = clamp(json_number_or(report, "t", now_t), now_t - OLDEST_STIMULUS_S, now_t)});
+    json_t *details =
+        json_pack("{so sb ss*}", "response_ms",
+                  response_ms >= 0 && response_ms <= LONGEST_RESPONSE_MS ? json_real(response_ms) : json_null(),
+                  "too_early", json_flag_or(report, "too_early", false), "side", side >= 0 ? sides[side] : NULL);
+    school_announce(who->school,
+                    (happening){.kind = kind,
+                                .seat = who,
+                                .details = details,
+                                .t = clamp(json_number_or(report, "t", now_t), now_t - OLDEST_STIMULUS_S, now_t)});
 }
 
 /* A report counts only while its station has been asked for it. */
@@ -132,7 +136,8 @@ static void run_commands(school *host, uint32_t id, json_t *requests)
 {
     size_t index;
     json_t *request;
-    json_array_foreach (requests, index, request) {
+    json_array_foreach(requests, index, request)
+    {
         error problem;
         if (school_command_takes(host, request, "world") && json_object_get(request, "station") == NULL &&
             json_object_get(request, "stations") == NULL)
@@ -169,9 +174,9 @@ static void describe_stage(void *context, const stage *described, json_t *state)
     const lesson *self = lesson_of(described);
     json_t *triggers = json_array(), *event;
     size_t index;
-    json_array_foreach (self->events, index, event)
-        if (json_flag_or(json_object_get(event, "when"), "instructor", false))
-            json_array_append_new(triggers, json_string(json_text_or(event, "name", "")));
+    json_array_foreach(self->events, index,
+                       event) if (json_flag_or(json_object_get(event, "when"), "instructor", false))
+        json_array_append_new(triggers, json_string(json_text_or(event, "name", "")));
     json_object_set_new(state, "triggers", triggers);
     json_object_set_new(state, "title", self->script != NULL ? json_string(self->script->title) : json_null());
 }
@@ -196,10 +201,13 @@ static void describe_seat(void *context, const seat *who, json_t *state)
     if (pupil == NULL)
         return;
     json_t *hazards = json_array();
-    for (const hazard *each = self->now.hazards.items; each != NULL && each < self->now.hazards.items + self->now.hazards.count; each++)
+    for (const hazard *each = self->now.hazards.items;
+         each != NULL && each < self->now.hazards.items + self->now.hazards.count; each++)
         if (each->position == pupil->position)
             json_array_append_new(hazards, json_pack("{ss ss}", "kind", HAZARD_NAMES[each->kind], "state",
-                                                     each->phase == PHASE_SEEKING ? "waiting" : each->phase == PHASE_SET ? "set" : "running"));
+                                                     each->phase == PHASE_SEEKING ? "waiting"
+                                                     : each->phase == PHASE_SET   ? "set"
+                                                                                  : "running"));
     json_object_set_new(state, "hazards", hazards);
     json_object_set_new(state, "route", describe_route(pupil));
     json_object_set_new(state, "finished", json_boolean(pupil->has_finished));
@@ -247,11 +255,13 @@ static void trigger(void *context, command_call *call)
     const learner *only = command_has(call, "station") ? command_learner(call, &self) : NULL;
     if (!command_has(call, "station"))
         self = lesson_of(command_stage(call));
-    if (call->has_failed)
+    if (call->has_failed || self == NULL)
         return;
     long event = self->script != NULL ? scenario_find_named(self->script, "events", name) : -1;
-    if (event < 0 || !json_flag_or(json_object_get(json_array_get(self->events, (size_t)event), "when"), "instructor", false)) {
-        command_fail(call, "no event \"%s\" waits for the instructor; the world's \"triggers\" lists those that do", name);
+    if (event < 0 ||
+        !json_flag_or(json_object_get(json_array_get(self->events, (size_t)event), "when"), "instructor", false)) {
+        command_fail(call, "no event \"%s\" waits for the instructor; the world's \"triggers\" lists those that do",
+                     name);
         return;
     }
     for (unsigned position = 0; position < self->now.learners.count; position++) {

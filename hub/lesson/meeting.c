@@ -18,7 +18,8 @@
 #define LEAD_CAR_PULLS_IN_M 16.0
 #define USUAL_TOLERANCE_S 1.5
 
-static bool find_shared_stretch(const journey *first, const journey_leg *own, const journey_leg *other, meeting_party parties[2])
+static bool find_shared_stretch(const journey *first, const journey_leg *own, const journey_leg *other,
+                                meeting_party parties[2])
 {
     const city_lane *lane = journey_lane_of(first, own);
     for (uint32_t index = 0; index < lane->conflicts.count; index++) {
@@ -36,8 +37,10 @@ static bool find_shared_stretch(const journey *first, const journey_leg *own, co
 
 static bool find_conflict(const learner *first, const learner *second, meeting_party parties[2])
 {
-    for (const journey_leg *own = journey_leg_at(first->way, first->along_m); own <= &ARRAY_LAST(&first->way->legs); own++)
-        for (const journey_leg *other = journey_leg_at(second->way, second->along_m); other <= &ARRAY_LAST(&second->way->legs); other++)
+    for (const journey_leg *own = journey_leg_at(first->way, first->along_m); own <= &ARRAY_LAST(&first->way->legs);
+         own++)
+        for (const journey_leg *other = journey_leg_at(second->way, second->along_m);
+             other <= &ARRAY_LAST(&second->way->legs); other++)
             if (find_shared_stretch(first->way, own, other, parties))
                 return true;
     return false;
@@ -61,7 +64,8 @@ static void add_lead_car(lesson *self, meeting_party *party, const learner *who)
 {
     int side = kerb_side_of(self->town);
     double start_m = who->along_m + LEAD_CAR_AHEAD_M, last_m = NAN, stand_m = start_m + 2 * LEAD_CAR_PULLS_IN_M;
-    while (!isnan(stand_m = site_find_stand(party->way, stand_m + 1, party->mark_m + MARK_BEFORE_M / 2, side, LEAD_CAR_PULLS_IN_M)))
+    while (!isnan(stand_m = site_find_stand(party->way, stand_m + 1, party->mark_m + MARK_BEFORE_M / 2, side,
+                                            LEAD_CAR_PULLS_IN_M)))
         last_m = stand_m;
     if (isnan(last_m))
         return;
@@ -126,14 +130,18 @@ static double due_in_s(const lesson *self, const meeting_party *party, const lea
     if (!isnan(party->arrived_t))
         return party->arrived_t - self->world_t;
     double nose_m = nose_on_way_m(who), speed_m_s = fmax(learner_speed_m_s(who), 0), due_s = 0;
-    bool is_cruising = !party->is_held_back && speed_m_s > SLOWEST_PACE_M_S && xy_length(who->state.acceleration) < CRUISING_M_S2;
+    bool is_cruising =
+        !party->is_held_back && speed_m_s > SLOWEST_PACE_M_S && xy_length(who->state.acceleration) < CRUISING_M_S2;
     double limit_m_s = journey_lane_of(party->way, journey_leg_at(party->way, nose_m))->limit_m_s;
     double share = is_cruising ? speed_m_s / limit_m_s : USUAL_LIMIT_SHARE;
-    for (const journey_leg *leg = journey_leg_at(party->way, nose_m); leg <= journey_leg_at(party->way, party->mark_m); leg++) {
+    for (const journey_leg *leg = journey_leg_at(party->way, nose_m); leg <= journey_leg_at(party->way, party->mark_m);
+         leg++) {
         const city_lane *lane = journey_lane_of(party->way, leg);
-        due_s += (fmin(leg->start_m + lane->length_m, party->mark_m) - fmax(leg->start_m, nose_m)) / (share * lane->limit_m_s);
+        due_s += (fmin(leg->start_m + lane->length_m, party->mark_m) - fmax(leg->start_m, nose_m)) /
+                 (share * lane->limit_m_s);
     }
-    double gathering_s = square(fmax(share * limit_m_s - speed_m_s, 0)) / (2 * USUAL_ACCELERATION_M_S2 * share * limit_m_s);
+    double gathering_s =
+        square(fmax(share * limit_m_s - speed_m_s, 0)) / (2 * USUAL_ACCELERATION_M_S2 * share * limit_m_s);
     return fmin(due_s + gathering_s, (party->mark_m - nose_m) / fmax(speed_m_s, 1e-3));
 }
 
@@ -143,7 +151,8 @@ static double obey_signal_m_s(lesson *self, const meeting_party *party, const le
     if (lights == NULL || lights->lamps == 0)
         return INFINITY;
     double room_m = party->signal_m - nose_on_way_m(who);
-    if (room_m < 0 || (!is_early && room_m < SIGNAL_SIGHT_M + square(learner_speed_m_s(who)) / (2 * SIGNAL_BRAKING_M_S2)))
+    if (room_m < 0 ||
+        (!is_early && room_m < SIGNAL_SIGHT_M + square(learner_speed_m_s(who)) / (2 * SIGNAL_BRAKING_M_S2)))
         lights->lamps = 0;
     return lights->lamps == 0 ? INFINITY : sqrt(2 * SIGNAL_BRAKING_M_S2 * fmax(0, room_m - SIGNAL_ROOM_M));
 }
@@ -155,7 +164,11 @@ static void pace(lesson *self, const meeting *met, meeting_party *party, learner
     who->duties.is_at_barrier &= is_early;
     if (party->lead_car != NO_ACTOR)
         actor_at(self, party->lead_car)->wanted_m_s =
-            who->duties.is_at_barrier ? 0 : fmin(steady_m_s, USUAL_LIMIT_SHARE * journey_lane_of(party->way, journey_leg_at(party->way, who->along_m))->limit_m_s);
+            who->duties.is_at_barrier
+                ? 0
+                : fmin(steady_m_s,
+                       USUAL_LIMIT_SHARE *
+                           journey_lane_of(party->way, journey_leg_at(party->way, who->along_m))->limit_m_s);
     bool is_advised = met->uses[PACING_ADVICE] && is_early && !who->duties.is_at_barrier;
     double pace_m_s = fmin(is_advised ? steady_m_s : INFINITY, obey_signal_m_s(self, party, who, is_early));
     party->is_held_back = is_early;
@@ -178,8 +191,8 @@ static void report(lesson *self, const meeting *met, learner *both[2])
     double gap_s = parties[1].arrived_t - parties[0].arrived_t;
     for (size_t index = 0; index < 2; index++)
         lesson_announce(self, both[index], "meeting",
-                        json_pack("{ss* sf sf sb sf ss sI sI}", "name", met->name, "set_gap_s", met->gap_s, "gap_s", gap_s,
-                                  "within_tolerance", fabs(gap_s - met->gap_s) <= met->tolerance_s, "pet_s",
+                        json_pack("{ss* sf sf sb sf ss sI sI}", "name", met->name, "set_gap_s", met->gap_s, "gap_s",
+                                  gap_s, "within_tolerance", fabs(gap_s - met->gap_s) <= met->tolerance_s, "pet_s",
                                   fmax(0, parties[later].entered_t - parties[1 - later].left_t), "gave_way",
                                   yielder != NULL ? yielder->name : "", "gave_way_station", (json_int_t)both[later]->id,
                                   "other_station", (json_int_t)both[1 - index]->id));

@@ -55,8 +55,8 @@ double site_find_stand(const journey *way, double from_m, double to_m, int side,
         roadside beside = roadside_at(way, along_m, side);
         if (!beside.is_open || !site_is_plain_approach(way, along_m, sight_m) || is_near_crossing(way, lane, along_m))
             continue;
-        if (beside.pavement_m + VERGE_M >= fabs(site_stand_left_m(way, along_m, side, BODY_VAN)) +
-                                               body_shape_of(BODY_VAN)->width_m / 2)
+        if (beside.pavement_m + VERGE_M >=
+            fabs(site_stand_left_m(way, along_m, side, BODY_VAN)) + body_shape_of(BODY_VAN)->width_m / 2)
             return along_m;
         on_verge_m = isnan(on_verge_m) ? along_m : on_verge_m;
     }
@@ -76,14 +76,16 @@ static bool find_crosser(const journey *way, const journey_leg *leg, int side, c
         int from_side = coming.y < 0 ? 1 : -1;
         bool must_wait = own->signal_group != CITY_NONE ? other->signal_group != CITY_NONE : !conflict->gives_way;
         bool is_fit = must_wait && fabs(coming.x) < SQUARE_COSINE && side != -from_side && other->turn != TURN_BACK &&
-                      !(other->flags & (LANE_TIGHT | LANE_PRIVATE)) && town->lanes[other->from].length_m >= LEAST_CROSSING_ROAD_M;
+                      !(other->flags & (LANE_TIGHT | LANE_PRIVATE)) &&
+                      town->lanes[other->from].length_m >= LEAST_CROSSING_ROAD_M;
         if (is_fit && (found->other == CITY_NONE || other->turn < town->lanes[found->other].turn))
             *found = (crossing_site){leg, conflict->other, from_side};
     }
     return found->other != CITY_NONE;
 }
 
-bool site_find_crossing(const journey *way, double from_m, double to_m, int side, bool needs_signals, crossing_site *found)
+bool site_find_crossing(const journey *way, double from_m, double to_m, int side, bool needs_signals,
+                        crossing_site *found)
 {
     for (const journey_leg *leg = journey_leg_at(way, from_m), *last = journey_leg_at(way, to_m); leg <= last; leg++) {
         const city_lane *lane = journey_lane_of(way, leg);

@@ -110,8 +110,8 @@ typedef struct hazard {
     double site_m;      /* where that bumper is level with the hazard as it appears */
     int side;
     size_t actor, prop;
-    double mark_m;     /* on the actor's own way, for its centre */
-    double run_up_s;   /* from its launch to its appearing */
+    double mark_m;   /* on the actor's own way, for its centre */
+    double run_up_s; /* from its launch to its appearing */
     double cruise_m_s;
     uint32_t own_signal, other_signal;
     bool is_launched;
@@ -129,7 +129,7 @@ typedef enum pacing_means {
 typedef struct meeting_party {
     unsigned position;
     const journey *way;
-    double mark_m, from_m, to_m; /* where arrivals are timed, and the stretch that both paths share */
+    double mark_m, from_m, to_m;         /* where arrivals are timed, and the stretch that both paths share */
     double arrived_t, entered_t, left_t; /* each is NAN until then */
     bool is_held_back;
     size_t signal, lead_car;
@@ -145,14 +145,14 @@ typedef struct meeting {
 
 /* When an event last fired for a learner, or for them all. */
 typedef struct firing {
-    double t; /* NAN before the first */
+    double t;      /* NAN before the first */
     bool is_asked; /* by the instructor */
 } firing;
 
 typedef struct lesson_progress {
     random_source random;
-    bool is_barrier_lifted; /* by the instructor, with too few drivers */
-    uint32_t last_number; /* of cues and questions */
+    bool is_barrier_lifted;  /* by the instructor, with too few drivers */
+    uint32_t last_number;    /* of cues and questions */
     ARRAY(learner) learners; /* by position */
     ARRAY(firing) firings;   /* a row of events for all, and then one for each learner */
     ARRAY(actor) actors;     /* the scenario's own come first */
@@ -219,8 +219,8 @@ void lesson_make_room(lesson *self, xyz place, double radius_m);
 /* ---- learners.c */
 
 void learner_seat(lesson *self, seat *who, bool is_back);
-learner *learner_of(const lesson *self, const seat *who); /* or NULL */
-learner *learner_at(const lesson *self, unsigned position); /* likewise */
+learner *learner_of(const lesson *self, const seat *who);      /* or NULL */
+learner *learner_at(const lesson *self, unsigned position);    /* likewise */
 seat *learner_seat_of(const lesson *self, const learner *who); /* NULL while it is away */
 void learner_step(lesson *self, learner *who, const source_step *step);
 void learner_send_duties(lesson *self, learner *who);
@@ -298,7 +298,7 @@ double hazard_due_in_s(const hazard *self, const learner *who);
 double hazard_lag_s(const hazard *self, const learner *who);
 
 typedef struct plot {
-    double arrival_s; /* by default */
+    double arrival_s;                                                                  /* by default */
     bool (*set)(lesson *host, hazard *self, learner *who, double from_m, double to_m); /* false with no place */
     hazard_phase (*wait)(lesson *host, hazard *self, learner *who);
     hazard_phase (*play)(lesson *host, hazard *self, learner *who);

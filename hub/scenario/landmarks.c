@@ -197,8 +197,9 @@ static bool is_core(const city *town, uint32_t lane)
 bool landmark_is_on(const landmark *self, const city *town, uint32_t lane)
 {
     const city_lane *asked = &town->lanes[lane];
-    bool leads_on = is_core(town, lane) || (lane_is_movement(asked) ? is_core(town, asked->next.first)
-                                                                    : is_core(town, asked->left) || is_core(town, asked->right));
+    bool leads_on =
+        is_core(town, lane) || (lane_is_movement(asked) ? is_core(town, asked->next.first)
+                                                        : is_core(town, asked->left) || is_core(town, asked->right));
     return leads_on && !(asked->flags & (LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY)) && self->is_at(town, asked);
 }
 

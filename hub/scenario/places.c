@@ -41,7 +41,8 @@ bool place_coordinates(const city *town, const json_t *place, city_place *found)
     if (isnan(point.x))
         return false;
     lane_match near = city_nearest_lane(town, &(lane_query){.at = xyz_at(point, 0), .reach_m = FURTHEST_ROAD_M});
-    *found = (city_place){xyz_at(point, near.lane != CITY_NONE ? near.foot.pose.at.z : 0), xy_heading(direction_of(place))};
+    *found =
+        (city_place){xyz_at(point, near.lane != CITY_NONE ? near.foot.pose.at.z : 0), xy_heading(direction_of(place))};
     return true;
 }
 
@@ -71,16 +72,18 @@ static bool *find_street(const trail *self, const json_t *place, const char *key
     const city *town = self->town;
     spelling search = {.written = json_text_or(place, key, "")};
     g_autofree char *wanted = comparable(search.written);
-    g_autofree bool *is_named = g_new0(bool, town->road_count);
+    bool *is_named = g_new0(bool, town->road_count);
     bool is_found = false;
     for (uint32_t road = 0; road < town->road_count; road++) {
         g_autofree char *name = comparable(city_text(town, town->roads[road].name));
-        is_named[road] = *wanted != '\0' && (strcmp(name, wanted) == 0 ||
-                                             g_ascii_strcasecmp(city_text(town, town->roads[road].reference), wanted) == 0);
+        is_named[road] =
+            *wanted != '\0' && (strcmp(name, wanted) == 0 ||
+                                g_ascii_strcasecmp(city_text(town, town->roads[road].reference), wanted) == 0);
         is_found |= is_named[road];
     }
     if (is_found)
-        return g_steal_pointer(&is_named);
+        return is_named;
+    g_free(is_named);
     for (uint32_t road = 0; road < town->road_count; road++)
         spelling_offer(&search, city_text(town, town->roads[road].name));
     const char *meant = spelling_suggestion(&search);
@@ -156,7 +159,8 @@ static bool search(trail *self, wish *wanted)
     const city *town = self->town;
     route_options options = {.may_change_lanes = true, .keeps_first_lane = true};
     city_route onward = {0};
-    bool is_found = city_find_route_to_goal(town, ARRAY_LAST(&self->lanes), (route_goal){is_granted, wanted}, options, &onward);
+    bool is_found =
+        city_find_route_to_goal(town, ARRAY_LAST(&self->lanes), (route_goal){is_granted, wanted}, options, &onward);
     size_t first = 1;
     city_span next = town->lanes[ARRAY_LAST(&self->lanes)].next;
     wish later = *wanted;
@@ -224,11 +228,14 @@ static bool reach(trail *self, const json_t *place, bool is_start, error *err)
     bool is_well = read_wish(self, place, &wanted, err);
     if (is_well && kind != NULL)
         is_well = search_for_landmark(self, wanted) ||
-                  json_file_refuse(file, place, "find", err, "this city has no %s that can be driven to; choose another city", kind);
+                  json_file_refuse(file, place, "find", err,
+                                   "this city has no %s that can be driven to; choose another city", kind);
     else if (is_well)
-        is_well = ((!is_start || wanted.is_street != NULL) && search(self, &wanted)) || (is_start && take_any(self, &wanted)) ||
-                  json_file_refuse(file, place, NULL, err, "%s; check the direction, and that the streets meet",
-                                   is_start ? "this city has no such place" : "no road leads here from the place before");
+        is_well =
+            ((!is_start || wanted.is_street != NULL) && search(self, &wanted)) ||
+            (is_start && take_any(self, &wanted)) ||
+            json_file_refuse(file, place, NULL, err, "%s; check the direction, and that the streets meet",
+                             is_start ? "this city has no such place" : "no road leads here from the place before");
     g_free(wanted.is_street);
     g_free(wanted.is_crossing_street);
     return is_well;

@@ -76,7 +76,8 @@ static bool lay_route(const plan *self, trail *way, const json_t *route, itinera
 {
     size_t index;
     json_t *place;
-    json_array_foreach (route, index, place) {
+    json_array_foreach(route, index, place)
+    {
         if (!check_place(self, place, err) || !trail_go_to(way, place, err))
             return false;
         if (way->lanes.count >= MOST_ROUTE_LANES / 2)
@@ -108,8 +109,9 @@ static bool lay_itinerary(const plan *self, const json_t *entry, unsigned positi
     made->start = city_start_place(self->town, position);
     bool is_on_lane = start != NULL && !is_off_road(self, start, &made->start);
     if (start != NULL && !is_on_lane)
-        made->start.at = xyz_add(made->start.at, xyz_at(xy_scale(xy_left(xy_from_heading(made->start.heading_rad)),
-                                                                 ABREAST_SPACING_M * round), 0));
+        made->start.at =
+            xyz_add(made->start.at,
+                    xyz_at(xy_scale(xy_left(xy_from_heading(made->start.heading_rad)), ABREAST_SPACING_M * round), 0));
     if (!is_on_lane && (route == NULL || !trail_begin_near(&way, made->start)))
         return start == NULL || check_place(self, start, err);
     made->start_m = way.along_m;
@@ -184,7 +186,8 @@ static bool lay_walk(const plan *self, const json_t *entry, itinerary *made, err
 {
     size_t index;
     json_t *place;
-    json_array_foreach (json_object_get(entry, "route"), index, place) {
+    json_array_foreach(json_object_get(entry, "route"), index, place)
+    {
         city_place step = {0};
         if (!find_point(self, place, &step, err))
             return false;
@@ -238,18 +241,15 @@ static bool lay_all(plan *self, error *err)
     const json_t *root = self->script->file.root;
     size_t index, inner;
     json_t *entry, *action;
-    json_array_foreach (json_object_get(root, "seats"), index, entry)
-        if (!lay_seat(self, (unsigned)index, err))
-            return false;
-    json_array_foreach (json_object_get(root, "actors"), index, entry)
-        if (!lay_actor(self, entry, err))
-            return false;
-    json_array_foreach (json_object_get(root, "events"), index, entry) {
+    json_array_foreach(json_object_get(root, "seats"), index,
+                       entry) if (!lay_seat(self, (unsigned)index, err)) return false;
+    json_array_foreach(json_object_get(root, "actors"), index, entry) if (!lay_actor(self, entry, err)) return false;
+    json_array_foreach(json_object_get(root, "events"), index, entry)
+    {
         if (!note_point(self, json_object_get(entry, "when"), err))
             return false;
-        json_array_foreach (json_object_get(entry, "do"), inner, action)
-            if (!note_point(self, action, err))
-                return false;
+        json_array_foreach(json_object_get(entry, "do"), inner,
+                           action) if (!note_point(self, action, err)) return false;
     }
     return true;
 }

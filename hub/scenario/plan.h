@@ -10,9 +10,9 @@ typedef struct itinerary {
     city_place start;
     journey *way; /* NULL with no start or route, and for a start off the road with no route */
     double start_m, end_m;
-    double end_left_m;      /* not 0 for one that ends parked */
-    ARRAY(double) stops_m;  /* the places of its route */
-    ARRAY(xyz) footsteps;   /* the same, for one that walks */
+    double end_left_m;     /* not 0 for one that ends parked */
+    ARRAY(double) stops_m; /* the places of its route */
+    ARRAY(xyz) footsteps;  /* the same, for one that walks */
 } itinerary;
 
 typedef struct plan plan;

@@ -36,7 +36,8 @@ city_place roadside_place(const journey *way, double along_m, double left_m)
 {
     line_pose pose = journey_pose_at(way, along_m);
     roadside beside = roadside_at(way, along_m, left_m > 0 ? 1 : -1);
-    double climbed = beside.pavement_m > beside.kerb_m ? smoothstep((fabs(left_m) - beside.kerb_m) / KERB_CLIMB_M + 0.5) : 0;
+    double climbed =
+        beside.pavement_m > beside.kerb_m ? smoothstep((fabs(left_m) - beside.kerb_m) / KERB_CLIMB_M + 0.5) : 0;
     return (city_place){
         xyz_at(xy_add_scaled(xy_of(pose.at), xy_left(pose.forward), left_m), pose.at.z + KERB_HEIGHT_M * climbed),
         xy_heading(pose.forward)};
@@ -78,8 +79,8 @@ static uint32_t straightest_before(const city *town, uint32_t lane)
 
 void route_extend(const city *town, city_route *route, double distance_m)
 {
-    for (int added = 0; (distance_m > 0 && added < MOST_ADDED_LANES) || lane_is_movement(&town->lanes[ARRAY_LAST(route)]);
-         added++) {
+    for (int added = 0;
+         (distance_m > 0 && added < MOST_ADDED_LANES) || lane_is_movement(&town->lanes[ARRAY_LAST(route)]); added++) {
         uint32_t next = straightest_after(town, ARRAY_LAST(route));
         if (next == CITY_NONE)
             return;
@@ -92,7 +93,8 @@ double route_extend_back(const city *town, city_route *route, double distance_m)
 {
     double added_m = 0;
     for (int added = 0;
-         (added_m < distance_m && added < MOST_ADDED_LANES) || lane_is_movement(&town->lanes[route->items[0]]); added++) {
+         (added_m < distance_m && added < MOST_ADDED_LANES) || lane_is_movement(&town->lanes[route->items[0]]);
+         added++) {
         uint32_t before = straightest_before(town, route->items[0]);
         if (before == CITY_NONE)
             break;

@@ -1,8 +1,8 @@
 /* A route as one line, measured in metres from the start of its first lane. It never changes. */
 #pragma once
 
-#include "city/route.h"
 #include "city/line.h"
+#include "city/route.h"
 
 typedef struct journey_leg {
     uint32_t lane, from_lane; /* they differ where it changes lanes */

@@ -16,7 +16,8 @@ static bool is_hidden_at(const tutor_frame *frame, const shown_thing *target, xy
 {
     outline sight = {xy_mix(eye, point, 0.5), xy_unit(xy_sub(point, eye)), {xy_distance(eye, point) / 2, 0}, 0};
     for (const shown_thing *other = frame->things; other < frame->things + frame->thing_count; other++) {
-        if (other->model > BODY_BUS || body_shape_of(other->model)->height_m < body_shape_of(target->model)->height_m + HIDING_HEIGHT_M)
+        if (other->model > BODY_BUS ||
+            body_shape_of(other->model)->height_m < body_shape_of(target->model)->height_m + HIDING_HEIGHT_M)
             continue;
         outline body = outline_of_thing(other);
         if (outlines_overlap(&sight, &body, &(overlap){0}))
@@ -27,7 +28,8 @@ static bool is_hidden_at(const tutor_frame *frame, const shown_thing *target, xy
 
 static bool is_in_view(const tutor *self, const tutor_frame *frame, const shown_thing *target)
 {
-    xy aside = xy_scale(xy_left(xy_from_heading(frame->own.heading_rad)), self->town->side == DRIVE_ON_LEFT ? -EYE_ASIDE_M : EYE_ASIDE_M);
+    xy aside = xy_scale(xy_left(xy_from_heading(frame->own.heading_rad)),
+                        self->town->side == DRIVE_ON_LEFT ? -EYE_ASIDE_M : EYE_ASIDE_M);
     xy eye = xy_add(xy_of(frame->own.position), aside);
     outline body = outline_of_thing(target);
     double half_m = body_shape_of(target->model)->length_m / 2;
@@ -42,7 +44,8 @@ static bool is_cued(const hazard_cue *cue, const shown_thing *target)
         return (state->lamps & cue->lamps) != 0;
     if (cue->kind == CUE_TURNING)
         return fabs(angle_wrap(state->heading_rad - cue->heading_rad)) >= CUE_TURNED_RAD;
-    xy nose = xy_add_scaled(xy_of(state->position), xy_from_heading(state->heading_rad), body_shape_of(target->model)->nose_m);
+    xy nose = xy_add_scaled(xy_of(state->position), xy_from_heading(state->heading_rad),
+                            body_shape_of(target->model)->nose_m);
     return xy_dot(xy_sub(nose, cue->mark), xy_from_heading(cue->heading_rad)) >= 0;
 }
 
@@ -54,8 +57,9 @@ static void report(tutor *self, const tutor_frame *frame, const outline *target)
                         outline_reach(target, forward) - body_shape_of(frame->model)->nose_m;
     self->cue_reported = self->briefing.duties.cue.number;
     g_queue_push_tail(&self->reports,
-                      json_pack("{ss sI sf so}", "report", "hazard", "number", (json_int_t)self->cue_reported, "t", frame->own.t,
-                                "arrival_s", speed_m_s > SLOWEST_M_S ? json_real(distance_m / speed_m_s) : json_null()));
+                      json_pack("{ss sI sf so}", "report", "hazard", "number", (json_int_t)self->cue_reported, "t",
+                                frame->own.t, "arrival_s",
+                                speed_m_s > SLOWEST_M_S ? json_real(distance_m / speed_m_s) : json_null()));
 }
 
 void cue_watch(tutor *self, const tutor_frame *frame)

@@ -27,7 +27,8 @@ void guide_take_route(tutor *self)
     if (route->count == 0 || route->guidance == GUIDANCE_OFF)
         return;
     journey *way = self->guide.way = journey_create(self->town, route->lanes, route->count);
-    self->guide.directions = directions_for(way, ARRAY_LAST(&way->legs).start_m + route->end_along_m, route->end_left_m != 0);
+    self->guide.directions =
+        directions_for(way, ARRAY_LAST(&way->legs).start_m + route->end_along_m, route->end_left_m != 0);
     if (route->is_detour && route->guidance == GUIDANCE_SPOKEN)
         tutor_say(self, g_strdup(TR("Never mind. Here is a new route.")));
 }

@@ -23,9 +23,10 @@ static void close_stimulus(tutor *self, double response_s)
     side_tasks *tasks = &self->tasks;
     bool is_hit = response_s >= SOONEST_RESPONSE_S && response_s <= LATEST_RESPONSE_S;
     g_queue_push_tail(&self->reports,
-                      json_pack("{ss sf so sb ss*}", "report", tasks->open == STIMULUS_DETECTION ? "detection" : "peripheral",
-                                "t", tasks->onset_t, "response_ms", is_hit ? json_real(round(response_s * 1000)) : json_null(),
-                                "too_early", response_s < SOONEST_RESPONSE_S, "side", sides[tasks->open]));
+                      json_pack("{ss sf so sb ss*}", "report",
+                                tasks->open == STIMULUS_DETECTION ? "detection" : "peripheral", "t", tasks->onset_t,
+                                "response_ms", is_hit ? json_real(round(response_s * 1000)) : json_null(), "too_early",
+                                response_s < SOONEST_RESPONSE_S, "side", sides[tasks->open]));
     tasks->open = STIMULUS_NONE;
 }
 
@@ -55,9 +56,11 @@ static void open_if_due(tutor *self, const tutor_frame *frame)
     if (tasks->detection_due_t == 0 && tasks->target_due_t == 0)
         tasks->random = (random_source){asked->seed + (uint64_t)asked->question};
     stimulus_kind before = tasks->open;
-    if (is_due(tasks, asked->has_peripheral_targets, &tasks->target_due_t, TARGET_LEAST_S, TARGET_MOST_S, frame->world_t))
+    if (is_due(tasks, asked->has_peripheral_targets, &tasks->target_due_t, TARGET_LEAST_S, TARGET_MOST_S,
+               frame->world_t))
         tasks->open = next_side(tasks);
-    if (is_due(tasks, asked->has_detection_task, &tasks->detection_due_t, DETECTION_LEAST_S, DETECTION_MOST_S, frame->world_t))
+    if (is_due(tasks, asked->has_detection_task, &tasks->detection_due_t, DETECTION_LEAST_S, DETECTION_MOST_S,
+               frame->world_t))
         tasks->open = STIMULUS_DETECTION;
     if (tasks->open == before)
         return;

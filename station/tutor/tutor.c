@@ -52,7 +52,8 @@ static void advise(tutor *self, const tutor_frame *frame)
         return;
     bool uses_mph = self->town->uses_mph;
     double pace = PACE_STEP * fmax(1, round(asked->pace_m_s * (uses_mph ? MPH_PER_M_S : KMH_PER_M_S) / PACE_STEP));
-    g_snprintf(advice, TUTOR_TEXT_CAPACITY, uses_mph ? TR("Drive at about %.0f mph") : TR("Drive at about %.0f km/h"), pace);
+    g_snprintf(advice, TUTOR_TEXT_CAPACITY, uses_mph ? TR("Drive at about %.0f mph") : TR("Drive at about %.0f km/h"),
+               pace);
     if (pace != self->pace_said && frame->own.t > self->pace_said_t + PACE_SAID_EVERY_S) {
         self->pace_said = pace;
         self->pace_said_t = frame->own.t;

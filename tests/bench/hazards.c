@@ -23,11 +23,13 @@ int main(int argc, char **argv)
         for (size_t set = 0; set < (is_short ? 1 : COUNT_OF(arrivals_s)); set++)
             for (int speed_kmh = 20; speed_kmh <= 70; speed_kmh += is_short ? 50 : 10) {
                 hazard_trial trial = hazard_trial_run(kind, "kerb", arrivals_s[set], speed_kmh, delay_s);
-                double error_s = fabs((strcmp(kind, "tyre_burst") == 0 ? trial.reported_s : trial.seen_s) - arrivals_s[set]);
+                double error_s =
+                    fabs((strcmp(kind, "tyre_burst") == 0 ? trial.reported_s : trial.seen_s) - arrivals_s[set]);
                 worst_s = isnan(error_s) ? INFINITY : fmax(worst_s, error_s);
                 fixed_s = fmax(fixed_s, fabs(arrivals_s[set] * (FIXED_TRIGGER_KMH / speed_kmh - 1)));
                 if (is_verbose)
-                    printf("  %d km/h, set %.0f s: seen %.3f, reported %.3f\n", speed_kmh, arrivals_s[set], trial.seen_s, trial.reported_s);
+                    printf("  %d km/h, set %.0f s: seen %.3f, reported %.3f\n", speed_kmh, arrivals_s[set],
+                           trial.seen_s, trial.reported_s);
             }
         bench_row(text_of("%s, %.0f ms each way", kind, delay_s * 1000), worst_s, fixed_s, "under 0.1");
     }

@@ -8,8 +8,8 @@
 #define AVENUE_M 5000
 #define BLOCK_M 250
 
-const char *const HAZARD_TRIAL_NAMES[HAZARD_TRIAL_KINDS] = {"child", "braking_leader", "red_light_runner", "pulling_out",
-                                                            "door",  "cyclist",        "ambulance",        "tyre_burst"};
+const char *const HAZARD_TRIAL_NAMES[HAZARD_TRIAL_KINDS] = {
+    "child", "braking_leader", "red_light_runner", "pulling_out", "door", "cyclist", "ambulance", "tyre_burst"};
 
 const char *avenue_map(void)
 {
@@ -22,10 +22,12 @@ const char *avenue_map(void)
         int x = block * BLOCK_M - AVENUE_M / 2;
         if (block % 2 == 0)
             sketch_node(&map, text_of("%d,0", x), "highway=traffic_signals");
-        sketch_way(&map, text_of("%d,-150 %d,0 %d,150", x, x, x), text_of("highway=residential&sidewalk=both&name=Street %d", block));
+        sketch_way(&map, text_of("%d,-150 %d,0 %d,150", x, x, x),
+                   text_of("highway=residential&sidewalk=both&name=Street %d", block));
         g_string_append_printf(avenue, " %d,0", x);
     }
-    sketch_way(&map, g_string_append(avenue, " 2500,0")->str, "highway=primary&lanes=2&maxspeed=70&sidewalk=both&name=The Avenue");
+    sketch_way(&map, g_string_append(avenue, " 2500,0")->str,
+               "highway=primary&lanes=2&maxspeed=70&sidewalk=both&name=The Avenue");
     return scratch_file("avenue.osm", sketch_to_xml(&map));
 }
 
@@ -41,7 +43,9 @@ static bool is_child_in_view(const witness *self, const motion_state *own, const
 {
     double eye_y = own->position.y + 0.35, outwards = copysign(1, self->van_inner_y - eye_y);
     double share = (self->van_front_x - own->position.x) / (child->position.x - own->position.x);
-    return outwards * (mix(eye_y, child->position.y - outwards * body_shape_of(BODY_CHILD)->nose_m, share) - self->van_inner_y) < 0;
+    return outwards * (mix(eye_y, child->position.y - outwards * body_shape_of(BODY_CHILD)->nose_m, share) -
+                       self->van_inner_y) <
+           0;
 }
 
 /* How far the nearest part is behind the centre, or NAN while the thing is no hazard. */
@@ -66,16 +70,19 @@ static double showing_m(witness *self, const motion_state *own, const shown_thin
         return state->lamps & (self->kind[0] == 'b' ? LAMP_BRAKE : LAMP_LEFT) ? tail_m : NAN;
     double nose_y = state->position.y + sin(state->heading_rad) * shape->nose_m - self->avenue_y;
     bool is_crossing = fabs(sin(state->heading_rad)) > 0.9 && state->position.x > own->position.x;
-    return is_crossing && fabs(nose_y) < self->avenue->half_width_m + self->avenue->left_pavement_m ? shape->width_m / 2 : NAN;
+    return is_crossing && fabs(nose_y) < self->avenue->half_width_m + self->avenue->left_pavement_m ? shape->width_m / 2
+                                                                                                    : NAN;
 }
 
 static void watch(void *context, const tutor_frame *frame, const tutor_display *shown)
 {
     (void)shown;
     witness *self = context;
-    for (const shown_thing *thing = frame->things; isnan(self->seen_s) && thing < frame->things + frame->thing_count; thing++)
+    for (const shown_thing *thing = frame->things; isnan(self->seen_s) && thing < frame->things + frame->thing_count;
+         thing++)
         self->seen_s = (thing->state.position.x - showing_m(self, &frame->own, thing) - frame->own.position.x -
-                        body_shape_of(frame->model)->nose_m) / frame->own.velocity.x;
+                        body_shape_of(frame->model)->nose_m) /
+                       frame->own.velocity.x;
 }
 
 hazard_trial hazard_trial_run(const char *kind, const char *side, double arrival_s, double speed_kmh, double delay_s)
@@ -90,12 +97,14 @@ hazard_trial hazard_trial_run(const char *kind, const char *side, double arrival
     while (seen.avenue->class != ROAD_PRIMARY)
         seen.avenue++;
     seen.avenue_y = town->points[seen.avenue->line.first].at.y;
-    lesson_room_add(trial, &(learner_rig_options){
-                               .delay_s = delay_s, .steady_m_s = speed_kmh / KMH_PER_M_S, .watch = watch, .context = &seen});
+    lesson_room_add(trial,
+                    &(learner_rig_options){
+                        .delay_s = delay_s, .steady_m_s = speed_kmh / KMH_PER_M_S, .watch = watch, .context = &seen});
     lesson_room_await(trial, "hazard_shown", 1, 4500 / (speed_kmh / KMH_PER_M_S));
     classroom_run(trial->room, 0.5);
     const json_t *report = lesson_room_find(trial, "hazard_shown", 0);
-    hazard_trial result = {seen.seen_s, json_number_or(report, "arrival_s", NAN), g_intern_string(json_text_or(report, "side", ""))};
+    hazard_trial result = {seen.seen_s, json_number_or(report, "arrival_s", NAN),
+                           g_intern_string(json_text_or(report, "side", ""))};
     lesson_room_close(trial);
     return result;
 }
