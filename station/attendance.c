@@ -140,8 +140,9 @@ void attendance_follow_lesson(station *host, drive *journey, const control_sampl
     if (sample == NULL)
         return;
     const world_clock *clock = &journey->world.world_clock;
-    tutor_watch(journey->tutor, &(tutor_frame){*own, journey->spec.body, world_clock_at(clock, own->t), clock->is_paused,
-                                               things.items, things.count, sample->car.presses, sample->car.pressed_t});
+    tutor_watch(journey->tutor,
+                &(tutor_frame){*own, journey->spec.body, world_clock_at(clock, own->t), clock->is_paused, things.items,
+                               things.count, sample->car.presses, sample->car.pressed_t});
     for (char *text; (text = tutor_next_speech(journey->tutor)) != NULL; g_free(text))
         sound_speak(host->speakers, text);
     for (json_t *report; (report = tutor_next_report(journey->tutor)) != NULL; json_decref(report)) {

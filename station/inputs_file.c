@@ -12,14 +12,16 @@ typedef struct column_range {
 
 static bool read_cue(const table *rows, size_t row, const char *path, control_cue *cue, error *err)
 {
-    static const column_range columns[] = {{"t", 0, LATEST_S}, {"steer", -WIDEST_STEER_DEG, WIDEST_STEER_DEG}, {"throttle", 0, 1}, {"brake", 0, 1}};
+    static const column_range columns[] = {
+        {"t", 0, LATEST_S}, {"steer", -WIDEST_STEER_DEG, WIDEST_STEER_DEG}, {"throttle", 0, 1}, {"brake", 0, 1}};
     double values[COUNT_OF(columns)];
     for (size_t index = 0; index < COUNT_OF(columns); index++) {
         const column_range *column = &columns[index];
         if (!table_number(rows, row, table_column(rows, column->name), &values[index], err))
             return false;
         if (values[index] < column->low || values[index] > column->high)
-            return error_set(err, "%s: line %zu, column %s: %g is out of range; give a number from %.0f to %.0f", path, table_line_of(rows, row), column->name, values[index], column->low, column->high);
+            return error_set(err, "%s: line %zu, column %s: %g is out of range; give a number from %.0f to %.0f", path,
+                             table_line_of(rows, row), column->name, values[index], column->low, column->high);
     }
     *cue = (control_cue){values[0], values[1], values[2], values[3]};
     return true;
@@ -34,7 +36,8 @@ static bool read_cues(const table *rows, const char *path, control_script *scrip
         if (!read_cue(rows, row, path, &cue, err))
             return false;
         if (script->count > 0 && cue.since_start_s < ARRAY_LAST(script).since_start_s)
-            return error_set(err, "%s: line %zu, column t: the time goes back; sort the rows by t", path, table_line_of(rows, row));
+            return error_set(err, "%s: line %zu, column t: the time goes back; sort the rows by t", path,
+                             table_line_of(rows, row));
         ARRAY_PUSH(script, cue);
     }
     return true;

@@ -4,7 +4,9 @@
 
 #include <jansson.h>
 
-enum { JSON_DIGITS = 6 };
+enum {
+    JSON_DIGITS = 6
+};
 
 void frame_stats_add(frame_stats *self, double shown_s, double input_s, draw_counts drawn)
 {
@@ -58,7 +60,8 @@ const live_figures *frame_stats_live(frame_stats *self, drive *journey, rig *dev
 
 static json_t *spread_of(const histogram *values)
 {
-    return json_pack("{sfsfsfsI}", "p50", histogram_percentile(values, 50), "p99", histogram_percentile(values, 99), "max", values->max, "count", (json_int_t)values->count);
+    return json_pack("{sfsfsfsI}", "p50", histogram_percentile(values, 50), "p99", histogram_percentile(values, 99),
+                     "max", values->max, "count", (json_int_t)values->count);
 }
 
 static json_t *gather(const frame_stats *frames, drive *journey, rig *devices)
@@ -83,7 +86,8 @@ static json_t *gather(const frame_stats *frames, drive *journey, rig *devices)
     json_object_set_new(stats, "updates_sent", json_integer((json_int_t)link.updates_sent));
     json_object_set_new(stats, "bytes_sent", json_integer((json_int_t)link.bytes_sent));
     json_object_set_new(stats, "bytes_received", json_integer((json_int_t)link.bytes_received));
-    json_object_set_new(stats, "collisions", json_integer(has_car ? control_newest(journey->control)->car.collisions : 0));
+    json_object_set_new(stats, "collisions",
+                        json_integer(has_car ? control_newest(journey->control)->car.collisions : 0));
     json_object_set_new(stats, "reconnects", json_integer((json_int_t)link.reconnects));
     return stats;
 }

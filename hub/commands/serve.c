@@ -30,8 +30,10 @@ typedef struct request {
 
 static const struct argp_option options[] = {
     {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
-    {"scenario", KEY_SCENARIO, "FILE|NAME", 0, "A scenario's file, or a name that 'lessons' lists (default: a free drive)", 0},
-    {"traffic", KEY_TRAFFIC, "N", 0, "How many vehicles, cyclists and pedestrians keep near the drivers (default: the scenario's, or 150; none on pad)",
+    {"scenario", KEY_SCENARIO, "FILE|NAME", 0,
+     "A scenario's file, or a name that 'lessons' lists (default: a free drive)", 0},
+    {"traffic", KEY_TRAFFIC, "N", 0,
+     "How many vehicles, cyclists and pedestrians keep near the drivers (default: the scenario's, or 150; none on pad)",
      0},
     {"seed", KEY_SEED, "N", 0, "For whatever the hub moves by chance (default: 0)", 0},
     {"hour", KEY_HOUR, "H", 0, "The time of day, from 0 to 24 (default: 11)", 0},

@@ -17,6 +17,5 @@ static bool open_stage(__attribute__((unused)) void *context, stage *opened, __a
 
 void causal_demo_join_school(school *host)
 {
-    school_add_part(host,
-                    (school_part){.name = CAUSAL_DEMO_NAME, .open_stage = open_stage});
+    school_add_part(host, (school_part){.name = CAUSAL_DEMO_NAME, .open_stage = open_stage});
 }

@@ -19,8 +19,9 @@ static void add_identity(GChecksum *key, const char *path)
 {
     GStatBuf status = {0};
     g_stat(path, &status);
-    const int64_t facts[] = {(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    const int64_t facts[] = {(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size,
+                             status.st_mtim.tv_sec,  status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec};
     g_checksum_update(key, (const guchar *)facts, sizeof facts);
 }
 

@@ -118,7 +118,8 @@ static bool restore_entry(const restoration *self, struct archive_entry *entry, 
     if (g_strcmp0(name, PUPILS_FILE) == 0)
         return restore_pupils(self, err);
     if (name == NULL || !is_allowed(name) || archive_entry_filetype(entry) != AE_IFREG)
-        return error_set(err, "%s holds \"%s\", which is no part of a backup", self->zip_path, name != NULL ? name : "");
+        return error_set(err, "%s holds \"%s\", which is no part of a backup", self->zip_path,
+                         name != NULL ? name : "");
     g_autofree char *path = g_build_filename(self->folder, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || unpack(self, path, err);
 }

@@ -42,7 +42,7 @@ char *recordings_find(const char *folder, const char *name, error *err);
 /* Where the next recording is to go, for the caller to g_free. No name is part of it. */
 char *recordings_new_path(const char *folder);
 
-/* All pupils, recordings, scenarios, studies and maps as one ZIP file, also while a hub is recording. Restoring adds what the
- * folder lacks, and replaces nothing. */
+/* All pupils, recordings, scenarios, studies and maps as one ZIP file, also while a hub is recording. Restoring adds
+ * what the folder lacks, and replaces nothing. */
 bool data_back_up(const char *folder, const char *zip_path, error *err);
 bool data_restore(const char *folder, const char *zip_path, error *err);

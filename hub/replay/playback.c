@@ -112,17 +112,17 @@ static uint32_t stand_in_for(playback *self, const shown_thing *thing)
 static void send_instruments(const playback *self, uint32_t id, const recorded_driver *who, const drive_sample *sample)
 {
     xy forward = xy_from_heading(sample->motion.heading_rad);
-    small_note order = instruments_order_encode(
-        &(instruments_order){.id = id,
-                             .is_watched = who->id == self->watched->id,
-                             .speed_m_s = xy_dot(xy_of(sample->motion.velocity), forward),
-                             .engine_rpm = sample->engine_rpm,
-                             .steer_deg = sample->steer_deg,
-                             .road_wheel_rad = sample->road_wheel_rad,
-                             .gear = sample->gear,
-                             .buttons = sample->buttons,
-                             .is_automatic = sample->is_automatic,
-                             .is_stalled = !sample->is_engine_running});
+    small_note order =
+        instruments_order_encode(&(instruments_order){.id = id,
+                                                      .is_watched = who->id == self->watched->id,
+                                                      .speed_m_s = xy_dot(xy_of(sample->motion.velocity), forward),
+                                                      .engine_rpm = sample->engine_rpm,
+                                                      .steer_deg = sample->steer_deg,
+                                                      .road_wheel_rad = sample->road_wheel_rad,
+                                                      .gear = sample->gear,
+                                                      .buttons = sample->buttons,
+                                                      .is_automatic = sample->is_automatic,
+                                                      .is_stalled = !sample->is_engine_running});
     for (size_t index = 0; index < self->live->seats.count; index++)
         if (!self->live->seats.items[index]->identity.is_driver)
             seat_order(self->live->seats.items[index], ORDER_INSTRUMENTS, order.bytes, order.size);
@@ -174,7 +174,8 @@ static void show_settings(const playback *self, double now_t)
 {
     world *shown = self->live->world;
     world_clock then = recording_clock_at(self->source, self->staged, self->t);
-    world_clock wanted = {now_t, fmax(0, world_clock_at(&then, self->t)), then.attempt, then.is_paused || self->rate == 0};
+    world_clock wanted = {now_t, fmax(0, world_clock_at(&then, self->t)), then.attempt,
+                          then.is_paused || self->rate == 0};
     const world_clock *present = world_clock_of(shown);
     if (wanted.is_paused != present->is_paused || wanted.attempt != present->attempt ||
         fabs(wanted.world_t - world_clock_at(present, now_t)) > CLOCK_TOLERANCE_S)
@@ -213,7 +214,8 @@ static void tick(void *context, double now_t)
     self->stepped_t = now_t;
     error err;
     bool is_playing = self->rate > 0;
-    if ((!is_playing || self->t <= self->watched->last_t || pass_the_end(self, &err)) && show_things(self, now_t, &err)) {
+    if ((!is_playing || self->t <= self->watched->last_t || pass_the_end(self, &err)) &&
+        show_things(self, now_t, &err)) {
         show_settings(self, now_t);
     } else if (is_playing) {
         log_notice("%s", err.message);
@@ -277,7 +279,8 @@ static void describe(void *context, json_t *state)
     const playback *self = context;
     json_object_set_new(state, "replay",
                         json_pack("{sf sf sI sI}", "t", self->t, "rate", self->rate, "driver",
-                                  (json_int_t)self->watched->number, "stage", (json_int_t)self->watched->stage->number));
+                                  (json_int_t)self->watched->number, "stage",
+                                  (json_int_t)self->watched->stage->number));
 }
 
 static void release(void *context)
@@ -295,7 +298,8 @@ json_t *playback_join_school(school *host, recording *source, playback_options o
         error_set(err, "nobody drove in %s, so there is nothing to replay", contents->path);
         return NULL;
     }
-    const recorded_driver *who = options.driver != 0 ? recording_find_driver(source, options.driver) : contents->drivers;
+    const recorded_driver *who =
+        options.driver != 0 ? recording_find_driver(source, options.driver) : contents->drivers;
     if (who == NULL) {
         error_set(err, "%s has no driver %u; its export lists them in drivers.csv", contents->path, options.driver);
         return NULL;

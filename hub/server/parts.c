@@ -1,10 +1,10 @@
 #include "server/parts.h"
 
 #include "demo/causal_demo.h"
+#include "lesson/lesson_part.h"
 #include "marking/marking.h"
 #include "record/sample_feed.h"
 #include "referee/referee.h"
-#include "lesson/lesson_part.h"
 #include "study/runner.h"
 #include "traffic/traffic_part.h"
 

@@ -14,21 +14,28 @@ static bool write_measures(recording *source, FILE *stream, error *err)
     return measures_write_csv(recording_contents_of(source)->path, stream, err);
 }
 
-typedef enum occasion { ALWAYS, WHEN_ASKED, FOR_A_STUDY } occasion;
+typedef enum occasion {
+    ALWAYS,
+    WHEN_ASKED,
+    FOR_A_STUDY
+} occasion;
 
 static const struct {
     const char *name;
     bool (*write)(recording *source, FILE *stream, error *err);
     occasion occasion;
 } tables[] = {
-    {"drivers.csv", write_drivers, ALWAYS}, {"telemetry.csv", write_telemetry, ALWAYS}, {"events.csv", write_events, ALWAYS},
-    {"measures.csv", write_measures, ALWAYS}, {"timing.csv", write_timing, ALWAYS}, {"others.csv", write_others, WHEN_ASKED}, {"trials.csv", write_trials, FOR_A_STUDY},
+    {"drivers.csv", write_drivers, ALWAYS},    {"telemetry.csv", write_telemetry, ALWAYS},
+    {"events.csv", write_events, ALWAYS},      {"measures.csv", write_measures, ALWAYS},
+    {"timing.csv", write_timing, ALWAYS},      {"others.csv", write_others, WHEN_ASKED},
+    {"trials.csv", write_trials, FOR_A_STUDY},
 };
 
 static bool write_tables(recording *source, const char *folder, tables_options options, error *err)
 {
     output files[COUNT_OF(tables)] = {0};
-    const bool is_due[] = {[ALWAYS] = true, [WHEN_ASKED] = options.has_others, [FOR_A_STUDY] = recording_has_trials(source)};
+    const bool is_due[] = {
+        [ALWAYS] = true, [WHEN_ASKED] = options.has_others, [FOR_A_STUDY] = recording_has_trials(source)};
     bool is_well = true;
     for (size_t index = 0; is_well && index < COUNT_OF(tables); index++) {
         if (!is_due[tables[index].occasion])
@@ -51,9 +58,10 @@ bool recording_export(const char *path, const char *folder, tables_options optio
     recording *source = recording_open(path, err);
     if (source == NULL)
         return false;
-    bool is_written = g_mkdir_with_parents(folder, 0700) == 0
-                          ? write_tables(source, folder, options, err)
-                          : error_set(err, "%s: cannot be made a folder (%s); choose another", folder, g_strerror(errno));
+    bool is_written =
+        g_mkdir_with_parents(folder, 0700) == 0
+            ? write_tables(source, folder, options, err)
+            : error_set(err, "%s: cannot be made a folder (%s); choose another", folder, g_strerror(errno));
     recording_close(source);
     return is_written;
 }

@@ -219,7 +219,8 @@ static bool is_held_by_anothers_red(const traffic *all, const traffic_vehicle *s
 void following_decide(traffic *all, traffic_vehicle *self)
 {
     pressure felt = pressure_on(self, all->step_s);
-    if (self->stood_s > GIVE_UP_AFTER_S && self->granted_end > self->front_leg + 1 && (is_held_by_outsider(all, self) || is_held_by_anothers_red(all, self)))
+    if (self->stood_s > GIVE_UP_AFTER_S && self->granted_end > self->front_leg + 1 &&
+        (is_held_by_outsider(all, self) || is_held_by_anothers_red(all, self)))
         passage_give_up(all, self, self->front_leg);
     feel_signals(all, self, &felt);
     for (uint32_t count = self->tail_leg; count < self->granted_end; count++) {

@@ -188,7 +188,9 @@ static duties duties_of(const traffic *all, const traffic_vehicle *self)
 static void plan(traffic *all, traffic_vehicle *self)
 {
     for (int attempt = 0; attempt < PLANS; attempt++)
-        if (plan_once(all, self, attempt > 0 && (self->planned_end == self->granted_end || self->waited_s > PATIENCE_S)) && destination_has_room(all, self) && !duties_of(all, self).is_held_further_on)
+        if (plan_once(all, self,
+                      attempt > 0 && (self->planned_end == self->granted_end || self->waited_s > PATIENCE_S)) &&
+            destination_has_room(all, self) && !duties_of(all, self).is_held_further_on)
             return;
 }
 

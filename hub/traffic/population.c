@@ -86,7 +86,8 @@ static bool place_vehicle(traffic *all, traffic_vehicle *self, const traffic_pla
                             .length_m = body_shape_of(placing->model)->length_m,
                             .odometer_m = placing->along_m,
                             .speed_m_s = placing->speed_m_s,
-                            .overtaken_by = CITY_NONE, .red_line_m = INFINITY,
+                            .overtaken_by = CITY_NONE,
+                            .red_line_m = INFINITY,
                             .granted_end = 1,
                             .planned_end = 1};
     if ((all->roads.lanes[placing->lane].users & made.user) == 0 || !berth_has_room(all, placing->lane, &made) ||

@@ -106,7 +106,7 @@ typedef struct lane_state {
     float longest_wait_s; /* of those who want room here, until `wanted_until_t` */
     double wanted_until_t;
     double shunned_until_t; /* after somebody has had to stand here for long */
-    double driver_due_t; /* a person who has no need to stop is coming, until then */
+    double driver_due_t;    /* a person who has no need to stop is coming, until then */
 } lane_state;
 
 typedef struct crossed_lane {

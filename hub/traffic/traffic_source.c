@@ -97,7 +97,9 @@ static void host_parked(traffic_source *self, world *host, double t)
     for (size_t index = self->steps++ % PARKED_REVIEW_STEPS; index < self->parked.count; index += PARKED_REVIEW_STEPS) {
         parked_car car = self->parked.items[index];
         uint32_t *id = &self->parked_ids[index];
-        bool is_wanted = is_near_a_driver(self, xy_of(car.state.position), *id != 0 ? PARKED_UNTIL_M : PARKED_WITHIN_M) && !is_kept_clear(self, xy_of(car.state.position));
+        bool is_wanted =
+            is_near_a_driver(self, xy_of(car.state.position), *id != 0 ? PARKED_UNTIL_M : PARKED_WITHIN_M) &&
+            !is_kept_clear(self, xy_of(car.state.position));
         if (is_wanted && *id == 0)
             *id = world_add_entity(host, car.model, car.colour);
         car.state.t = t;

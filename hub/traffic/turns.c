@@ -6,7 +6,9 @@
 
 #define SAFETY_GAP_S 1.0 /* between another's leaving a zone and our reaching it */
 
-enum { MOST_JUMPED = 24 };
+enum {
+    MOST_JUMPED = 24
+};
 
 /* One who is to wait for the bidder. */
 typedef struct jumped {
@@ -32,7 +34,8 @@ static bool note_jumped(bid *offer, jumped found)
 {
     for (jumped *known = offer->jumped; known < offer->jumped + offer->jumped_count; known++)
         if (known->waiter == found.waiter) {
-            *known = (jumped){found.waiter, found.own, fmax(known->clear_m, found.clear_m), fmin(known->stop_m, found.stop_m)};
+            *known = (jumped){found.waiter, found.own, fmax(known->clear_m, found.clear_m),
+                              fmin(known->stop_m, found.stop_m)};
             return true;
         }
     if (offer->jumped_count == MOST_JUMPED || found.waiter->blocker_count == MOST_BLOCKERS)
@@ -45,7 +48,9 @@ static bool note_blocker(const traffic *all, bid *offer, blocker found)
 {
     traffic_vehicle *self = offer->bidder;
     for (blocker *known = self->blockers + self->blocker_count; known < self->blockers + offer->blocker_count; known++)
-        if (owner_of(all, known->leg) == owner_of(all, found.leg) && leg_of(all, known->leg)->start_m <= leg_of(all, found.leg)->start_m && known->stop_m <= found.stop_m && known->clear_m >= found.clear_m)
+        if (owner_of(all, known->leg) == owner_of(all, found.leg) &&
+            leg_of(all, known->leg)->start_m <= leg_of(all, found.leg)->start_m && known->stop_m <= found.stop_m &&
+            known->clear_m >= found.clear_m)
             return true;
     if (offer->blocker_count == MOST_BLOCKERS)
         return false;
@@ -61,16 +66,19 @@ static bool settle_with(const traffic *all, bid *offer, const leg *own, const la
     double clear_m = theirs->start_m + zone->other_to_m, rest_m = clear_m - (other->odometer_m - other->length_m);
     const lane_facts *facts = &all->roads.lanes[zone->other];
     bool is_past_gate = theirs->is_berth && zone->other_to_m > (facts->berth_from_m + facts->berth_to_m) / 2;
-    if (other == self || rest_m <= 0 || theirs == &other->legs[LEFT_BEHIND_LEG] || (is_past_gate && theirs == leg_at(other, other->granted_end - 1)))
+    if (other == self || rest_m <= 0 || theirs == &other->legs[LEFT_BEHIND_LEG] ||
+        (is_past_gate && theirs == leg_at(other, other->granted_end - 1)))
         return true;
     if (offer->jumps) {
         double enter_m = theirs->start_m + zone->other_from_m;
-        return stands_before(other, enter_m + GATE_ROOM_M / 2) && note_jumped(offer, (jumped){other, own, own->start_m + zone->to_m, fmax(enter_m, other->red_line_m)});
+        return stands_before(other, enter_m + GATE_ROOM_M / 2) &&
+               note_jumped(offer, (jumped){other, own, own->start_m + zone->to_m, fmax(enter_m, other->red_line_m)});
     }
 
     double stop_m = fmax(self->gate_m, own->start_m + zone->from_m);
     double arrival_s = time_to_cover_s(stop_m - self->odometer_m, self->speed_m_s, self->temperament.acceleration_m_s2);
-    if ((offer->wants_gap && rest_m > other->speed_m_s * (arrival_s - SAFETY_GAP_S)) || (other->stood_s > LOOKING_S && self->waited_s < PATIENCE_S) || isfinite(other->red_line_m))
+    if ((offer->wants_gap && rest_m > other->speed_m_s * (arrival_s - SAFETY_GAP_S)) ||
+        (other->stood_s > LOOKING_S && self->waited_s < PATIENCE_S) || isfinite(other->red_line_m))
         return false;
     /* A zone beyond a gate is part of the passage after it, and is given up with that. */
     const leg *granted = is_past_gate ? leg_at(other, (uint32_t)(theirs - other->legs) + 1) : theirs;
@@ -84,7 +92,8 @@ static bool settle_zones(const traffic *all, bid *offer, bool gives_way)
     for (uint32_t count = self->granted_end - 1; count < self->planned_end; count++) {
         const leg *own = leg_at(self, count);
         city_span zones = all->roads.lanes[own->lane].zones;
-        for (const lane_zone *zone = all->roads.zones.items + zones.first; zone < all->roads.zones.items + zones.first + zones.count; zone++) {
+        for (const lane_zone *zone = all->roads.zones.items + zones.first;
+             zone < all->roads.zones.items + zones.first + zones.count; zone++) {
             if (own->start_m + zone->to_m <= self->gate_m || own->start_m + zone->from_m >= end_m)
                 continue;
             if (gives_way && all->lanes[zone->other].driver_due_t > all->world_t)
@@ -123,7 +132,8 @@ static bool would_follow_nobody(const traffic *all, const bid *offer)
         if (ahead == CITY_NONE)
             continue;
         const traffic_vehicle *other = owner_of(all, ahead);
-        if (other->blocker_count > 0 || isfinite(other->red_line_m) || (other->speed_m_s < STANDING_M_S && front_on_lane_m(all, ahead) < other->length_m))
+        if (other->blocker_count > 0 || isfinite(other->red_line_m) ||
+            (other->speed_m_s < STANDING_M_S && front_on_lane_m(all, ahead) < other->length_m))
             return false;
     }
     return self->blocker_count == 0;
@@ -147,8 +157,10 @@ bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way)
     for (uint32_t count = self->granted_end; count < self->planned_end; count++)
         queue_join(all, self, leg_at(self, count), place_in_lane(all, &offer, leg_at(self, count)->lane));
     for (const jumped *passed = offer.jumped; passed < offer.jumped + offer.jumped_count; passed++) {
-        const leg *granted = passed->own != leg_at(self, self->granted_end - 1) ? passed->own : leg_at(self, self->granted_end);
-        passed->waiter->blockers[passed->waiter->blocker_count++] = (blocker){leg_id(all, self, granted), granted->grant, passed->clear_m, passed->stop_m};
+        const leg *granted =
+            passed->own != leg_at(self, self->granted_end - 1) ? passed->own : leg_at(self, self->granted_end);
+        passed->waiter->blockers[passed->waiter->blocker_count++] =
+            (blocker){leg_id(all, self, granted), granted->grant, passed->clear_m, passed->stop_m};
     }
     return true;
 }

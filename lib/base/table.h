@@ -14,9 +14,9 @@ table *table_read(const char *path, const char *const *required, error *err);
 void table_free(table *self);
 
 size_t table_row_count(const table *self);
-int table_column(const table *self, const char *name); /* -1 when there is none */
+int table_column(const table *self, const char *name);        /* -1 when there is none */
 const char *table_column_name(const table *self, int column); /* NULL past the last */
-size_t table_line_of(const table *self, size_t row);   /* in the file, from 1 */
+size_t table_line_of(const table *self, size_t row);          /* in the file, from 1 */
 const char *table_text(const table *self, size_t row, int column);
 
 /* Fails, naming the line and column, unless the cell is a finite number. */

@@ -34,7 +34,10 @@ typedef struct stored_array {
     size_t items_offset, count_offset, item_size;
 } stored_array;
 
-#define STORED(items, count) {#items, offsetof(city, items), offsetof(city, count), sizeof(*((city *)0)->items)}
+#define STORED(items, count)                                                                                           \
+    {                                                                                                                  \
+#items, offsetof(city, items), offsetof(city, count), sizeof(*((city *)0)->items)                              \
+    }
 
 static const stored_array arrays[] = {
     STORED(roads, road_count),         STORED(strips, strip_count),
@@ -72,8 +75,13 @@ static void put_points(city_writer *writer, const city *town)
 
 void city_writer_put_network(city_writer *self, const city *town)
 {
-    stored_facts facts = {{town->origin.latitude_deg, town->origin.longitude_deg}, town->low, town->high, "",
-                          town->side, town->style, town->uses_mph};
+    stored_facts facts = {{town->origin.latitude_deg, town->origin.longitude_deg},
+                          town->low,
+                          town->high,
+                          "",
+                          town->side,
+                          town->style,
+                          town->uses_mph};
     memcpy(facts.country, town->country, sizeof facts.country);
     city_writer_put(self, "facts", 0, &facts, sizeof facts);
     put_points(self, town);

@@ -10,7 +10,8 @@ static inline xy segment_direction(city_line line, uint32_t segment)
 
 static inline line_pose pose_on_segment(city_line line, uint32_t segment, double share)
 {
-    return (line_pose){xyz_mix(line.points[segment].at, line.points[segment + 1].at, share), segment_direction(line, segment)};
+    return (line_pose){xyz_mix(line.points[segment].at, line.points[segment + 1].at, share),
+                       segment_direction(line, segment)};
 }
 
 line_pose line_pose_at(city_line line, double along_m)

@@ -7,9 +7,9 @@
 #define CELL_M 24.0
 #define DEFAULT_REACH_M 20.0
 #define FIRST_REACH_M 4.0
-#define FREE_HEIGHT_M 2.0     /* a car's centre is above the road, and a junction's surface is not quite its lanes' */
-#define COST_PER_HEIGHT 4.0   /* metres of distance that a metre beyond that counts as */
-#define CROSSWISE_COST_M 4.0  /* twice this for a lane that runs the opposite way */
+#define FREE_HEIGHT_M 2.0    /* a car's centre is above the road, and a junction's surface is not quite its lanes' */
+#define COST_PER_HEIGHT 4.0  /* metres of distance that a metre beyond that counts as */
+#define CROSSWISE_COST_M 4.0 /* twice this for a lane that runs the opposite way */
 
 enum {
     RECENT_LANES = 64

@@ -36,7 +36,8 @@ static void add_box(segment_grid *self, uint32_t item, xy corner, xy other_corne
     for (int32_t y = box.y; y <= box.high_y; y++)
         for (int32_t x = box.low_x; x <= box.high_x; x++) {
             grid_entry entry = {hash_cell(x, y), item};
-            if (self->added.count == 0 || ARRAY_LAST(&self->added).cell != entry.cell || ARRAY_LAST(&self->added).item != item)
+            if (self->added.count == 0 || ARRAY_LAST(&self->added).cell != entry.cell ||
+                ARRAY_LAST(&self->added).item != item)
                 ARRAY_PUSH(&self->added, entry);
         }
 }

@@ -87,18 +87,19 @@ static bool arm_is_sound(const city *self, uint32_t index)
 {
     const city_arm *arm = &self->arms[index];
     return arm->road < self->road_count && arm->control < CONTROL_COUNT &&
-           is_index_or_none(arm->signal_group, self->signal_group_count) && within(arm->stop_back_m, 0, MOST_DISTANCE_M);
+           is_index_or_none(arm->signal_group, self->signal_group_count) &&
+           within(arm->stop_back_m, 0, MOST_DISTANCE_M);
 }
 
 static bool lane_is_sound(const city *self, uint32_t index)
 {
     const city_lane *lane = &self->lanes[index];
-    bool is_placed = lane_is_movement(lane)
-                         ? lane->junction < self->junction_count && lane->road == CITY_NONE && lane->from < index &&
-                               lane->next.count == 1 && lane->next.first < index &&
-                               !lane_is_movement(&self->lanes[lane->from]) && !lane_is_movement(&self->lanes[lane->next.first])
-                         : lane->road < self->road_count && lane->from == CITY_NONE &&
-                               (index == 0 || !lane_is_movement(lane - 1));
+    bool is_placed =
+        lane_is_movement(lane)
+            ? lane->junction < self->junction_count && lane->road == CITY_NONE && lane->from < index &&
+                  lane->next.count == 1 && lane->next.first < index && !lane_is_movement(&self->lanes[lane->from]) &&
+                  !lane_is_movement(&self->lanes[lane->next.first])
+            : lane->road < self->road_count && lane->from == CITY_NONE && (index == 0 || !lane_is_movement(lane - 1));
     return is_placed && line_is_sound(self, lane->line) && fits(lane->next, self->lane_count) &&
            fits(lane->conflicts, self->conflict_count) && is_index_or_none(lane->left, self->lane_count) &&
            is_index_or_none(lane->right, self->lane_count) &&

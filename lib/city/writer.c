@@ -20,16 +20,18 @@ struct city_writer {
 static int create_database(city_writer *self, const char *schema)
 {
     /* The file is a draft until it is whole, so it needs no journal. */
-    g_autofree char *setup = g_strdup_printf("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
-                                             "PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN; %s",
-                                             CITY_APPLICATION_ID, CITY_FORMAT_VERSION, schema);
+    g_autofree char *setup =
+        g_strdup_printf("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
+                        "PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN; %s",
+                        CITY_APPLICATION_ID, CITY_FORMAT_VERSION, schema);
     g_autofree char *absolute = g_canonicalize_filename(self->file.draft_path, NULL);
     city_store *store = &self->store;
     int status = sqlite3_open_v2(absolute, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     if (status == SQLITE_OK)
         status = sqlite3_exec(store->database, setup, NULL, NULL, NULL);
     if (status == SQLITE_OK)
-        status = sqlite3_prepare_v2(store->database, "INSERT INTO parts VALUES (?, ?, ?, ?)", -1, &store->statement, NULL);
+        status =
+            sqlite3_prepare_v2(store->database, "INSERT INTO parts VALUES (?, ?, ?, ?)", -1, &store->statement, NULL);
     return status;
 }
 
@@ -50,7 +52,8 @@ city_writer *city_writer_begin(const char *path, error *err)
     if (!output_begin(&file, path, 0666, err))
         return NULL;
     city_writer *self = g_new(city_writer, 1);
-    *self = (city_writer){file, {.lock = PTHREAD_MUTEX_INITIALIZER}, g_async_queue_new_full(free_compressor), SQLITE_OK};
+    *self =
+        (city_writer){file, {.lock = PTHREAD_MUTEX_INITIALIZER}, g_async_queue_new_full(free_compressor), SQLITE_OK};
     self->status = create_database(self, schema);
     return self;
 }
@@ -104,7 +107,8 @@ static output release(city_writer *self)
 
 bool city_writer_finish(city_writer *self, error *err)
 {
-    int status = self->status == SQLITE_OK ? sqlite3_exec(self->store.database, "COMMIT", NULL, NULL, NULL) : self->status;
+    int status =
+        self->status == SQLITE_OK ? sqlite3_exec(self->store.database, "COMMIT", NULL, NULL, NULL) : self->status;
     output file = release(self);
     if (status == SQLITE_OK)
         return output_finish(&file, err);

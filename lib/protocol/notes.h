@@ -22,7 +22,7 @@ typedef enum order_kind {
     ORDER_FINE_UPDATES, /* keep the tightest threshold, whoever is near */
     ORDER_FLASH,        /* the photodiode's patch */
     ORDER_FEELING,      /* see feeling.h */
-    ORDER_DUTIES, /* this and the next are in teaching/briefing.h */
+    ORDER_DUTIES,       /* this and the next are in teaching/briefing.h */
     ORDER_ROUTE,
 
     /* JSON objects, which the frame loop takes with link_next_order. */

@@ -17,21 +17,36 @@ scene_car camera_own_car(const cockpit_sample *sample, const entity_identity *id
     state.t = t;
 
     const vehicle_readings *readings = &sample->readings;
-    return (scene_car){
-        .thing = {.id = identity->id, .name = identity->name, .is_driver = true, .model = identity->model, .colour = identity->colour, .state = state},
-        .speed_m_s = readings->speed_m_s, .engine_rpm = readings->engine_rpm, .steer_deg = sample->applied.steer_deg, .road_wheel_rad = readings->road_wheel_rad, .gear = readings->gear,
-        .is_automatic = readings->is_automatic, .is_stalled = !readings->is_engine_running, .has_handbrake_on = readings->is_handbrake_on, .has_wipers_on = readings->are_wipers_on};
+    return (scene_car){.thing = {.id = identity->id,
+                                 .name = identity->name,
+                                 .is_driver = true,
+                                 .model = identity->model,
+                                 .colour = identity->colour,
+                                 .state = state},
+                       .speed_m_s = readings->speed_m_s,
+                       .engine_rpm = readings->engine_rpm,
+                       .steer_deg = sample->applied.steer_deg,
+                       .road_wheel_rad = readings->road_wheel_rad,
+                       .gear = readings->gear,
+                       .is_automatic = readings->is_automatic,
+                       .is_stalled = !readings->is_engine_running,
+                       .has_handbrake_on = readings->is_handbrake_on,
+                       .has_wipers_on = readings->are_wipers_on};
 }
 
 scene_camera camera_overlooking(city_place place)
 {
     xy behind = xy_add_scaled(xy_of(place.at), xy_from_heading(place.heading_rad), -BEHIND_M);
-    return (scene_camera){.kind = CAMERA_FREE, .position = xyz_at(behind, place.at.z + ABOVE_M), .heading_rad = place.heading_rad, .pitch_rad = -atan2(ABOVE_M, 2 * BEHIND_M)};
+    return (scene_camera){.kind = CAMERA_FREE,
+                          .position = xyz_at(behind, place.at.z + ABOVE_M),
+                          .heading_rad = place.heading_rad,
+                          .pitch_rad = -atan2(ABOVE_M, 2 * BEHIND_M)};
 }
 
 void camera_turn_head(scene_camera *self, const controls *input, double elapsed_s)
 {
-    double wanted_rad = SHOULDER_RAD * (controls_hold(input, BUTTON_LOOK_LEFT) - controls_hold(input, BUTTON_LOOK_RIGHT));
+    double wanted_rad =
+        SHOULDER_RAD * (controls_hold(input, BUTTON_LOOK_LEFT) - controls_hold(input, BUTTON_LOOK_RIGHT));
     self->look_rad = mix(wanted_rad, self->look_rad, exp(-elapsed_s / HEAD_TURN_S));
 }
 

@@ -16,7 +16,8 @@ bool csv_stream_open(csv_stream *self, const char *path, const char *header, err
     if (path == NULL)
         return true;
     self->file = fopen(path, "we");
-    return (self->file != NULL && fprintf(self->file, "%s\n", header) > 0 && fflush(self->file) == 0) || cannot_write(self, err);
+    return (self->file != NULL && fprintf(self->file, "%s\n", header) > 0 && fflush(self->file) == 0) ||
+           cannot_write(self, err);
 }
 
 static bool flush(csv_stream *self, error *err)

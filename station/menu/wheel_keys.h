@@ -1,4 +1,5 @@
-/* Works a menu from the driver's seat: turn or use the paddles to move, the throttle to choose, the brake to go back. */
+/* Works a menu from the driver's seat: turn or use the paddles to move, the throttle to choose, the brake to go back.
+ */
 #pragma once
 
 #include "menu/menu.h"

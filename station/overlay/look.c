@@ -19,5 +19,6 @@ void look_panel(canvas *page, canvas_box box, const char *title)
 {
     double unit = look_unit_px(canvas_size(page));
     canvas_fill(page, box, 2 * unit, LOOK_PANEL);
-    canvas_text(page, (xy){box.x + 5 * unit, box.y + 2.6 * unit}, (text_style){.size_px = TITLE_TEXT * unit, .colour = LOOK_TEXT, .is_bold = true}, title);
+    canvas_text(page, (xy){box.x + 5 * unit, box.y + 2.6 * unit},
+                (text_style){.size_px = TITLE_TEXT * unit, .colour = LOOK_TEXT, .is_bold = true}, title);
 }

@@ -40,9 +40,13 @@ void notices_draw(const notices *self, canvas *page, double now_s)
     for (const notice *item = self->items; item < self->items + MOST_NOTICES; item++) {
         if (item->until_s <= now_s)
             continue;
-        text_style style = {.size_px = LOOK_LARGE_TEXT * unit, .colour = item->is_warning ? LOOK_ON_ACCENT : LOOK_TEXT, .align = TEXT_CENTRE, .wrap_px = WIDTH * unit};
+        text_style style = {.size_px = LOOK_LARGE_TEXT * unit,
+                            .colour = item->is_warning ? LOOK_ON_ACCENT : LOOK_TEXT,
+                            .align = TEXT_CENTRE,
+                            .wrap_px = WIDTH * unit};
         xy text = canvas_measure(page, style, item->text);
-        canvas_fill(page, (canvas_box){(size.x - text.x) / 2 - 2 * unit, top, text.x + 4 * unit, text.y + 2 * unit}, unit, item->is_warning ? LOOK_ACCENT : LOOK_PANEL);
+        canvas_fill(page, (canvas_box){(size.x - text.x) / 2 - 2 * unit, top, text.x + 4 * unit, text.y + 2 * unit},
+                    unit, item->is_warning ? LOOK_ACCENT : LOOK_PANEL);
         canvas_text(page, (xy){size.x / 2, top + unit}, style, item->text);
         top += text.y + 3 * unit;
     }

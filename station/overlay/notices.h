@@ -3,7 +3,10 @@
 
 #include "draw/canvas.h"
 
-enum { MOST_NOTICES = 4, NOTICE_CAPACITY = 1024 };
+enum {
+    MOST_NOTICES = 4,
+    NOTICE_CAPACITY = 1024
+};
 
 typedef struct notice {
     char text[NOTICE_CAPACITY];

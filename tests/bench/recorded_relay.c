@@ -1,5 +1,5 @@
-/* What recording and an open console add to the relay's delay, with 32 stations and 1,000 road users. Stations send their
- * samples either way. This program is also the hub, as its own child, since `serve` always records. */
+/* What recording and an open console add to the relay's delay, with 32 stations and 1,000 road users. Stations send
+ * their samples either way. This program is also the hub, as its own child, since `serve` always records. */
 
 #include "base/clock.h"
 #include "base/output.h"
@@ -44,7 +44,8 @@ static _Noreturn void be_hub(const char *ready_path, const char *city_path, int 
     }
     json_t *load = json_pack("{ss ss si}", "do", "load", "city", city_path, "traffic", traffic);
     const char *text = json_dumps(ready, 0);
-    assert_that(server_begin(hub, load, &err) && output_write(ready_path, text, strlen(text), 0600, &err), "%s", err.message);
+    assert_that(server_begin(hub, load, &err) && output_write(ready_path, text, strlen(text), 0600, &err), "%s",
+                err.message);
     for (;;)
         server_run_for(hub, 1);
 }
@@ -65,13 +66,14 @@ static void add_histogram(histogram *sum, const histogram *part)
 static void measure(trial tried, const school_city *town, bool is_watched, histogram *delays_ms)
 {
     const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
-    process hub = process_start(COMMAND("/proc/self/exe", is_watched ? "--be-watched" : "--be-bare", ready_path, town->path,
-                                        text_of("%zu", tried.traffic)));
+    process hub = process_start(COMMAND("/proc/self/exe", is_watched ? "--be-watched" : "--be-bare", ready_path,
+                                        town->path, text_of("%zu", tried.traffic)));
     assert_that(wait_for_file(ready_path, START_PATIENCE_S), "%s", process_wait(&hub, 0).err);
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
     lap laps[MOST_PLATOONS];
     for (size_t index = 0; index < tried.platoon_count; index++)
-        laps[index] = (lap){.centre = {150.0 * (double)index - 500, index % 2 == 0 ? -200 : 200}, .radius_m = 45, .speed_m_s = 8};
+        laps[index] =
+            (lap){.centre = {150.0 * (double)index - 500, index % 2 == 0 ? -200 : 200}, .radius_m = 45, .speed_m_s = 8};
     crowd *stations = crowd_join(&(crowd_options){.port = (uint16_t)json_number_at(ready, "port"),
                                                   .code = text_in(ready, "code"),
                                                   .city = town->offer.digest,
@@ -107,10 +109,13 @@ int main(int argc, char **argv)
         measure(tried, town, true, &watched_ms);
         measure(tried, town, false, &bare_ms);
     }
-    bench_table(text_of("%zu stations and %zu road users, recorded and with a console open", tried.platoon_count * PLATOON_SIZE, tried.traffic),
+    bench_table(text_of("%zu stations and %zu road users, recorded and with a console open",
+                        tried.platoon_count * PLATOON_SIZE, tried.traffic),
                 "With neither");
-    bench_row("Relay delay for near cars, p50 ms", histogram_percentile(&watched_ms, 50), histogram_percentile(&bare_ms, 50), "");
-    bench_row("Relay delay for near cars, p99 ms", histogram_percentile(&watched_ms, 99), histogram_percentile(&bare_ms, 99), "under 1.2");
+    bench_row("Relay delay for near cars, p50 ms", histogram_percentile(&watched_ms, 50),
+              histogram_percentile(&bare_ms, 50), "");
+    bench_row("Relay delay for near cars, p99 ms", histogram_percentile(&watched_ms, 99),
+              histogram_percentile(&bare_ms, 99), "under 1.2");
     bench_row("Records timed", (double)watched_ms.count, (double)bare_ms.count, "");
     library_free(cities);
     return EXIT_SUCCESS;

@@ -21,13 +21,14 @@
 static const struct {
     const char *name;
     double lane_km;
-} cities[] = {{"austin", 42.3}, {"monaco", 82.0}, {"helsinki", 88.1}, {"chiang-mai", 172.5}, {"dublin", 413.4}, {"reisterstown", 1457.2}};
+} cities[] = {{"austin", 42.3},      {"monaco", 82.0},  {"helsinki", 88.1},
+              {"chiang-mai", 172.5}, {"dublin", 413.4}, {"reisterstown", 1457.2}};
 
 static json_t *simulate(const char *city, int vehicles, int pedestrians, const char *duration)
 {
     process hub = process_start(COMMAND("causeway-hub", "simulate", "--city", city, "--traffic",
-                                         text_of("%d", vehicles), "--pedestrians", text_of("%d", pedestrians),
-                                         "--duration", duration, "--step", "0.1", "--json"));
+                                        text_of("%d", vehicles), "--pedestrians", text_of("%d", pedestrians),
+                                        "--duration", duration, "--step", "0.1", "--json"));
     outcome result = process_wait(&hub, PATIENCE_S);
     assert_that(result.status == 0, "simulate ended with %d: %s", result.status, result.err);
     return json_loads(result.out, 0, NULL);
@@ -87,7 +88,8 @@ int main(int argc, char **argv)
     bench_row("Microseconds a step, 3,000 vehicles", 3000e6 / updates_per_s(large, 3000, duration),
               300e6 / updates_per_s(large, 300, duration), "ratio at most 12");
 
-    printf("\nAn hour of dense traffic, and of twice that, with half as many pedestrians\n\n| City         | Vehicles | Collisions | Red lights run "
+    printf("\nAn hour of dense traffic, and of twice that, with half as many pedestrians\n\n| City         | Vehicles "
+           "| Collisions | Red lights run "
            "| Stuck | Removed | Mean km/h | Wall s |\n");
     printf("|--------------|---------:|-----------:|---------------:|------:|--------:|----------:|-------:|\n");
     report_hour("harbour", "harbour", 600, is_short ? duration : "3600");

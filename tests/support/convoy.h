@@ -43,7 +43,7 @@ typedef struct convoy_score {
     mode_score modes[TIME_MODE_COUNT]; /* every station shows the same news in all four */
     double near_updates, near_station_s;
     double least_clock_s, most_clock_s; /* of any station's clock, less the true time */
-    double latest_tick_s; /* how late the machine woke a real station, at worst */
+    double latest_tick_s;               /* how late the machine woke a real station, at worst */
 } convoy_score;
 
 /* In this process, in simulated time, with a jitter of 10% on each leg. */

@@ -28,10 +28,12 @@ static const city_junction *junction_ahead(const city *town, uint32_t lane)
 static void assert_ends_at_border(const city *town, uint32_t lane)
 {
     const city_junction *junction = junction_ahead(town, lane);
-    assert_that(junction->kind == JUNCTION_BORDER, "lane %u leads nowhere at node %lld", lane, (long long)junction->osm_node);
+    assert_that(junction->kind == JUNCTION_BORDER, "lane %u leads nowhere at node %lld", lane,
+                (long long)junction->osm_node);
     for (uint32_t i = 0; i < junction->arms.count; i++) {
         const city_arm *arm = &town->arms[junction->arms.first + i];
-        assert_that(arm->is_road_end && town->roads[arm->road].flags & ROAD_ONE_WAY, "node %lld has a way on", (long long)junction->osm_node);
+        assert_that(arm->is_road_end && town->roads[arm->road].flags & ROAD_ONE_WAY, "node %lld has a way on",
+                    (long long)junction->osm_node);
     }
 }
 
@@ -41,7 +43,8 @@ static void assert_leads_on(const city *town, uint32_t index)
     if (lane->next.count == 0)
         assert_ends_at_border(town, index);
     bool stays_in_core = false;
-    for (const city_lane *next = town->lanes + lane->next.first; next < town->lanes + lane->next.first + lane->next.count; next++) {
+    for (const city_lane *next = town->lanes + lane->next.first;
+         next < town->lanes + lane->next.first + lane->next.count; next++) {
         double gap_m = xyz_length(xyz_sub(end_of_lane(town, lane, true), end_of_lane(town, next, false)));
         assert_that(gap_m < JOINT_M, "lane %u ends %.2f m from the next", index, gap_m);
         assert_that(lane_is_movement(lane) || next->from == index, "lane %u leads to another's movement", index);
@@ -75,9 +78,12 @@ static bool paths_meet(const city *town, const city_lane *a, const city_lane *b)
 {
     if (a->from == b->from)
         return false;
-    for (const city_point *own = town->points + a->line.first + 1; own < town->points + a->line.first + a->line.count; own++)
-        for (const city_point *other = town->points + b->line.first + 1; other < town->points + b->line.first + b->line.count; other++)
-            if (segment_gap_between(xy_of(own[-1].at), xy_of(own->at), xy_of(other[-1].at), xy_of(other->at)).distance_m < 1)
+    for (const city_point *own = town->points + a->line.first + 1; own < town->points + a->line.first + a->line.count;
+         own++)
+        for (const city_point *other = town->points + b->line.first + 1;
+             other < town->points + b->line.first + b->line.count; other++)
+            if (segment_gap_between(xy_of(own[-1].at), xy_of(own->at), xy_of(other[-1].at), xy_of(other->at))
+                    .distance_m < 1)
                 return true;
     return false;
 }
@@ -106,7 +112,8 @@ static void assert_pair_is_ruled(const city *town, const city_junction *junction
         assert_that(!paths_meet(town, &town->lanes[a], &town->lanes[b]), "node %lld lacks a conflict", node);
         return;
     }
-    assert_that(own && other && own->gives_way + other->gives_way == 1, "at node %lld, not exactly one gives way", node);
+    assert_that(own && other && own->gives_way + other->gives_way == 1, "at node %lld, not exactly one gives way",
+                node);
     if (junction->kind == JUNCTION_SIGNALS && town->lanes[own->gives_way ? a : b].control != CONTROL_SIGNAL_GIVE_WAY)
         assert_that(!ever_go_together(town, town->lanes[a].signal_group, town->lanes[b].signal_group),
                     "at node %lld, two conflicting movements have priority green together", node);

@@ -87,13 +87,18 @@ static void add_member(recorded_class *self, uint32_t number)
     assert_that(member->land != NULL, "%s", err.message);
     city_place start = city_start_place(self->town, number);
     load_ground(member, start.at);
-    member->car = cockpit_create(&(cockpit_options){
-        .town = self->town, .land = member->land, .spec = &self->spec, .start = start, .has_autopilot = true, .seed = number});
+    member->car = cockpit_create(&(cockpit_options){.town = self->town,
+                                                    .land = member->land,
+                                                    .spec = &self->spec,
+                                                    .start = start,
+                                                    .has_autopilot = true,
+                                                    .seed = number});
     if (self->options.keeps_truth)
         member->screen = neighbours_create(&(neighbours_options){0});
-    member->pupil = classroom_add(self->room, &(pupil_options){.name = text_of("Rig %u", number + 1),
-                                                               .quality = self->options.quality,
-                                                               .pilot = {.context = member, .take = take_news, .step = step}});
+    member->pupil =
+        classroom_add(self->room, &(pupil_options){.name = text_of("Rig %u", number + 1),
+                                                   .quality = self->options.quality,
+                                                   .pilot = {.context = member, .take = take_news, .step = step}});
 }
 
 recorded_class *recorded_class_open(const recorded_class_options *options)
@@ -106,8 +111,11 @@ recorded_class *recorded_class_open(const recorded_class_options *options)
     assert_that(self->town != NULL && vehicle_spec_load(&self->spec, "hatchback", &err), "%s", err.message);
     self->writer = recording_writer_create(options->path, "", &err);
     assert_that(self->writer != NULL, "%s", err.message);
-    self->room = classroom_create(&(classroom_options){
-        .step_s = VEHICLE_STEP_S, .city = options->city, .load = options->load, .add_parts = add_scribe, .context = self});
+    self->room = classroom_create(&(classroom_options){.step_s = VEHICLE_STEP_S,
+                                                       .city = options->city,
+                                                       .load = options->load,
+                                                       .add_parts = add_scribe,
+                                                       .context = self});
     for (uint32_t number = 0; number < options->driver_count; number++)
         add_member(self, number);
     return self;

@@ -16,8 +16,8 @@ typedef struct known_map {
 } known_map;
 
 static const known_map cities[] = {
-    {"dublin.osm.pbf", "left", 395.1, 30386},   {"helsinki.osm.pbf", "right", 80.6, 1498},
-    {"monaco.osm.pbf", "right", 68.7, 1151},    {"austin.osm.pbf", "right", 27.8, 393},
+    {"dublin.osm.pbf", "left", 395.1, 30386},    {"helsinki.osm.pbf", "right", 80.6, 1498},
+    {"monaco.osm.pbf", "right", 68.7, 1151},     {"austin.osm.pbf", "right", 27.8, 393},
     {"chiang-mai.osm.pbf", "left", 141.6, 2056}, {"reisterstown.osm.pbf", "right", 1211.6, 27567},
 };
 
@@ -68,7 +68,8 @@ static double length_between_centres_m(const city *town, const city_road *road)
 
 static json_t *import_soundly(const char *map, const char *side)
 {
-    json_t *summary = json_loads(assert_runs(COMMAND("causeway-hub", "import", map, "-o", city_path(), "--json")).out, 0, NULL);
+    json_t *summary =
+        json_loads(assert_runs(COMMAND("causeway-hub", "import", map, "-o", city_path(), "--json")).out, 0, NULL);
     assert_string_equal(json_string_value(json_object_get(summary, "side")), side);
     city *town = open_city(city_path());
     assert_lanes_are_sound(town);
@@ -106,15 +107,20 @@ TEST(hard_junctions_and_files_as_saved_import_whole)
 
 TEST(real_files_with_no_roads_say_why)
 {
-    assert_refuses(COMMAND("causeway-hub", "import", reference_path_or_skip("maps/as-saved/overpass-timeout.osm"), "-o", city_path()), 1, "timed out");
-    assert_refuses(COMMAND("causeway-hub", "import", reference_path_or_skip("maps/as-saved/overpass-out-geom.osm"), "-o", city_path()), 1, "only relations");
+    assert_refuses(COMMAND("causeway-hub", "import", reference_path_or_skip("maps/as-saved/overpass-timeout.osm"), "-o",
+                           city_path()),
+                   1, "timed out");
+    assert_refuses(COMMAND("causeway-hub", "import", reference_path_or_skip("maps/as-saved/overpass-out-geom.osm"),
+                           "-o", city_path()),
+                   1, "only relations");
 }
 
 TEST(generated_towns_import_on_their_side_with_every_lane_connected)
 {
     for (int seed = 0; seed < 4; seed++) {
         const char *side = seed % 2 ? "left" : "right";
-        assert_runs(COMMAND("causeway-hub", "generate", "--seed", text_of("%d", seed), "--side", side, "-o", scratch_path("town.osm")));
+        assert_runs(COMMAND("causeway-hub", "generate", "--seed", text_of("%d", seed), "--side", side, "-o",
+                            scratch_path("town.osm")));
         json_t *summary = import_soundly(scratch_path("town.osm"), side);
         assert_between(json_number_at(summary, "connected_share"), 0.999, 1);
         assert_between(json_number_at(summary, "signalled_junctions"), 5, json_number_at(summary, "junctions"));
@@ -135,14 +141,18 @@ TEST(the_summary_states_the_side_the_ground_and_each_repair)
 {
     const char *map = scratch_file("village.osm", village_xml());
     const char *summary = assert_runs(COMMAND("causeway-hub", "import", map, "-o", city_path())).out;
-    assert_true(strstr(summary, "left, going by where it lies") && strstr(summary, "flat") && strstr(summary, "cut there (way 1)"));
-    assert_non_null(strstr(assert_runs(COMMAND("causeway-hub", "import", map, "--side", "right", "-o", city_path())).out, "right, going by --side"));
+    assert_true(strstr(summary, "left, going by where it lies") && strstr(summary, "flat") &&
+                strstr(summary, "cut there (way 1)"));
+    assert_non_null(
+        strstr(assert_runs(COMMAND("causeway-hub", "import", map, "--side", "right", "-o", city_path())).out,
+               "right, going by --side"));
 }
 
 TEST(a_city_compiles_again_from_the_map_inside_it)
 {
     const char *map = scratch_file("village.osm", village_xml());
-    assert_runs(COMMAND("causeway-hub", "import", map, "--side", "right", "--bbox", "-1.51,52.49,-1.4995,52.51", "-o", city_path()));
+    assert_runs(COMMAND("causeway-hub", "import", map, "--side", "right", "--bbox", "-1.51,52.49,-1.4995,52.51", "-o",
+                        city_path()));
     assert_runs(COMMAND("causeway-hub", "import", city_path(), "-o", scratch_path("again.city")));
     assert_string_equal(hash_of(city_path()), hash_of(scratch_path("again.city")));
     assert_runs(COMMAND("causeway-hub", "check", scratch_path("again.city")));
@@ -163,7 +173,8 @@ TEST(a_missing_empty_or_cut_off_map_gets_one_line_and_spoils_nothing)
         assert_refuses(COMMAND("causeway-hub", "import", cases[i][0], "-o", city_path()), 1, cases[i][1]);
     assert_string_equal(hash_of(city_path()), hash);
     assert_refuses(COMMAND("causeway-hub", "import", map, "-o", map), 1, "village.osm");
-    assert_refuses(COMMAND("causeway-hub", "import", map, "--bbox", "1,2,0,3", "-o", city_path()), 2, "west,south,east,north");
+    assert_refuses(COMMAND("causeway-hub", "import", map, "--bbox", "1,2,0,3", "-o", city_path()), 2,
+                   "west,south,east,north");
     assert_refuses(COMMAND("causeway-hub", "check", map), 1, "import it");
     assert_int_equal(truncate(city_path(), 10000), 0);
     assert_refuses(COMMAND("causeway-hub", "check", city_path()), 1, "damaged");

@@ -46,8 +46,9 @@ static void seat_pupils(const fixture *self)
         json_auto_t *wanted = json_pack("{ss ss}", "name", names[index], "code", text_of("P%zu", index));
         json_auto_t *saved = pupils_save(self->folder, wanted, &err);
         assert_that(saved != NULL, "%s", err.message);
-        json_auto_t *command = json_pack("{ss si ss ss}", "do", "seat", "station", class_member_id(&self->lesson->members[index]),
-                                         "pupil", text_in(saved, "id"), "name", names[index]);
+        json_auto_t *command =
+            json_pack("{ss si ss ss}", "do", "seat", "station", class_member_id(&self->lesson->members[index]), "pupil",
+                      text_in(saved, "id"), "name", names[index]);
         g_autofree char *text = json_dumps(command, 0);
         classroom_command(self->lesson->room, "%s", text);
     }
@@ -67,8 +68,12 @@ static int record_class(void **state)
     self->folder = text_of("%s", folder);
     self->path = text_of("%s/recordings/class" RECORDING_SUFFIX, folder);
     channel_quality rough = {.delay_s = 0.05, .jitter_s = 0.005, .loss_share = 0.01};
-    recorded_class *lesson = self->lesson = recorded_class_open(&(recorded_class_options){
-        .path = self->path, .city = "harbour", .load = "{\"traffic\": 80}", .driver_count = DRIVERS, .quality = rough, .keeps_truth = true});
+    recorded_class *lesson = self->lesson = recorded_class_open(&(recorded_class_options){.path = self->path,
+                                                                                          .city = "harbour",
+                                                                                          .load = "{\"traffic\": 80}",
+                                                                                          .driver_count = DRIVERS,
+                                                                                          .quality = rough,
+                                                                                          .keeps_truth = true});
     recorded_class_run(lesson, 3);
     seat_pupils(self);
     recorded_class_run(lesson, 15);
@@ -78,8 +83,10 @@ static int record_class(void **state)
     recorded_class_run(lesson, 3);
 
     classroom_command(lesson->room, "{\"do\":\"mark\",\"text\":\"=A1 李明 is close behind\"}");
-    classroom_command(lesson->room, "{\"do\":\"add_fault\",\"station\":%u,\"fault\":\"other\",\"severity\":\"minor\",\"text\":\"No belt\"}",
-                      class_member_id(&lesson->members[3]));
+    classroom_command(
+        lesson->room,
+        "{\"do\":\"add_fault\",\"station\":%u,\"fault\":\"other\",\"severity\":\"minor\",\"text\":\"No belt\"}",
+        class_member_id(&lesson->members[3]));
     classroom_command(lesson->room, "{\"do\":\"pause\"}");
     recorded_class_run(lesson, 1);
     self->rewound_t = classroom_hub_t(lesson->room);
@@ -157,7 +164,8 @@ TEST(every_sample_that_a_station_made_is_there_despite_an_outage)
         for (const recorded_driver *who = contents->drivers; who < contents->drivers + contents->driver_count; who++) {
             sample_run run;
             error err;
-            for (double t = -INFINITY; who->id == member->id && recording_samples_after(source, who, t, &run, &err) && run.count > 0;
+            for (double t = -INFINITY;
+                 who->id == member->id && recording_samples_after(source, who, t, &run, &err) && run.count > 0;
                  t = run.items[run.count - 1].motion.t)
                 for (size_t index = 0; index < run.count; index++, count++) {
                     assert_same_sample(&run.items[index], &member->samples.items[count], count);
@@ -200,7 +208,8 @@ static void compare_sightings(recording *source, const class_member *member, con
 {
     const double reach_m = 60;
     hindsight *sight = hindsight_open(source, who->stage);
-    for (const sighting *seen = member->sightings.items; seen < member->sightings.items + member->sightings.count; seen++) {
+    for (const sighting *seen = member->sightings.items; seen < member->sightings.items + member->sightings.count;
+         seen++) {
         error err;
         const drive_sample *at = recording_sample_at(source, who, seen->t + 1e-5, &err);
         xy place = xy_of(seen->shown.position);
@@ -225,8 +234,9 @@ TEST(what_a_station_showed_is_rebuilt_far_closer_than_the_truth_lies_to_it)
     for (uint32_t index = 0; index < DRIVERS; index++)
         compare_sightings(source, &self->lesson->members[index], recording_find_driver(source, DRIVERS + 1 + index),
                           self->rewound_t, &rebuilt_m, &true_m);
-    print_message("%d sightings: rebuilt to %.3f m (p50) and %.3f m (p95); the truth is %.3f m away (p95)\n", (int)rebuilt_m.count,
-                  histogram_percentile(&rebuilt_m, 50), histogram_percentile(&rebuilt_m, 95), histogram_percentile(&true_m, 95));
+    print_message("%d sightings: rebuilt to %.3f m (p50) and %.3f m (p95); the truth is %.3f m away (p95)\n",
+                  (int)rebuilt_m.count, histogram_percentile(&rebuilt_m, 50), histogram_percentile(&rebuilt_m, 95),
+                  histogram_percentile(&true_m, 95));
     assert_between((double)rebuilt_m.count, 1000, 1e6);
     assert_between(histogram_percentile(&rebuilt_m, 95), 0, 0.15);
     assert_between(histogram_percentile(&true_m, 95), 0.5, 20);
@@ -239,8 +249,10 @@ TEST(verifying_reproduces_the_session_and_notices_any_change)
     error err;
     const char *noted = changed_copy(self, "noted", "SELECT 1");
     json_auto_t *details = json_pack("{ss}", "text", "Well done");
-    assert_true(recording_add_event(noted, &(recorded_event){.t = 5, .driver = 1, .kind = "note", .details = details}, &err));
-    json_auto_t *found = json_loads(assert_runs(COMMAND("causeway-hub", "replay", "--verify", "--json", noted)).out, 0, NULL);
+    assert_true(
+        recording_add_event(noted, &(recorded_event){.t = 5, .driver = 1, .kind = "note", .details = details}, &err));
+    json_auto_t *found =
+        json_loads(assert_runs(COMMAND("causeway-hub", "replay", "--verify", "--json", noted)).out, 0, NULL);
     assert_between(json_number_at(found, "samples"), DRIVERS * 3400, DRIVERS * 3600);
     assert_between(json_number_at(found, "records"), 1000, 1e5);
 
@@ -254,19 +266,26 @@ TEST(damage_and_newer_formats_are_refused_and_left_alone)
 {
     const fixture *self = *state;
     assert_runs(COMMAND("causeway-hub", "check", self->path));
-    const char *const changes[] = {"UPDATE samples SET data = substr(data, 2) WHERE rowid = (SELECT max(rowid) FROM samples)",
-                                   "DELETE FROM samples WHERE driver = 6", "UPDATE tracks SET digest = 0",
-                                   "UPDATE city_pieces SET data = x'00'", "DELETE FROM journal WHERE position = 0",
-                                   "UPDATE events SET details = '['"};
+    const char *const changes[] = {
+        "UPDATE samples SET data = substr(data, 2) WHERE rowid = (SELECT max(rowid) FROM samples)",
+        "DELETE FROM samples WHERE driver = 6",
+        "UPDATE tracks SET digest = 0",
+        "UPDATE city_pieces SET data = x'00'",
+        "DELETE FROM journal WHERE position = 0",
+        "UPDATE events SET details = '['"};
     for (size_t index = 0; index < COUNT_OF(changes); index++)
-        assert_refuses(COMMAND("causeway-hub", "check", changed_copy(self, text_of("damaged%zu", index), changes[index])), 1, "is damaged");
+        assert_refuses(
+            COMMAND("causeway-hub", "check", changed_copy(self, text_of("damaged%zu", index), changes[index])), 1,
+            "is damaged");
 
     const char *newer = changed_copy(self, "newer", "PRAGMA user_version = 2");
     const char *before = assert_runs(COMMAND("sha256sum", newer)).out;
     assert_refuses(COMMAND("causeway-hub", "export", newer, "-o", scratch_path("none")), 1, "newer Causeway");
-    assert_refuses(COMMAND("causeway-hub", "pupils", "erase", "P0", "--yes", "--data", scratch_path("newer")), 1, "newer Causeway");
+    assert_refuses(COMMAND("causeway-hub", "pupils", "erase", "P0", "--yes", "--data", scratch_path("newer")), 1,
+                   "newer Causeway");
     assert_string_equal(assert_runs(COMMAND("sha256sum", newer)).out, before);
-    assert_refuses(COMMAND("causeway-hub", "check", scratch_file("text.recording", "t,x,y\n")), 1, "is not a recording");
+    assert_refuses(COMMAND("causeway-hub", "check", scratch_file("text.recording", "t,x,y\n")), 1,
+                   "is not a recording");
 }
 
 static table *read_export(const char *folder, const char *name)
@@ -356,11 +375,15 @@ TEST(a_pupils_export_holds_nobody_else_and_no_name_in_a_files_name)
     assert_runs(COMMAND("causeway-hub", "pupils", "export", names[0], "-o", zip, "--data", self->folder));
     g_mkdir(folder, 0700);
     assert_runs(COMMAND("cmake", "-E", "chdir", folder, "cmake", "-E", "tar", "xf", zip));
-    assert_string_equal(assert_runs(COMMAND("ls", text_of("%s/class", folder))).out,
-                        "class.recording\ndebrief.html\ndrivers.csv\nevents.csv\nmeasures.csv\ntelemetry.csv\ntiming.csv\n");
+    assert_string_equal(
+        assert_runs(COMMAND("ls", text_of("%s/class", folder))).out,
+        "class.recording\ndebrief.html\ndrivers.csv\nevents.csv\nmeasures.csv\ntelemetry.csv\ntiming.csv\n");
     assert_true(file_holds(text_of("%s/class/drivers.csv", folder), names[0]));
     assert_false(file_holds(text_of("%s/class/debrief.html", folder), names[0]));
-    assert_int_equal(process_run(COMMAND("grep", "-rF", "-e", names[1], "-e", "Néill", "-e", names[3], "-e", "No belt", folder)).status, 1);
+    assert_int_equal(
+        process_run(COMMAND("grep", "-rF", "-e", names[1], "-e", "Néill", "-e", names[3], "-e", "No belt", folder))
+            .status,
+        1);
 }
 
 TEST(a_backup_restores_what_a_folder_lacks_and_replaces_nothing)
@@ -387,7 +410,8 @@ TEST(a_backup_restores_what_a_folder_lacks_and_replaces_nothing)
     assert_true(json_array_size(after) == 1 && json_equal(before, after));
     assert_true(file_holds(mine, "mine") && file_holds(scratch_path("target/scenarios/école.json"), "theirs"));
     assert_refuses(COMMAND("causeway-hub", "restore", mine, "--data", target), 1, "no backup");
-    assert_refuses(COMMAND("causeway-hub", "pupils", "add", "Bo", "--code", "p2", "--data", target), 1, "another pupil");
+    assert_refuses(COMMAND("causeway-hub", "pupils", "add", "Bo", "--code", "p2", "--data", target), 1,
+                   "another pupil");
 }
 
 static void add_playback(void *source, school *host)
@@ -411,8 +435,10 @@ TEST(a_replay_shows_a_spectator_each_moment_that_is_sought)
 {
     const fixture *self = *state;
     recording *source = open_or_fail(self->path);
-    classroom *room = classroom_create(&(classroom_options){.city = "harbour", .add_parts = add_playback, .context = source});
-    const pupil *watcher = classroom_add(room, &(pupil_options){.is_spectator = true, .lap = {.radius_m = 10, .speed_m_s = 1}});
+    classroom *room =
+        classroom_create(&(classroom_options){.city = "harbour", .add_parts = add_playback, .context = source});
+    const pupil *watcher =
+        classroom_add(room, &(pupil_options){.is_spectator = true, .lap = {.radius_m = 10, .speed_m_s = 1}});
     classroom_run(room, 2);
     const class_member *member = &self->lesson->members[0];
     const double moments[][2] = {{25, 1}, {8, 0}, {14, 4}};
@@ -420,9 +446,11 @@ TEST(a_replay_shows_a_spectator_each_moment_that_is_sought)
         classroom_command(room, "{\"do\":\"replay\",\"t\":%f,\"rate\":%f}", moments[index][0], moments[index][1]);
         classroom_run(room, 1);
         double t = moments[index][0] + moments[index][1];
-        const drive_sample *truth = &member->samples.items[lround((t - member->samples.items[0].motion.t) / SAMPLE_PERIOD_S)];
-        assert_between(xy_distance(place_of_driver(watcher, classroom_school(room), names[0]), xy_of(truth->motion.position)), 0,
-                       0.05 + 0.3 * moments[index][1]);
+        const drive_sample *truth =
+            &member->samples.items[lround((t - member->samples.items[0].motion.t) / SAMPLE_PERIOD_S)];
+        assert_between(
+            xy_distance(place_of_driver(watcher, classroom_school(room), names[0]), xy_of(truth->motion.position)), 0,
+            0.05 + 0.3 * moments[index][1]);
         assert_near(stage_world_t(school_stage_at(classroom_school(room), 0)), t, 0.25);
     }
     assert_non_null(strstr(classroom_refusal(room, "{\"do\":\"replay\",\"driver\":99}"), "no driver 99"));

@@ -39,7 +39,8 @@ static double newest_sample_s(const char *path)
     recording *source = open_or_fail(path);
     const recording_contents *contents = recording_contents_of(source);
     error err;
-    double made_s = contents->driver_count > 0 ? recording_sample_at(source, contents->drivers, INFINITY, &err)->monotonic_s : 0;
+    double made_s =
+        contents->driver_count > 0 ? recording_sample_at(source, contents->drivers, INFINITY, &err)->monotonic_s : 0;
     recording_close(source);
     return made_s;
 }
@@ -77,7 +78,8 @@ TEST(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second)
     running_hub hub = hub_start(COMMAND("--city", "pad", "--traffic", "10", "--data", folder));
     const char *path = recording_of(&hub, folder);
     proxy *cable = proxy_start(&(proxy_options){.target_port = hub.port});
-    process station = process_start(COMMAND("causeway-station", "--hub", proxy_address(cable), "--headless", "--autopilot", "--telemetry", telemetry));
+    process station = process_start(COMMAND("causeway-station", "--hub", proxy_address(cable), "--headless",
+                                            "--autopilot", "--telemetry", telemetry));
     wait_for_sample_after(path, 0);
 
     proxy_hold_replies(cable, true);
@@ -123,7 +125,8 @@ TEST(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on)
     }
     assert_int_equal(process_stop(&station, SIGTERM).status, 0);
     outcome ended = process_stop(&hub.process, SIGTERM);
-    assert_that(strstr(ended.err, "THE RECORDING HAS STOPPED") != NULL && strstr(ended.err, "has left") != NULL, "%s", ended.err);
+    assert_that(strstr(ended.err, "THE RECORDING HAS STOPPED") != NULL && strstr(ended.err, "has left") != NULL, "%s",
+                ended.err);
     assert_runs(COMMAND("causeway-hub", "check", path));
 }
 

@@ -28,7 +28,8 @@ static double first_close_place_m(city_line line, city_line other, bool from_end
         double along_m = from_end ? length_m - walked_m : walked_m;
         while (along_m < from->along_m || along_m > from[1].along_m)
             from += from_end ? -1 : 1;
-        xy at = xy_mix(xy_of(from->at), xy_of(from[1].at), (along_m - from->along_m) / (from[1].along_m - from->along_m));
+        xy at =
+            xy_mix(xy_of(from->at), xy_of(from[1].at), (along_m - from->along_m) / (from[1].along_m - from->along_m));
         double room_m = distance_from_m(other, at) - CLEARANCE_M;
         if (room_m <= 0)
             return clamp(along_m + (from_end ? LEAST_STEP_M : -LEAST_STEP_M), 0, length_m);

@@ -10,7 +10,8 @@ enum {
     BATCH = 512
 };
 
-static const repair_kind restriction_ignored = {"restriction_ignored", "roads whose restrictions leave no way on: let through"};
+static const repair_kind restriction_ignored = {"restriction_ignored",
+                                                "roads whose restrictions leave no way on: let through"};
 
 bool junction_has_signals(const graph_junction *junction)
 {
@@ -20,12 +21,14 @@ bool junction_has_signals(const graph_junction *junction)
 line_pose entry_pose(const junction_plan *self, int arm, int lane)
 {
     city_span line = entry_lane(self, arm, lane)->line;
-    return (line_pose){self->draft->points.items[line.first + line.count - 1].at, xy_scale(self->arms[arm].mouth.forward, -1)};
+    return (line_pose){self->draft->points.items[line.first + line.count - 1].at,
+                       xy_scale(self->arms[arm].mouth.forward, -1)};
 }
 
 line_pose exit_pose(const junction_plan *self, int arm, int lane)
 {
-    return (line_pose){self->draft->points.items[exit_lane(self, arm, lane)->line.first].at, self->arms[arm].mouth.forward};
+    return (line_pose){self->draft->points.items[exit_lane(self, arm, lane)->line.first].at,
+                       self->arms[arm].mouth.forward};
 }
 
 int arm_importance(const plan_arm *arm)
@@ -38,7 +41,8 @@ static lane_row row_of(const city_draft *draft, const city_road *road, int32_t d
 {
     lane_row row = {0};
     for (uint32_t i = 0; i < road->strips.count; i++) {
-        const city_strip *strip = &draft->strips.items[road->strips.first + (direction > 0 ? i : road->strips.count - 1 - i)];
+        const city_strip *strip =
+            &draft->strips.items[road->strips.first + (direction > 0 ? i : road->strips.count - 1 - i)];
         if (strip->lane != CITY_NONE && strip->direction == direction)
             row.lanes[row.count++] = strip->lane;
     }
@@ -54,7 +58,8 @@ static bool owns_crossing(const junction_plan *self, const plan_arm *arm, const 
         bool is_signalled = crossing->kind == CROSSING_SIGNALLED;
         bool has_signals = junction_has_signals(junction_of(self->draft->graph, (arm->end & ~1U) | side));
         distances_m[side] = side == 0 ? crossing->along_m : arm->road->length_m - crossing->along_m;
-        owns[side] = is_signalled ? has_signals && distances_m[side] <= OWN_SIGNALLED_CROSSING_M : distances_m[side] <= OWN_CROSSING_M;
+        owns[side] = is_signalled ? has_signals && distances_m[side] <= OWN_SIGNALLED_CROSSING_M
+                                  : distances_m[side] <= OWN_CROSSING_M;
     }
     end_id own = arm->end % 2;
     return owns[own] && (!owns[!own] || (distances_m[0] <= distances_m[1]) == (own == 0));
@@ -138,12 +143,14 @@ static void add_arm(city_draft *self, const plan_arm *arm)
 static city_span add_conflicts(city_draft *self, const junction_plan *plan, uint32_t own, uint32_t first_lane)
 {
     city_span span = {(uint32_t)self->conflicts.count, 0};
-    for (const plan_conflict *pair = plan->conflicts.items; pair < plan->conflicts.items + plan->conflicts.count; pair++) {
+    for (const plan_conflict *pair = plan->conflicts.items; pair < plan->conflicts.items + plan->conflicts.count;
+         pair++) {
         int side = pair->movements[1] == own;
         if (pair->movements[side] != own)
             continue;
-        ARRAY_PUSH(&self->conflicts, (city_conflict){first_lane + pair->movements[!side], pair->from_m[side], pair->to_m[side],
-                                                     pair->from_m[!side], pair->to_m[!side], pair->yielder == side});
+        ARRAY_PUSH(&self->conflicts,
+                   (city_conflict){first_lane + pair->movements[!side], pair->from_m[side], pair->to_m[side],
+                                   pair->from_m[!side], pair->to_m[!side], pair->yielder == side});
         span.count++;
     }
     return span;
@@ -170,22 +177,23 @@ static void add_movement(city_draft *self, const junction_plan *plan, uint32_t i
     from->arrows |= has_painted_arrow(plan, move) ? 1U << move->turn : 0;
     path line = {plan->points.items + move->line.first, move->line.count, 0};
     ARRAY_PUSH(&self->lanes, (city_lane){
-        .line = draft_add_line(self, &line),
-        .next = {plan->arms[move->to_arm].exits.lanes[move->to_lane], 1},
-        .conflicts = add_conflicts(self, plan, index, first_lane),
-        .road = CITY_NONE,
-        .junction = (uint32_t)self->junctions.count,
-        .from = from_index,
-        .left = CITY_NONE,
-        .right = CITY_NONE,
-        .signal_group = from->signal_group,
-        .control = move->control,
-        .turn = move->turn,
-        .flags = ((from->flags | to->flags) & inherited) | (move->is_tight ? LANE_TIGHT : 0) | (plan->is_guessed ? LANE_PRIORITY_GUESSED : 0),
-        .length_m = (float)path_length_m(&line),
-        .width_m = fminf(from->width_m, to->width_m),
-        .limit_m_s = fminf(from->limit_m_s, to->limit_m_s),
-    });
+                                 .line = draft_add_line(self, &line),
+                                 .next = {plan->arms[move->to_arm].exits.lanes[move->to_lane], 1},
+                                 .conflicts = add_conflicts(self, plan, index, first_lane),
+                                 .road = CITY_NONE,
+                                 .junction = (uint32_t)self->junctions.count,
+                                 .from = from_index,
+                                 .left = CITY_NONE,
+                                 .right = CITY_NONE,
+                                 .signal_group = from->signal_group,
+                                 .control = move->control,
+                                 .turn = move->turn,
+                                 .flags = ((from->flags | to->flags) & inherited) | (move->is_tight ? LANE_TIGHT : 0) |
+                                          (plan->is_guessed ? LANE_PRIORITY_GUESSED : 0),
+                                 .length_m = (float)path_length_m(&line),
+                                 .width_m = fminf(from->width_m, to->width_m),
+                                 .limit_m_s = fminf(from->limit_m_s, to->limit_m_s),
+                             });
 }
 
 static void add_junction(city_draft *self, const junction_plan *plan)

@@ -60,7 +60,8 @@ static bool may_turn_back(const approach_plan *self, int to_arm)
     if (from->road->class == ROAD_SERVICE || to->road->class == ROAD_SERVICE)
         return true;
     bool is_gap_in_median = vertex_of(plan->draft->graph, from->end) != vertex_of(plan->draft->graph, to->end);
-    return !junction_has_signals(plan->source) && from->road->class != ROAD_MOTORWAY && plan->arm_count > 3 && is_gap_in_median;
+    return !junction_has_signals(plan->source) && from->road->class != ROAD_MOTORWAY && plan->arm_count > 3 &&
+           is_gap_in_median;
 }
 
 static void list_exits(approach_plan *self, uint32_t arms, bool allows_any_turn)
@@ -101,7 +102,8 @@ static double crookedness_rad(const approach_plan *self, const exit_choice *choi
 {
     const plan_arm *from = &self->plan->arms[self->arm];
     const plan_arm *to = &self->plan->arms[choice->arm];
-    if (choice->turn != TURN_BACK && (self->plan->arm_count == 2 || from->road->flags & to->road->flags & ROAD_ROUNDABOUT))
+    if (choice->turn != TURN_BACK &&
+        (self->plan->arm_count == 2 || from->road->flags & to->road->flags & ROAD_ROUNDABOUT))
         return -1;
     if (fabs(choice->angle_rad) > STRAIGHT_RAD || (from->road->flags ^ to->road->flags) & ROAD_ROUNDABOUT)
         return INFINITY;
@@ -120,7 +122,8 @@ static void name_turns(approach_plan *self)
             least_rad = own_rad;
             self->onward = choice;
         }
-        if (choice->turn != TURN_BACK && (plan->arms[self->arm].road->flags ^ plan->arms[choice->arm].road->flags) & ROAD_ROUNDABOUT &&
+        if (choice->turn != TURN_BACK &&
+            (plan->arms[self->arm].road->flags ^ plan->arms[choice->arm].road->flags) & ROAD_ROUNDABOUT &&
             fabs(choice->angle_rad) < STRAIGHT_RAD)
             choice->turn = near_turn(plan);
     }
@@ -169,7 +172,8 @@ static void share_by_arrows(approach_plan *self, unsigned lanes)
                 is_served = true;
             }
         if (!is_served)
-            (self->onward ? self->onward : &self->exits[2 * lane < from->entries.count ? self->count - 1 : 0])->lanes |= 1U << lane;
+            (self->onward ? self->onward : &self->exits[2 * lane < from->entries.count ? self->count - 1 : 0])->lanes |=
+                1U << lane;
     }
 }
 
@@ -263,7 +267,8 @@ static void connect_bus_lanes(const approach_plan *self)
             continue;
         bool is_left = 2 * lane < entries->count;
         const exit_choice *choice = self->onward ? self->onward : &self->exits[is_left ? self->count - 1 : 0];
-        add_movement(plan, self->arm, lane, choice->arm, is_left ? 0 : plan->arms[choice->arm].exits.count - 1, choice->turn);
+        add_movement(plan, self->arm, lane, choice->arm, is_left ? 0 : plan->arms[choice->arm].exits.count - 1,
+                     choice->turn);
     }
 }
 
@@ -279,7 +284,8 @@ static void connect_arm(junction_plan *plan, int arm)
         unsigned targets = general_lanes(plan, &plan->arms[choice->arm].exits);
         int shift = choose_shift(&self, choice, targets);
         for (int i = 0; i < count_of(choice->lanes); i++)
-            add_movement(plan, arm, nth_lane(choice->lanes, i), choice->arm, target_of(targets, i, shift), choice->turn);
+            add_movement(plan, arm, nth_lane(choice->lanes, i), choice->arm, target_of(targets, i, shift),
+                         choice->turn);
     }
     connect_bus_lanes(&self);
 }
@@ -290,7 +296,8 @@ static void feed_lane(junction_plan *self, int arm, int lane, size_t movement_co
     const movement *best = NULL;
     int least_cost = INT_MAX;
     for (const movement *move = self->movements.items; move < self->movements.items + movement_count; move++) {
-        bool is_for_buses = entry_lane(self, move->from_arm, move->from_lane)->flags & ~exit_lane(self, arm, lane)->flags & LANE_BUS_ONLY;
+        bool is_for_buses = entry_lane(self, move->from_arm, move->from_lane)->flags &
+                            ~exit_lane(self, arm, lane)->flags & LANE_BUS_ONLY;
         int cost = abs(move->to_lane - lane) + (move->turn == TURN_STRAIGHT ? 0 : MOST_LANES);
         if (move->to_arm == arm && !is_for_buses && cost < least_cost) {
             least_cost = cost;

@@ -25,8 +25,9 @@ static bool find_ends(const osm_map *map, osm_identity object, const osm_node *e
     if (index == OSM_ABSENT || object.type == OSM_RELATION)
         return false;
     for (uint32_t i = 0; i < 2; i++)
-        ends[i] = object.type == OSM_NODE ? &map->nodes.items[index]
-                                          : osm_way_node(map, &map->ways.items[index], i * (map->ways.items[index].nodes.count - 1));
+        ends[i] = object.type == OSM_NODE
+                      ? &map->nodes.items[index]
+                      : osm_way_node(map, &map->ways.items[index], i * (map->ways.items[index].nodes.count - 1));
     return true;
 }
 
@@ -59,7 +60,8 @@ static GHashTable *index_vertices(const road_graph *graph)
     return vertices;
 }
 
-static const graph_vertex *vertex_on_way(const road_graph *graph, GHashTable *vertices, const osm_node *const ends[2], int64_t way)
+static const graph_vertex *vertex_on_way(const road_graph *graph, GHashTable *vertices, const osm_node *const ends[2],
+                                         int64_t way)
 {
     for (int end = 0; end < 2; end++) {
         const graph_vertex *vertex = g_hash_table_lookup(vertices, ends[end]);
@@ -80,7 +82,8 @@ static const char *rule_for_cars(const osm_map *map, const osm_relation *relatio
     return !rule || is_part_time || (except && strstr(except, "motorcar")) || strstr(rule, "on_red") ? NULL : rule;
 }
 
-static void add_relation(restriction_list *list, const road_graph *graph, GHashTable *vertices, const osm_relation *relation)
+static void add_relation(restriction_list *list, const road_graph *graph, GHashTable *vertices,
+                         const osm_relation *relation)
 {
     const char *rule = rule_for_cars(graph->map, relation);
     if (!rule)
@@ -164,11 +167,13 @@ typedef struct search {
 static bool may_leave(const search *self, size_t from, end_id leaving)
 {
     const road_graph *graph = self->graph;
-    if (leaving == self->visits[from].arrival || !end_is_exit(graph, leaving) || edge_of(graph, leaving)->state == EDGE_GONE)
+    if (leaving == self->visits[from].arrival || !end_is_exit(graph, leaving) ||
+        edge_of(graph, leaving)->state == EDGE_GONE)
         return false;
     for (size_t i = from;; i = self->visits[i].before) {
         end_id arrival = self->visits[i].arrival;
-        bool is_doubling_back = edge_of(graph, leaving)->state == EDGE_INSIDE && vertex_of(graph, far_end(leaving)) == vertex_of(graph, arrival);
+        bool is_doubling_back = edge_of(graph, leaving)->state == EDGE_INSIDE &&
+                                vertex_of(graph, far_end(leaving)) == vertex_of(graph, arrival);
         if (is_doubling_back || !is_allowed(graph, self->restrictions, arrival, leaving))
             return false;
         if (i == 0)

@@ -16,7 +16,8 @@ static bool has_turning_circle(const junction_plan *self)
 }
 
 /* Out to one side of the circle, round its far end and back. `sense` is 1 for anticlockwise. */
-static void add_loop(path *line, const junction_plan *self, line_pose from, line_pose to, double radius_m, double sense, double tolerance_m)
+static void add_loop(path *line, const junction_plan *self, line_pose from, line_pose to, double radius_m, double sense,
+                     double tolerance_m)
 {
     xyz centre = self->source->centre;
     xy forward = xy_unit(xy_sub(xy_of(centre), xy_of(self->arms[0].mouth.at)));
@@ -60,7 +61,8 @@ static void add_kerb(junction_plan *self, line_pose from, line_pose to)
 {
     xy gap = xy_sub(xy_of(to.at), xy_of(from.at));
     if (has_turning_circle(self)) {
-        add_loop(&self->outline, self, from, to, fmax(TURNING_CIRCLE_M, self->arms[0].road->half_width_m + 1), 1, KERB_TOLERANCE_M);
+        add_loop(&self->outline, self, from, to, fmax(TURNING_CIRCLE_M, self->arms[0].road->half_width_m + 1), 1,
+                 KERB_TOLERANCE_M);
     } else if (self->arm_count == 1) {
         path_add(&self->outline, xyz_add(from.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));
         path_add(&self->outline, xyz_add(to.at, xyz_at(xy_scale(from.forward, STUB_END_M), 0)));

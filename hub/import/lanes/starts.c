@@ -57,7 +57,8 @@ static const city_lane *choose_first_lane(const city *town, const city_place *wi
 {
     const city_lane *best = town->lanes;
     double least_m = INFINITY;
-    for (const city_lane *lane = town->lanes; lane < town->lanes + town->lane_count && !lane_is_movement(lane); lane++) {
+    for (const city_lane *lane = town->lanes; lane < town->lanes + town->lane_count && !lane_is_movement(lane);
+         lane++) {
         line_foot own = line_nearest(city_line_of(town, lane->line), wish ? xy_of(wish->at) : (xy){0, 0});
         double cost_m = cost_as_first_m(town, lane, &own, wish);
         if (cost_m < least_m) {
@@ -88,12 +89,14 @@ static void fill_nearby_lanes(place_list *places, const city *town)
     xyz first = places->items[0].at;
     frontier nearest = {0};
     for (uint32_t i = 0; i < town->lane_count && !lane_is_movement(&town->lanes[i]); i++)
-        frontier_add(&nearest, i, (float)line_nearest(city_line_of(town, town->lanes[i].line), xy_of(first)).distance_m +
-                                      awkwardness_m(town, &town->lanes[i]));
+        frontier_add(&nearest, i,
+                     (float)line_nearest(city_line_of(town, town->lanes[i].line), xy_of(first)).distance_m +
+                         awkwardness_m(town, &town->lanes[i]));
     while (nearest.count > 0 && places->count < START_COUNT) {
         const city_lane *lane = &town->lanes[frontier_take(&nearest).place];
         double abreast_m = line_nearest(city_line_of(town, lane->line), xy_of(first)).along_m;
-        queue_back_from(places, town, lane, fmin(abreast_m + ROW_PLACES * QUEUE_GAP_M, lane->stop_m - END_CLEARANCE_M), 2 * ROW_PLACES);
+        queue_back_from(places, town, lane, fmin(abreast_m + ROW_PLACES * QUEUE_GAP_M, lane->stop_m - END_CLEARANCE_M),
+                        2 * ROW_PLACES);
     }
     ARRAY_FREE(&nearest);
 }
@@ -102,7 +105,8 @@ static void line_up_in_rows(place_list *places, city_place first, const terrain 
 {
     for (int i = 0; i < START_COUNT; i++) {
         div_t cell = div(i, ROW_PLACES);
-        xy at = xy_add(xy_of(first.at), xy_to_world((xy){-cell.quot * QUEUE_GAP_M, cell.rem * SIDE_GAP_M}, xy_from_heading(first.heading_rad)));
+        xy at = xy_add(xy_of(first.at), xy_to_world((xy){-cell.quot * QUEUE_GAP_M, cell.rem * SIDE_GAP_M},
+                                                    xy_from_heading(first.heading_rad)));
         ARRAY_PUSH(places, (city_place){xyz_at(at, terrain_height(land, at)), first.heading_rad});
     }
 }

@@ -9,7 +9,8 @@
 
 static const repair_kind ring_closed = {"ring_closed", "outlines with a gap: closed"};
 static const repair_kind ring_skipped = {"ring_skipped", "outlines with too little left to close: skipped"};
-static const repair_kind members_missing = {"members_missing", "multipolygons that lack member ways: built from the rest"};
+static const repair_kind members_missing = {"members_missing",
+                                            "multipolygons that lack member ways: built from the rest"};
 
 typedef struct ring {
     osm_span points;

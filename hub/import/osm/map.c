@@ -142,7 +142,6 @@ static void resolve_ways(const collector *gathered)
         split_at_gaps(map, &gathered->whole_ways.items[i], &nodes, gathered->report);
     }
     ARRAY_FREE(&nodes);
-    
 }
 
 typedef ARRAY(const osm_way *) way_list;

@@ -37,7 +37,8 @@ static void stop(xml_reader *self)
 static void refuse(xml_reader *self, const char *problem)
 {
     if (!self->has_failed)
-        error_set(self->err, "%s, line %lu: %s", self->sink->input->path, XML_GetCurrentLineNumber(self->parser), problem);
+        error_set(self->err, "%s, line %lu: %s", self->sink->input->path, XML_GetCurrentLineNumber(self->parser),
+                  problem);
     stop(self);
 }
 
@@ -168,7 +169,8 @@ static void add_part(xml_reader *self, const char *name, const char **attributes
         add_tag(self, attributes);
     else if (strcmp(name, "member") == 0)
         add_member(self, attributes);
-    if (object->nodes.count + object->tags.count + object->members.count + self->member_way.nodes.count > MOST_OBJECT_PARTS)
+    if (object->nodes.count + object->tags.count + object->members.count + self->member_way.nodes.count >
+        MOST_OBJECT_PARTS)
         refuse(self, "one object has far more nodes, members or tags than OpenStreetMap allows");
 }
 
@@ -231,7 +233,8 @@ static bool explain_bad_xml(const xml_reader *self, const map_stream *stream, bo
     const char *path = stream->name;
     unsigned long line = XML_GetCurrentLineNumber(self->parser);
     enum XML_Error code = XML_GetErrorCode(self->parser);
-    bool is_unfinished = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR;
+    bool is_unfinished =
+        code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR;
     if (stream->head[0] == '{')
         return error_set(self->err, "%s is JSON; export the area as OpenStreetMap XML (.osm) or .osm.pbf", path);
     if (!memchr(stream->head, '<', stream->head_size) && self->depth == 0)

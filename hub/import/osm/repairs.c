@@ -66,8 +66,9 @@ json_t *repairs_to_json(repairs *self)
         for (const repair *note = self->items + first; note < self->items + first + count; note++)
             json_array_append_new(ids, json_sprintf("%s/%" PRId64, osm_type_name(note->object.type), note->object.id));
         const repair_kind *kind = self->items[first].kind;
-        json_object_set_new(kinds, kind->key,
-                            json_pack("{sIssso}", "count", (json_int_t)count, "description", kind->description, "ids", ids));
+        json_object_set_new(
+            kinds, kind->key,
+            json_pack("{sIssso}", "count", (json_int_t)count, "description", kind->description, "ids", ids));
     }
     return kinds;
 }

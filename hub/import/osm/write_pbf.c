@@ -191,8 +191,10 @@ static void free_writer(pbf_writer *self)
 
 GBytes *collector_to_pbf(const collector *self)
 {
-    pbf_writer writer = {
-        .source = self, .file = g_byte_array_new(), .numbers = g_hash_table_new(NULL, NULL), .groups = g_byte_array_new()};
+    pbf_writer writer = {.source = self,
+                         .file = g_byte_array_new(),
+                         .numbers = g_hash_table_new(NULL, NULL),
+                         .groups = g_byte_array_new()};
     char *features[] = {"OsmSchema-V0.6", "DenseNodes"};
     Pbf__Header header = PBF__HEADER__INIT;
     header.n_required_features = COUNT_OF(features);

@@ -22,7 +22,8 @@ static GByteArray *read_whole(const char *path, error *err)
         guint size = bytes->len;
         g_byte_array_set_size(bytes, size + CHUNK_SIZE);
         is_fine = map_stream_read(&stream, bytes->data + size, CHUNK_SIZE, &got, err) &&
-                  (size >> 20 < MOST_FILE_MIB || error_set(err, "%s is over %d MiB; crop it to the town", path, MOST_FILE_MIB));
+                  (size >> 20 < MOST_FILE_MIB ||
+                   error_set(err, "%s is over %d MiB; crop it to the town", path, MOST_FILE_MIB));
         g_byte_array_set_size(bytes, size + (guint)got);
     }
     map_stream_close(&stream);
@@ -58,27 +59,40 @@ static bool read_hgt(elevation_grid *self, const char *path, const guint8 *bytes
     if (!read_corner_from_name(path, &corner))
         return error_set(err, "%s: an SRTM tile's place is in its name; give it back one such as N53W007.hgt", path);
     double step_deg = 1 / (double)(side - 1);
-    *self = (elevation_grid){{corner.latitude_deg + 1, corner.longitude_deg}, {step_deg, step_deg}, side, side, g_new(float, side * side)};
+    *self = (elevation_grid){
+        {corner.latitude_deg + 1, corner.longitude_deg}, {step_deg, step_deg}, side, side, g_new(float, side *side)};
     for (size_t i = 0; i < side * side; i++)
         self->heights_m[i] = height_or_void((int16_t)(bytes[2 * i] << 8 | bytes[2 * i + 1]));
     return true;
 }
 
 typedef enum esri_field {
-    COLUMNS, ROWS, WEST_EDGE, SOUTH_EDGE, WEST_CENTRE, SOUTH_CENTRE, CELL, CELL_WIDTH, CELL_HEIGHT, NO_DATA, FIELD_COUNT
+    COLUMNS,
+    ROWS,
+    WEST_EDGE,
+    SOUTH_EDGE,
+    WEST_CENTRE,
+    SOUTH_CENTRE,
+    CELL,
+    CELL_WIDTH,
+    CELL_HEIGHT,
+    NO_DATA,
+    FIELD_COUNT
 } esri_field;
 
 static const char spaces[] = " \t\r\n";
 
 static bool read_esri_header(char **text, double fields[FIELD_COUNT], const char *path, error *err)
 {
-    static const char *const names[FIELD_COUNT] = {"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"};
+    static const char *const names[FIELD_COUNT] = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
+                                                   "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
     for (int i = 0; i < FIELD_COUNT; i++)
         fields[i] = NAN;
     while (*text += strspn(*text, spaces), g_ascii_isalpha(**text) && g_ascii_strncasecmp(*text, "nan", 3) != 0) {
         size_t size = strcspn(*text, spaces);
         int field = 0;
-        while (field < FIELD_COUNT && (strlen(names[field]) != size || g_ascii_strncasecmp(*text, names[field], size) != 0))
+        while (field < FIELD_COUNT &&
+               (strlen(names[field]) != size || g_ascii_strncasecmp(*text, names[field], size) != 0))
             field++;
         if (field == FIELD_COUNT)
             return error_set(err, "%s: \"%.*s\" is not a field of an ESRI ASCII grid", path, (int)MIN(size, 40), *text);
@@ -97,13 +111,19 @@ static bool place_esri_grid(elevation_grid *self, const double *fields, size_t t
     lat_lon step = {either(fields[CELL_HEIGHT], fields[CELL]), either(fields[CELL_WIDTH], fields[CELL])};
     double west_deg = either(fields[WEST_CENTRE], fields[WEST_EDGE] + step.longitude_deg / 2);
     double south_deg = either(fields[SOUTH_CENTRE], fields[SOUTH_EDGE] + step.latitude_deg / 2);
-    if (!(fields[COLUMNS] >= 2 && fields[ROWS] >= 2 && step.latitude_deg > 0 && step.longitude_deg > 0) || isnan(west_deg + south_deg))
+    if (!(fields[COLUMNS] >= 2 && fields[ROWS] >= 2 && step.latitude_deg > 0 && step.longitude_deg > 0) ||
+        isnan(west_deg + south_deg))
         return error_set(err, "%s: the header needs ncols, nrows, xllcorner, yllcorner and cellsize", path);
     if (fabs(west_deg) > 360 || fabs(south_deg) > 90 || step.latitude_deg >= 0.5)
-        return error_set(err, "%s is not in degrees; convert it with: gdalwarp -t_srs EPSG:4326 -of AAIGrid IN OUT.asc", path);
+        return error_set(err, "%s is not in degrees; convert it with: gdalwarp -t_srs EPSG:4326 -of AAIGrid IN OUT.asc",
+                         path);
     if (fields[COLUMNS] * fields[ROWS] > (double)text_size)
         return error_set(err, "%s is cut off: it has fewer heights than ncols times nrows", path);
-    *self = (elevation_grid){{south_deg + (floor(fields[ROWS]) - 1) * step.latitude_deg, west_deg}, step, (size_t)fields[COLUMNS], (size_t)fields[ROWS], NULL};
+    *self = (elevation_grid){{south_deg + (floor(fields[ROWS]) - 1) * step.latitude_deg, west_deg},
+                             step,
+                             (size_t)fields[COLUMNS],
+                             (size_t)fields[ROWS],
+                             NULL};
     return true;
 }
 
@@ -119,7 +139,8 @@ static bool read_esri(elevation_grid *self, const char *path, char *text, error 
         const char *start = text;
         double height_m = g_ascii_strtod(start, &text);
         if (text == start)
-            return error_set(err, "%s is cut off or damaged at row %zu, column %zu", path, i / self->columns + 1, i % self->columns + 1);
+            return error_set(err, "%s is cut off or damaged at row %zu, column %zu", path, i / self->columns + 1,
+                             i % self->columns + 1);
         self->heights_m[i] = height_m == fields[NO_DATA] ? NAN : height_or_void(height_m);
     }
     return true;

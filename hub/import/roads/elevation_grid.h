@@ -7,8 +7,8 @@
 #include <stddef.h>
 
 typedef struct elevation_grid {
-    lat_lon first;  /* the middle of the north-west cell */
-    lat_lon step;   /* both positive */
+    lat_lon first; /* the middle of the north-west cell */
+    lat_lon step;  /* both positive */
     size_t columns, rows;
     float *heights_m; /* rows from north to south; NAN where there is none. For the caller to g_free. */
 } elevation_grid;

@@ -157,7 +157,8 @@ static bool steepen_behind(levels *self, uint32_t node, bool *is_steepened)
         uint32_t index = self->nodes.items[node].cause - 1;
         level_link *link = &self->links.items[index];
         if (!is_steepened[index] && link->most_rise_m < link->utmost_rise_m) {
-            link->most_rise_m = fminf(STEEPER * link->most_rise_m + LEAST_GIVE * link->utmost_rise_m, link->utmost_rise_m);
+            link->most_rise_m =
+                fminf(STEEPER * link->most_rise_m + LEAST_GIVE * link->utmost_rise_m, link->utmost_rise_m);
             is_steepened[index] = true;
         }
         has_given |= is_steepened[index];
@@ -180,7 +181,8 @@ static bool loosen_knots(levels *self)
             has_given |= steepen_behind(self, self->links.items[bond->link].nodes[end], is_steepened);
         if (!has_given)
             bond->least_m =
-                bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY; }
+                bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY;
+    }
     g_free(is_steepened);
     return has_knots;
 }

@@ -4,7 +4,7 @@
 
 #define LEAST_STEP_M 0.05
 #define HALF_STEP_RAD 0.13 /* of a curve as tight as a car can follow */
-#define CORNER_CUT_M 0.4 /* how far a rounded corner may stray from the map's, to be gentler than it must */
+#define CORNER_CUT_M 0.4   /* how far a rounded corner may stray from the map's, to be gentler than it must */
 #define GENTLE_RADIUS_M 7.0
 #define LEAST_ARC_RAD 0.35
 #define MOST_ARC_RAD 2.7

@@ -167,7 +167,8 @@ static void drop_repeated_signal(road_graph *self, graph_vertex *vertex)
 {
     bool is_crossing = vertex->marks & MARK_SIGNALLED_CROSSING;
     if (nearest_goal(self, vertex, has_signals, CROSSING_REACH_M, false).count > 0 ||
-        nearest_goal(self, vertex, is_crossing ? has_signalled_crossing : has_any_signal, CROSSING_REACH_M, false).count > 0)
+        nearest_goal(self, vertex, is_crossing ? has_signalled_crossing : has_any_signal, CROSSING_REACH_M, false)
+                .count > 0)
         vertex->marks &= ~(uint32_t)ANY_SIGNAL;
 }
 

@@ -27,8 +27,8 @@ typedef struct line_piece {
 typedef struct spacer {
     road_graph *graph;
     double *half_widths_m; /* by edge */
-    xy *shifts; /* by end: how far it has been moved */
-    bool *is_crowded; /* by edge */
+    xy *shifts;            /* by end: how far it has been moved */
+    bool *is_crowded;      /* by edge */
     index_list crowded;    /* edges */
     ARRAY(line_piece) pieces;
     segment_grid grid;
@@ -67,7 +67,8 @@ static xy push_at(const spacer *self, uint32_t edge, line_pose pose)
                              pose.forward);
         double lack_m = self->half_widths_m[edge] + self->half_widths_m[piece->edge] + GAP_M - fabs(gap.y);
         const road_profile *other = &self->graph->edges.items[piece->edge].profile;
-        if (lack_m < TOLERANCE_M || fabs(gap.x) > OVERHANG_M + fabs(gap.y) / 3 || (other->layer != own->layer && fabs(gap.y) < lack_m) ||
+        if (lack_m < TOLERANCE_M || fabs(gap.x) > OVERHANG_M + fabs(gap.y) / 3 ||
+            (other->layer != own->layer && fabs(gap.y) < lack_m) ||
             fabs(xy_dot(pose.forward, xy_unit(xy_sub(piece->to, piece->from)))) < PARALLEL_COSINE)
             continue;
         self->is_crowded[edge] = self->is_crowded[piece->edge] = true;
@@ -169,9 +170,12 @@ static void ease_edge(spacer *self, uint32_t edge, bool only_follows)
 static void move_centres(const spacer *self)
 {
     const road_graph *graph = self->graph;
-    for (graph_junction *junction = graph->junctions.items; junction < graph->junctions.items + graph->junctions.count; junction++)
+    for (graph_junction *junction = graph->junctions.items; junction < graph->junctions.items + graph->junctions.count;
+         junction++)
         for (size_t i = 0; i < junction->arms.count; i++)
-            junction->centre = xyz_add(junction->centre, xyz_at(xy_scale(self->shifts[junction->arms.items[i]], 1 / (double)junction->arms.count), 0));
+            junction->centre =
+                xyz_add(junction->centre,
+                        xyz_at(xy_scale(self->shifts[junction->arms.items[i]], 1 / (double)junction->arms.count), 0));
 }
 
 void graph_space_roads(road_graph *self)

@@ -54,7 +54,8 @@ static raster *raster_around(const osm_map *map, double grid_cell_m)
 {
     xy size = xy_add(xy_sub(map->high, map->low), (xy){2 * MARGIN_M, 2 * MARGIN_M});
     double cell_m = fmax(fmax(grid_cell_m, LEAST_CELL_M), fmax(size.x, size.y) / MOST_CELLS_ACROSS);
-    raster shape = {xy_sub(map->low, (xy){MARGIN_M, MARGIN_M}), cell_m, (uint32_t)(size.x / cell_m) + 2, (uint32_t)(size.y / cell_m) + 2};
+    raster shape = {xy_sub(map->low, (xy){MARGIN_M, MARGIN_M}), cell_m, (uint32_t)(size.x / cell_m) + 2,
+                    (uint32_t)(size.y / cell_m) + 2};
     raster *samples = g_malloc(raster_size(&shape));
     *samples = shape;
     return samples;
@@ -79,7 +80,8 @@ static bool check_cover(const grid_list *grids, const osm_map *map, const char *
     xy bare = {0};
     for (int i = 0; i < across * across; i++) {
         div_t cell = div(i, across);
-        xy point = {mix(map->low.x, map->high.x, (cell.rem + 0.5) / across), mix(map->low.y, map->high.y, (cell.quot + 0.5) / across)};
+        xy point = {mix(map->low.x, map->high.x, (cell.rem + 0.5) / across),
+                    mix(map->low.y, map->high.y, (cell.quot + 0.5) / across)};
         float height_m;
         if (sample(grids, map, point, &height_m))
             covered++;
@@ -88,9 +90,10 @@ static bool check_cover(const grid_list *grids, const osm_map *map, const char *
     }
     lat_lon place = projection_to_globe(&map->origin, bare);
     return covered >= LEAST_COVERED_SHARE * across * across ||
-           error_set(err, "%s does not cover the town at latitude %.3f, longitude %.3f; add --elevation %c%02.0f%c%03.0f.hgt",
-                     path, place.latitude_deg, place.longitude_deg, place.latitude_deg < 0 ? 'S' : 'N',
-                     fabs(floor(place.latitude_deg)), place.longitude_deg < 0 ? 'W' : 'E', fabs(floor(place.longitude_deg)));
+           error_set(
+               err, "%s does not cover the town at latitude %.3f, longitude %.3f; add --elevation %c%02.0f%c%03.0f.hgt",
+               path, place.latitude_deg, place.longitude_deg, place.latitude_deg < 0 ? 'S' : 'N',
+               fabs(floor(place.latitude_deg)), place.longitude_deg < 0 ? 'W' : 'E', fabs(floor(place.longitude_deg)));
 }
 
 /* Bridges each void in a row or column with a straight line. */
@@ -205,7 +208,8 @@ static double raster_height(const raster *samples, xy point)
     double height_m = 0;
     for (int row = 0; row < 4; row++)
         for (int column = 0; column < 4; column++)
-            height_m += row_weights[row] * column_weights[column] * samples->heights_m[rows[row] * samples->columns + columns[column]];
+            height_m += row_weights[row] * column_weights[column] *
+                        samples->heights_m[rows[row] * samples->columns + columns[column]];
     return height_m;
 }
 

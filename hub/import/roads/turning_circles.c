@@ -21,7 +21,8 @@ static void keep_clear_of(const circles *self, xy from, xy to, double clearance_
         if (xy_distance(centre, xy_mix(from, to, xy_nearest_share(from, to, centre))) >= TURNING_CIRCLE_M + clearance_m)
             continue;
         const graph_edge *own = edge_of(graph, vertex->ends.items[0]);
-        if (edge != own && (!edge || (edge->profile.class != ROAD_SERVICE && edge->profile.layer == own->profile.layer)))
+        if (edge != own &&
+            (!edge || (edge->profile.class != ROAD_SERVICE && edge->profile.layer == own->profile.layer)))
             vertex->marks &= ~(uint32_t)MARK_TURNING_CIRCLE;
     }
 }
@@ -66,9 +67,11 @@ void graph_find_turning_circles(road_graph *self)
     for (uint32_t i = 0; i < self->vertices.count; i++) {
         graph_vertex *vertex = &self->vertices.items[i];
         const graph_edge *edge = vertex->ends.count == 1 ? edge_of(self, vertex->ends.items[0]) : NULL;
-        if (!edge || edge->profile.flags & (ROAD_ONE_WAY | ROAD_TUNNEL | ROAD_BRIDGE) || path_length_m(&edge->line) < LEAST_ROAD_M)
+        if (!edge || edge->profile.flags & (ROAD_ONE_WAY | ROAD_TUNNEL | ROAD_BRIDGE) ||
+            path_length_m(&edge->line) < LEAST_ROAD_M)
             continue;
-        if (edge->profile.class != ROAD_SERVICE || osm_tag_is(self->map, vertex->node->tags, "highway", "turning_circle")) {
+        if (edge->profile.class != ROAD_SERVICE ||
+            osm_tag_is(self->map, vertex->node->tags, "highway", "turning_circle")) {
             vertex->marks |= MARK_TURNING_CIRCLE;
             segment_grid_add(&found.grid, i, vertex->node->at, vertex->node->at);
         }

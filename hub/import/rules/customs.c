@@ -59,7 +59,8 @@ static country_customs country_at(const table *rows, size_t row)
 
 static bool read_countries(customs *self, error *err)
 {
-    const char *const columns[] = {"country", "side", "style", "unit", "residential", "urban", "rural", "motorway", "equal_roads", NULL};
+    const char *const columns[] = {"country", "side",  "style",    "unit",        "residential",
+                                   "urban",   "rural", "motorway", "equal_roads", NULL};
     table *rows = read_asset("maps/countries.csv", columns, err);
     if (!rows)
         return false;
@@ -84,12 +85,15 @@ const country_customs *customs_of_zone(const customs *self, const char *zone)
 
 static bool find_region(const customs *self, const projection *origin, const country_customs **country, error *err)
 {
-    table *rows = read_asset("maps/regions.csv", (const char *[]){"country", "west", "south", "east", "north", NULL}, err);
+    table *rows =
+        read_asset("maps/regions.csv", (const char *[]){"country", "west", "south", "east", "north", NULL}, err);
     if (!rows)
         return false;
     for (size_t row = 0; row < table_row_count(rows) && !*country; row++)
-        if (origin->longitude_deg >= number_at(rows, row, "west") && origin->longitude_deg <= number_at(rows, row, "east") &&
-            origin->latitude_deg >= number_at(rows, row, "south") && origin->latitude_deg <= number_at(rows, row, "north"))
+        if (origin->longitude_deg >= number_at(rows, row, "west") &&
+            origin->longitude_deg <= number_at(rows, row, "east") &&
+            origin->latitude_deg >= number_at(rows, row, "south") &&
+            origin->latitude_deg <= number_at(rows, row, "north"))
             *country = customs_of_zone(self, text_at(rows, row, "country"));
     table_free(rows);
     return true;

@@ -47,7 +47,9 @@ bool limit_parse(const char *value, const customs *place, double *limit_m_s)
 {
     double number = 0;
     if (osm_parse_number(value, &number))
-        *limit_m_s = number / (strcasestr(value, "mph") ? MPH_PER_M_S : strstr(value, "knots") ? KNOTS_PER_M_S : KMH_PER_M_S);
+        *limit_m_s = number / (strcasestr(value, "mph") ? MPH_PER_M_S
+                               : strstr(value, "knots") ? KNOTS_PER_M_S
+                                                        : KMH_PER_M_S);
     else if (!value || !parse_zone(value, place, limit_m_s))
         return false;
     return *limit_m_s >= LEAST_M_S && *limit_m_s <= UNLIMITED_M_S;

@@ -87,7 +87,8 @@ side_evidence side_evidence_of(const osm_map *map)
         if (osm_tag_is(map, way->tags, "junction", "roundabout")) {
             double turns = direction * turning_rad(map, way) / (2 * M_PI);
             evidence.shapes[turns > 0 ? DRIVE_ON_RIGHT : DRIVE_ON_LEFT] += 2 * fmin(fabs(turns), 1);
-        } else if (direction != 0 && class < ROAD_SERVICE && !g_str_has_suffix(osm_tag(map, way->tags, "highway"), "_link")) {
+        } else if (direction != 0 && class < ROAD_SERVICE &&
+                   !g_str_has_suffix(osm_tag(map, way->tags, "highway"), "_link")) {
             list_carriageway(map, way, direction, &carriageways);
         }
     }

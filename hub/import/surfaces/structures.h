@@ -12,7 +12,7 @@
 typedef struct border {
     int sheet, level;
     xy from, to;
-    uint8_t left, right;           /* colours; the left is never a hole */
+    uint8_t left, right;              /* colours; the left is never a hole */
     double left_z_m[2], right_z_m[2]; /* of the two surfaces, at each end */
 } border;
 

@@ -12,9 +12,18 @@ typedef struct tag_rule {
     float width_m;
 } tag_rule;
 
-#define COVER(key, values, layer) {key, values, FEATURE_COVER, layer, 0}
-#define BAND(key, values, layer, width_m) {key, values, FEATURE_BAND, layer, width_m}
-#define THING(key, values, kind) {key, values, kind, LAYER_YARD, 0}
+#define COVER(key, values, layer)                                                                                      \
+    {                                                                                                                  \
+        key, values, FEATURE_COVER, layer, 0                                                                           \
+    }
+#define BAND(key, values, layer, width_m)                                                                              \
+    {                                                                                                                  \
+        key, values, FEATURE_BAND, layer, width_m                                                                      \
+    }
+#define THING(key, values, kind)                                                                                       \
+    {                                                                                                                  \
+        key, values, kind, LAYER_YARD, 0                                                                               \
+    }
 
 static const tag_rule area_rules[] = {
     COVER("natural", "water", LAYER_WATER),

@@ -177,9 +177,7 @@ static void add_warning_lights(sprites *glows, const view *seen_by, const actor 
         for (int end = -1; end <= 1; end += 2)
             glows_add_halo(glows, seen_by,
                            &(halo){pose_point(foot, (xyz){1.2 * end - 0.5, 0.6 * side * end, roof_m}), (xyz){0, 0, 0},
-                                   BEACON_COLOUR,
-                                   2.5 * self->presence,
-                                   1.1});
+                                   BEACON_COLOUR, 2.5 * self->presence, 1.1});
     }
     if (self->thing.model == BODY_SIGNAL) {
         bool is_red = (lamps & LAMP_BRAKE) != 0;

@@ -32,7 +32,9 @@ TEST(percentiles_are_within_one_percent)
     assert_near(values.max, 10000, 0);
 }
 
-enum { HANDED_OVER = 100000 };
+enum {
+    HANDED_OVER = 100000
+};
 
 typedef struct pair {
     int number, negative;
@@ -64,7 +66,8 @@ TEST(hand_overs_keep_order_and_never_tear)
         while (!queue_pop(shared.all, &number))
             sched_yield();
         const pair *newest = latest_get(shared.newest);
-        assert_that(number == expected && newest->number >= number && newest->negative == -newest->number, "at %d", expected);
+        assert_that(number == expected && newest->number >= number && newest->negative == -newest->number, "at %d",
+                    expected);
     }
     pthread_join(writer, NULL);
     queue_free(shared.all);
@@ -142,9 +145,14 @@ TEST(text_in_a_cell_is_never_a_formula)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_bits_are_the_published_splitmix_sequence), cmocka_unit_test(percentiles_are_within_one_percent), cmocka_unit_test(hand_overs_keep_order_and_never_tear),
-        cmocka_unit_test(parallel_jobs_each_run_once), cmocka_unit_test(an_abandoned_output_leaves_the_old_file), cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
-        cmocka_unit_test(a_table_that_could_be_misread_is_refused), cmocka_unit_test(text_in_a_cell_is_never_a_formula),
+        cmocka_unit_test(random_bits_are_the_published_splitmix_sequence),
+        cmocka_unit_test(percentiles_are_within_one_percent),
+        cmocka_unit_test(hand_overs_keep_order_and_never_tear),
+        cmocka_unit_test(parallel_jobs_each_run_once),
+        cmocka_unit_test(an_abandoned_output_leaves_the_old_file),
+        cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(a_table_that_could_be_misread_is_refused),
+        cmocka_unit_test(text_in_a_cell_is_never_a_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

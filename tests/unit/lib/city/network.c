@@ -15,8 +15,10 @@ static city *grid_town(void)
     sketch plan = sketch_begin(IN_GERMANY);
     sketch_node(&plan, "100,100", "highway=traffic_signals");
     for (int at = 0; at <= 300; at += 100) {
-        sketch_way(&plan, text_of("0,%d 100,%d 200,%d 300,%d", at, at, at, at), at == 100 ? "highway=primary&lanes=4&name=\xE6\x9D\x8E" : "highway=residential");
-        sketch_way(&plan, text_of("%d,0 %d,100 %d,200 %d,300", at, at, at, at), at == 200 ? "highway=tertiary&oneway=yes" : "highway=tertiary");
+        sketch_way(&plan, text_of("0,%d 100,%d 200,%d 300,%d", at, at, at, at),
+                   at == 100 ? "highway=primary&lanes=4&name=\xE6\x9D\x8E" : "highway=residential");
+        sketch_way(&plan, text_of("%d,0 %d,100 %d,200 %d,300", at, at, at, at),
+                   at == 200 ? "highway=tertiary&oneway=yes" : "highway=tertiary");
     }
     return sketch_to_network(&plan);
 }
@@ -136,7 +138,8 @@ TEST(core_lanes_have_routes_between_them_and_can_be_roamed)
         assert_true(city_find_route(town, from, to, (route_options){0}, &route));
         assert_true(route.items[0] == from && ARRAY_LAST(&route) == to);
         for (size_t i = 1; i < route.count; i++)
-            assert_true(route.items[i] - town->lanes[route.items[i - 1]].next.first < town->lanes[route.items[i - 1]].next.count);
+            assert_true(route.items[i] - town->lanes[route.items[i - 1]].next.first <
+                        town->lanes[route.items[i - 1]].next.count);
         roaming = city_random_successor(town, roaming, &random);
         assert_true(town->lanes[roaming].flags & LANE_CORE);
     }
@@ -163,7 +166,8 @@ TEST(drivers_start_near_each_other_in_their_own_places)
     for (uint32_t driver = 0; driver < 64; driver++) {
         city_place place = city_start_place(town, driver);
         lane_match match = city_nearest_lane(town, &(lane_query){.at = place.at});
-        assert_true(match.foot.distance_m < 0.01 && xy_dot(match.foot.pose.forward, xy_from_heading(place.heading_rad)) > 0.99);
+        assert_true(match.foot.distance_m < 0.01 &&
+                    xy_dot(match.foot.pose.forward, xy_from_heading(place.heading_rad)) > 0.99);
         for (uint32_t other = 0; other < driver; other++)
             assert_true(xyz_length(xyz_sub(place.at, city_start_place(town, other).at)) > 5);
     }
@@ -172,11 +176,16 @@ TEST(drivers_start_near_each_other_in_their_own_places)
 
 TEST(a_signal_goes_through_its_aspects_on_time)
 {
-    city town = {.style = STYLE_BRITISH, .signal_groups = &(city_signal_group){.cycle_s = 60, .green_from_s = 50, .green_s = 20, .amber_s = 3}};
+    city town = {.style = STYLE_BRITISH,
+                 .signal_groups = &(city_signal_group){.cycle_s = 60, .green_from_s = 50, .green_s = 20, .amber_s = 3}};
     static const struct {
         double world_s;
         signal_state state;
-    } moments[] = {{0, {SIGNAL_GREEN, 10}}, {11, {SIGNAL_AMBER, 2}}, {13, {SIGNAL_RED, 35.5}}, {49, {SIGNAL_RED_AMBER, 1}}, {6050, {SIGNAL_GREEN, 20}}};
+    } moments[] = {{0, {SIGNAL_GREEN, 10}},
+                   {11, {SIGNAL_AMBER, 2}},
+                   {13, {SIGNAL_RED, 35.5}},
+                   {49, {SIGNAL_RED_AMBER, 1}},
+                   {6050, {SIGNAL_GREEN, 20}}};
     for (size_t i = 0; i < COUNT_OF(moments); i++) {
         assert_int_equal(city_signal_at(&town, 0, moments[i].world_s).aspect, moments[i].state.aspect);
         assert_near(city_signal_at(&town, 0, moments[i].world_s).remaining_s, moments[i].state.remaining_s, 1e-9);

@@ -35,11 +35,14 @@ static const char *write_tile(const char *name)
 
 static const char *write_esri_grid(void)
 {
-    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBFNCOLS 41\r\nnrows 41\r\nxllcorner -7.5205\r\nyllcenter 46.48\r\ncellsize 0.001\r\nNODATA_value -32768\r\n");
+    g_autoptr(GString) text = g_string_new("\xEF\xBB\xBFNCOLS 41\r\nnrows 41\r\nxllcorner -7.5205\r\nyllcenter "
+                                           "46.48\r\ncellsize 0.001\r\nNODATA_value -32768\r\n");
     for (int row = 0; row < GRID_SIDE; row++)
         for (int column = 0; column < GRID_SIDE; column++) {
             bool is_void = row == GRID_SIDE / 2 && column == GRID_SIDE / 2;
-            g_string_append_printf(text, "%.2f%s", is_void ? VOID_HEIGHT : slope_height_m((lat_lon){46.52 - row * 0.001, -7.52 + column * 0.001}),
+            g_string_append_printf(text, "%.2f%s",
+                                   is_void ? VOID_HEIGHT
+                                           : slope_height_m((lat_lon){46.52 - row * 0.001, -7.52 + column * 0.001}),
                                    column + 1 < GRID_SIDE ? " " : "\r\n");
         }
     return scratch_file("slope.asc", text->str);
@@ -58,7 +61,8 @@ static void assert_is_the_slope(const terrain *land, const osm_map *map)
     static const xy points[] = {{0, 0}, {300, 10}, {-250, 333}};
     assert_false(terrain_is_flat(land));
     for (size_t i = 0; i < COUNT_OF(points); i++)
-        assert_near(terrain_height(land, points[i]), slope_height_m(projection_to_globe(&map->origin, points[i])), 0.05);
+        assert_near(terrain_height(land, points[i]), slope_height_m(projection_to_globe(&map->origin, points[i])),
+                    0.05);
 }
 
 TEST(both_formats_give_the_slope_that_they_sample_and_voids_are_filled)
@@ -89,7 +93,8 @@ TEST(a_grid_that_will_not_do_says_why)
         {write_tile("N10E010.hgt"), "--elevation N46W008.hgt"},
         {write_tile("hills.hgt"), "in its name"},
         {scratch_file("short.hgt", "12345"), "cut off"},
-        {scratch_file("metres.asc", "ncols 2 nrows 2 xllcorner 400000 yllcorner 5000000 cellsize 30 1 2 3 4"), "not in degrees"},
+        {scratch_file("metres.asc", "ncols 2 nrows 2 xllcorner 400000 yllcorner 5000000 cellsize 30 1 2 3 4"),
+         "not in degrees"},
         {scratch_file("cut.asc", "ncols 2 nrows 2 xllcorner -8 yllcorner 46 cellsize 0.4 1 2 3"), "row 2, column 2"},
         {scratch_file("huge.asc", "ncols 2e9 nrows 2e9 xllcorner -8 yllcorner 46 cellsize 0.1 1"), "cut off"},
         {scratch_file("odd.asc", "ncols 2 colour 2"), "\"colour\""},

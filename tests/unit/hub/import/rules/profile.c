@@ -127,13 +127,16 @@ TEST(a_guessed_width_fits_between_the_walls)
 
 TEST(the_side_comes_from_the_region_when_the_map_shows_none)
 {
-    static const lat_lon on_left[] = {{51.5, -0.1}, {35.7, 139.7}, {-33.9, 151.2}, {19.1, 72.9}, {-26.2, 28.0}, {13.75, 100.5}, {-1.3, 36.8}, {22.3, 114.17}, {-6.2, 106.8}};
-    static const lat_lon on_right[] = {{48.86, 2.35}, {50.95, 1.85}, {40.7, -74.0}, {37.57, 126.98}, {35.18, 129.07}, {21.0, 105.8}, {16.8, 96.2}, {22.55, 114.06}, {6.5, 3.4}};
+    static const lat_lon on_left[] = {{51.5, -0.1},   {35.7, 139.7}, {-33.9, 151.2}, {19.1, 72.9}, {-26.2, 28.0},
+                                      {13.75, 100.5}, {-1.3, 36.8},  {22.3, 114.17}, {-6.2, 106.8}};
+    static const lat_lon on_right[] = {{48.86, 2.35}, {50.95, 1.85}, {40.7, -74.0},   {37.57, 126.98}, {35.18, 129.07},
+                                       {21.0, 105.8}, {16.8, 96.2},  {22.55, 114.06}, {6.5, 3.4}};
     for (size_t i = 0; i < COUNT_OF(on_left) + COUNT_OF(on_right); i++) {
         bool is_left = i < COUNT_OF(on_left);
         sketch plan = sketch_begin(is_left ? on_left[i] : on_right[i - COUNT_OF(on_left)]);
         sketch_way(&plan, "0,0 100,0", "highway=residential");
-        assert_that((local_customs(&plan).side == DRIVE_ON_LEFT) == is_left, "at latitude %g", plan.origin.latitude_deg);
+        assert_that((local_customs(&plan).side == DRIVE_ON_LEFT) == is_left, "at latitude %g",
+                    plan.origin.latitude_deg);
     }
 }
 
@@ -158,7 +161,8 @@ TEST(one_street_driven_on_the_other_side_does_not_turn_a_town)
 {
     sketch plan = sketch_begin(IN_ENGLAND);
     for (int i = 0; i < 10; i++)
-        sketch_way(&plan, text_of("0,%d 100,%d", 50 * i, 50 * i), i == 0 ? "highway=service&driving_side=right" : "highway=residential");
+        sketch_way(&plan, text_of("0,%d 100,%d", 50 * i, 50 * i),
+                   i == 0 ? "highway=service&driving_side=right" : "highway=residential");
     assert_int_equal(local_customs(&plan).side, DRIVE_ON_LEFT);
 }
 
