@@ -1,5 +1,6 @@
 #include "referee/props.h"
 
+#include "base/log.h"
 #include "city/lookup.h"
 #include "motion/prop.h"
 #include "referee/tell.h"
@@ -11,6 +12,7 @@
 #define REACH_M 10.0 /* a shove from further than this beyond the prop's end is not believed */
 #define ROAD_REACH_M 60.0
 #define CLIMB_SHARE 0.3
+#define PATCH_M (GROUND_LOADED_M / 2) /* the rest is for the prop's own length, and its rolling back */
 
 enum {
     SLOTS = 32, /* of WORLD_STEP_S, which covers the causal surface's cap */
@@ -31,13 +33,21 @@ typedef struct pusher {
 
 typedef struct prop {
     road_user now;
+    const ground *land; /* a patch's */
     slot past[SLOTS];
     uint64_t steps;
     pusher pushers[MOST_PUSHERS];
 } prop;
 
+/* The ground round one place, which the props there share. */
+typedef struct patch {
+    xy centre;
+    ground *land; /* NULL when the city could not be read */
+} patch;
+
 struct props {
     stage *place;
+    ARRAY(patch) patches;
     ARRAY(prop) items;
 };
 
@@ -55,17 +65,49 @@ props *props_create(stage *place)
 
 void props_free(props *self)
 {
+    for (size_t index = 0; index < self->patches.count; index++)
+        ground_free(self->patches.items[index].land);
+    ARRAY_FREE(&self->patches);
     ARRAY_FREE(&self->items);
     g_free(self);
 }
 
-/* The hub has no ground, so a prop keeps to the height of the nearest lane. */
-static double height_at(const props *self, const road_user *thing)
+static void drop_unused_patches(props *self)
+{
+    for (size_t index = self->patches.count; index-- > 0;) {
+        patch *known = &self->patches.items[index];
+        bool is_used = false;
+        for (size_t other = 0; other < self->items.count; other++)
+            is_used |= self->items.items[other].land == known->land;
+        if (is_used)
+            continue;
+        ground_free(known->land);
+        *known = self->patches.items[--self->patches.count];
+    }
+}
+
+static const ground *ground_near(props *self, xy place)
+{
+    for (size_t index = 0; index < self->patches.count; index++)
+        if (xy_distance(self->patches.items[index].centre, place) < PATCH_M)
+            return self->patches.items[index].land;
+    drop_unused_patches(self);
+    error err;
+    ground *land = ground_open(self->place->city->town, &err);
+    if (land == NULL || !ground_load_around(land, place, &err)) {
+        log_notice("props near %.0f, %.0f will pass through walls: %s", place.x, place.y, err.message);
+        g_clear_pointer(&land, ground_free);
+    }
+    ARRAY_PUSH(&self->patches, (patch){place, land});
+    return land;
+}
+
+/* Of its centre, on the level of the ground that it is nearest to. */
+static double height_on(const ground *land, const road_user *thing)
 {
     double centre_m = body_shape_of(thing->model)->centre_height_m;
     xyz foot = xyz_sub(thing->state.position, (xyz){0, 0, centre_m});
-    lane_match match = city_nearest_lane(self->place->city->town, &(lane_query){.at = foot, .reach_m = ROAD_REACH_M});
-    return (match.lane != CITY_NONE ? match.foot.pose.at.z : foot.z) + centre_m;
+    return (land != NULL ? ground_at(land, foot).height_m : foot.z) + centre_m;
 }
 
 static void introduce(seat *who, uint32_t id)
@@ -81,7 +123,8 @@ static uint32_t add(props *self, road_user thing)
         self->items.count < MOST_PROPS ? world_add_entity(self->place->world, thing.model, colours[thing.model]) : 0;
     if (thing.id == 0)
         return 0;
-    ARRAY_PUSH(&self->items, (prop){.now = thing});
+    const ground *land = ground_near(self, xy_of(thing.state.position));
+    ARRAY_PUSH(&self->items, (prop){.now = thing, .land = land});
     for (size_t index = 0; index < self->place->seats.count; index++)
         introduce(self->place->seats.items[index], thing.id);
     world_move_entity(self->place->world, thing.id, &thing.state);
@@ -94,7 +137,10 @@ uint32_t props_add(props *self, body_model model, xy place, double heading_rad)
                        .state = {.t = school_time(self->place->school),
                                  .position = xyz_at(place, body_shape_of(model)->centre_height_m),
                                  .heading_rad = heading_rad}};
-    thing.state.position.z = height_at(self, &thing);
+    lane_match match =
+        city_nearest_lane(self->place->city->town, &(lane_query){.at = xyz_at(place, 0), .reach_m = ROAD_REACH_M});
+    thing.state.position.z += match.lane != CITY_NONE ? match.foot.pose.at.z : 0;
+    thing.state.position.z = height_on(ground_near(self, place), &thing);
     return add(self, thing);
 }
 
@@ -132,7 +178,7 @@ static void run_step(prop *self, slot *taken)
 {
     taken->state = self->now.state;
     prop_strike(&self->now, taken->struck);
-    prop_step(&self->now, WORLD_STEP_S);
+    prop_step(&self->now, self->land, WORLD_STEP_S);
 }
 
 static void strike_at(prop *self, blow struck, double t)
@@ -222,8 +268,9 @@ void props_step(props *self, const source_step *step)
         prop *moved = &self->items.items[index];
         motion_state *state = &moved->now.state;
         if (is_moving(moved)) {
+            moved->land = ground_near(self, xy_of(state->position));
             knock_others(self, moved, step->t);
-            state->position.z = approach(state->position.z, height_at(self, &moved->now),
+            state->position.z = approach(state->position.z, height_on(moved->land, &moved->now),
                                          CLIMB_SHARE * xyz_length(state->velocity) * WORLD_STEP_S);
         }
         world_move_entity(self->place->world, moved->now.id, state);

@@ -192,16 +192,32 @@ void vehicle_lean(vehicle *car, const contact *found, double delay_s)
     vehicle_take_blow(car, blow_at(own.arm, xy_scale(found->normal, felt_kg * change_m_s)));
 }
 
-/* A wall has one face, so a car that finds itself inside a building can drive out. */
+/* A wall has one face, so a body that finds itself inside a building can get out. */
+static bool overlaps_wall(const outline *own, const ground_wall *wall, overlap *touch)
+{
+    xy along = xy_sub(wall->to, wall->from);
+    if (xy_cross(along, xy_sub(own->centre, wall->from)) >= 0)
+        return false;
+    outline face = {xy_mix(wall->from, wall->to, 0.5), xy_unit(along), {xy_length(along) / 2, 0}, 0};
+    return outlines_overlap(own, &face, touch);
+}
+
+bool body_meets_wall(const road_user *body, const ground_wall *wall, contact *found)
+{
+    outline own = outline_of_user(body);
+    overlap touch;
+    if (!overlaps_wall(&own, wall, &touch))
+        return false;
+    yielding side = yielding_of_body(body, touch.point);
+    *found = contact_between(&touch, &side, &(yielding){0});
+    return true;
+}
+
 static void touch_wall(vehicle *car, const ground_wall *wall)
 {
     outline own = outline_of_car(car);
-    xy along = xy_sub(wall->to, wall->from);
-    if (xy_cross(along, xy_sub(own.centre, wall->from)) >= 0)
-        return;
-    outline face = {xy_mix(wall->from, wall->to, 0.5), xy_unit(along), {xy_length(along) / 2, 0}, 0};
     overlap touch;
-    if (!outlines_overlap(&own, &face, &touch))
+    if (!overlaps_wall(&own, wall, &touch))
         return;
     yielding side = yielding_of_car(car, touch.point);
     contact hit = contact_between(&touch, &side, &(yielding){0});

@@ -33,5 +33,8 @@ void vehicle_take_blow(vehicle *car, blow struck);
 /* A force for one step, at `arm` from the centre of gravity, which the hands feel too. */
 void vehicle_pull(vehicle *car, xy arm, xy force_n);
 
+/* True, with `found` filled in, while a body overlaps a wall from its open side. */
+bool body_meets_wall(const road_user *body, const ground_wall *wall, contact *found);
+
 /* Keeps the car out of the ground's walls. vehicle_step calls it. */
 void vehicle_touch_walls(vehicle *car, const ground *land);

@@ -5,6 +5,11 @@
 #define ALLOWED_DEPTH_M 0.03
 #define CLEARING_PER_S 6.0
 #define MOST_CLEARING_M_S 2.0
+#define STRIDE_M 0.1 /* less than half of the thinnest prop, so that none jumps a wall */
+
+enum {
+    MOST_WALLS = 64
+};
 
 /* As shares of its weight: along it, across it, and against turning at its radius of gyration. */
 typedef struct prop_friction {
@@ -47,7 +52,37 @@ static xy slowed(xy velocity, prop_friction friction, double fall_m_s)
                 approach(velocity.y, 0, friction.across * fall_m_s)};
 }
 
-void prop_step(road_user *self, double step_s)
+/* An overlap is undone no faster than it can arise, so a prop that was put down in a wall is not flung out. */
+static void touch_wall(road_user *self, const ground_wall *wall, double stride_m)
+{
+    contact found;
+    if (!body_meets_wall(self, wall, &found))
+        return;
+    prop_strike(self, blow_at(xy_sub(found.point, xy_of(self->state.position)), found.impulse_n_s));
+    xy clearing = xy_scale(found.normal, clamp(found.depth_m - ALLOWED_DEPTH_M, 0, stride_m));
+    self->state.position = xyz_add(self->state.position, xyz_at(clearing, 0));
+}
+
+static void travel(road_user *self, const ground *land, double step_s)
+{
+    motion_state *state = &self->state;
+    const body_shape *shape = body_shape_of(self->model);
+    double reach_m = hypot(fmax(shape->nose_m, shape->length_m - shape->nose_m), shape->width_m / 2);
+    double furthest_m = (xyz_length(state->velocity) + fabs(state->yaw_rate_rad_s) * reach_m) * step_s;
+    ground_wall walls[MOST_WALLS];
+    size_t wall_count = land != NULL && furthest_m > 0
+                            ? ground_walls_near(land, state->position, reach_m + furthest_m, walls, MOST_WALLS)
+                            : 0;
+    int strides = wall_count > 0 ? (int)ceil(furthest_m / STRIDE_M) : 1;
+    for (int stride = 0; stride < strides; stride++) {
+        state->position = xyz_add(state->position, xyz_scale(state->velocity, step_s / strides));
+        state->heading_rad = angle_wrap(state->heading_rad + state->yaw_rate_rad_s * step_s / strides);
+        for (size_t index = 0; index < wall_count; index++)
+            touch_wall(self, &walls[index], furthest_m / strides);
+    }
+}
+
+void prop_step(road_user *self, const ground *land, double step_s)
 {
     const body_shape *shape = body_shape_of(self->model);
     motion_state *state = &self->state;
@@ -62,8 +97,7 @@ void prop_step(road_user *self, double step_s)
     state->t += step_s;
     state->velocity = xyz_at(after, 0);
     state->acceleration = xy_length(after) > 0 ? xy_scale(xy_sub(after, before), 1 / step_s) : (xy){0, 0};
-    state->position = xyz_add(state->position, xyz_scale(state->velocity, step_s));
-    state->heading_rad = angle_wrap(state->heading_rad + state->yaw_rate_rad_s * step_s);
+    travel(self, land, step_s);
 }
 
 blow prop_share_of(const road_user *self, const contact *found)

@@ -5,6 +5,8 @@
 
 typedef struct wheel_link {
     double leaning_nm; /* builds up against a lasting difference, where the delay is short enough for that */
+    double apart_rad;
+    double excused_rad; /* of a difference that appeared at once, as at linking or after a pause; it is closed slowly */
 } wheel_link;
 
 /* One step of VEHICLE_STEP_S. Returns the torque on the own wheel, positive to the left. */

@@ -53,6 +53,7 @@ cockpit *cockpit_create(const cockpit_options *options)
     vehicle_place(&self->car, options->land, options->start.at, options->start.heading_rad, options->start_speed_m_s);
     if (options->has_autopilot)
         self->autopilot = driver_create(options->town, &(driver_options){.seed = options->seed});
+    self->felt.land = options->land;
     self->past = keepsakes_create();
     self->others = neighbours_create(&(neighbours_options){.mode = options->time_mode});
     self->reckoner = reckoner_start(&(reckoner_options){.scheme = options->scheme});

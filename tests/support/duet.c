@@ -3,7 +3,12 @@
 #include "base/histogram.h"
 #include "base/random.h"
 #include "protocol/placing.h"
+#include "record/scribe.h"
+#include "recording/recording.h"
 #include "support/manoeuvres.h"
+#include "support/places.h"
+#include "support/process.h"
+#include "support/testing.h"
 
 #include <glib.h>
 #include <string.h>
@@ -36,25 +41,35 @@ static void note_happening(void *context, const happening *what)
     json_array_append_new(context, noted);
 }
 
-static void add_listener(void *context, school *host)
+/* On this thread, because simulated time would outrun the recorder's own. */
+static void write_batch(void *context, recording_batch *batch)
 {
-    school_add_part(host, (school_part){.name = "listener", .context = context, .happened = note_happening});
+    error err;
+    assert_that(recording_writer_add(context, batch, &err), "%s", err.message);
+    recording_batch_empty(batch);
 }
 
-duet *duet_open(size_t player_count, double delay_s, double jitter_s, uint64_t seed)
+static uint64_t count_all_written(G_GNUC_UNUSED void *context)
 {
-    return duet_open_in("pad", player_count, delay_s, jitter_s, seed);
+    return UINT64_MAX;
 }
 
-duet *duet_open_in(const char *city_name, size_t player_count, double delay_s, double jitter_s, uint64_t seed)
+static void add_parts(void *context, school *host)
+{
+    const duet *self = context;
+    school_add_part(host, (school_part){.name = "listener", .context = self->happenings, .happened = note_happening});
+    if (self->writer != NULL)
+        scribe_join_school(host, (scribe_outlet){self->writer, write_batch, count_all_written});
+}
+
+static duet *open_recorded(recording_writer *writer, const char *city_name, size_t player_count, double delay_s,
+                           double jitter_s, uint64_t seed)
 {
     duet *self = g_new0(duet, 1);
+    self->writer = writer;
     self->happenings = json_array();
-    self->room = classroom_create(&(classroom_options){.seed = seed,
-                                                       .step_s = VEHICLE_STEP_S,
-                                                       .city = city_name,
-                                                       .add_parts = add_listener,
-                                                       .context = self->happenings});
+    self->room = classroom_create(&(classroom_options){
+        .seed = seed, .step_s = VEHICLE_STEP_S, .city = city_name, .add_parts = add_parts, .context = self});
     for (; self->player_count < player_count; self->player_count++) {
         player *added = &self->players[self->player_count];
         added->spec = proving_car((body_model)self->player_count, GEARBOX_AUTOMATIC, 0).spec;
@@ -70,6 +85,16 @@ duet *duet_open_in(const char *city_name, size_t player_count, double delay_s, d
     }
     classroom_run(self->room, SETTLING_S);
     return self;
+}
+
+duet *duet_open(size_t player_count, double delay_s, double jitter_s, uint64_t seed)
+{
+    return duet_open_in("pad", player_count, delay_s, jitter_s, seed);
+}
+
+duet *duet_open_in(const char *city_name, size_t player_count, double delay_s, double jitter_s, uint64_t seed)
+{
+    return open_recorded(NULL, city_name, player_count, delay_s, jitter_s, seed);
 }
 
 void duet_close(duet *self)
@@ -194,12 +219,9 @@ static void score(crash_tally *tally, histogram *errors_m_s, const duet *pair, c
 {
     const bumps *felt[] = {&cockpit_feel(pair->players[0].logic)->bumps, &cockpit_feel(pair->players[1].logic)->bumps};
     size_t ruled = duet_count(pair, "collision");
-    const json_t *number = json_object_get(duet_last(pair, "collision"), "number");
     bool has_jolted = false;
     for (int side = 0; side < 2; side++) {
         const bump_verdict *verdict = &felt[side]->last_verdict;
-        tally->disagreements += felt[side]->upheld_count - before[side].upheld_count != ruled ||
-                                (ruled > 0 && verdict->number != json_integer_value(number));
         has_jolted |= felt[side]->felt_count != before[side].felt_count;
         if (truth_n_s == NULL)
             continue;
@@ -214,9 +236,66 @@ static void score(crash_tally *tally, histogram *errors_m_s, const duet *pair, c
     tally->false_jolts += truth_n_s == NULL && has_jolted;
 }
 
+/* What each station made of one encounter. */
+typedef struct testimony {
+    double until_t;
+    uint32_t counts[2];
+    bump_verdict last[2];
+} testimony;
+
+static testimony testify(const duet *pair, const bumps *before)
+{
+    testimony told = {.until_t = classroom_hub_t(pair->room)};
+    for (int side = 0; side < 2; side++) {
+        const bumps *felt = &cockpit_feel(pair->players[side].logic)->bumps;
+        told.counts[side] = felt->upheld_count - before[side].upheld_count;
+        told.last[side] = felt->last_verdict;
+    }
+    return told;
+}
+
+static bool is_recorded_as_told(const json_t *details, const bump_verdict *told)
+{
+    const double rounding_m_s = 1e-3;
+    double other_id = told->other_id;
+    return json_number_at(details, "number") == (double)told->number &&
+           (json_number_at(details, "striker") == other_id) != (json_number_at(details, "struck") == other_id) &&
+           fabs(json_number_at(details, "closing_speed") - told->closing_m_s) < rounding_m_s;
+}
+
+static int count_disagreements(const char *recording_path, const testimony *all, int count)
+{
+    error err;
+    recording *file = recording_open(recording_path, &err);
+    assert_that(file != NULL, "%s", err.message);
+    const recording_contents *contents = recording_contents_of(file);
+    int disagreements = 0;
+    size_t next = 0;
+    for (const testimony *told = all; told < all + count; told++) {
+        uint32_t recorded = 0;
+        const json_t *last = NULL;
+        for (; next < contents->event_count && contents->events[next].t <= told->until_t; next++)
+            if (strcmp(contents->events[next].kind, "collision") == 0) {
+                last = contents->events[next].details;
+                recorded++;
+            }
+        for (int side = 0; side < 2; side++)
+            disagreements +=
+                told->counts[side] != recorded || (last != NULL && !is_recorded_as_told(last, &told->last[side]));
+    }
+    recording_close(file);
+    return disagreements;
+}
+
 crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
 {
-    duet *pair = duet_open(2, delay_s, delay_s / 10, seed);
+    g_autofree char *name = g_uuid_string_random();
+    const char *recording_path = scratch_path(text_of("%s" RECORDING_SUFFIX, name));
+    error err;
+    recording_writer *writer = recording_writer_create(recording_path, "", &err);
+    assert_that(writer != NULL, "%s", err.message);
+    duet *pair = open_recorded(writer, "pad", 2, delay_s, delay_s / 10, seed);
+    g_autofree testimony *told = g_new0(testimony, count);
     pair->players[0].hands = pair->players[1].hands = (controls){0};
     classroom_run(pair->room, QUIET_S);
     histogram errors_m_s = {0};
@@ -232,8 +311,11 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
         json_array_clear(pair->happenings);
         play_encounter(pair, plans);
         score(&tally, &errors_m_s, pair, before, is_crash ? &truth_n_s : NULL);
+        told[run] = testify(pair, before);
     }
     tally.error_p95_m_s = histogram_percentile(&errors_m_s, 95);
     duet_close(pair);
+    assert_that(recording_writer_finish(writer, &err), "%s", err.message);
+    tally.disagreements = count_disagreements(recording_path, told, count);
     return tally;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cockpit/cockpit.h"
+#include "recording/writer.h"
 #include "support/classroom.h"
 
 enum {
@@ -22,7 +23,8 @@ typedef struct duet {
     classroom *room;
     player players[DUET_MOST_PLAYERS];
     size_t player_count;
-    json_t *happenings; /* each has its kind and its details' members */
+    recording_writer *writer; /* or NULL */
+    json_t *happenings;       /* each has its kind and its details' members */
 } duet;
 
 /* `delay_s` is one way between any two stations. The first car is a hatchback, the second a saloon and the third a van.
@@ -46,7 +48,7 @@ typedef struct crash_tally {
     int crashes, near_misses;
     int phantoms, missed; /* by the hub's verdict */
     int false_jolts;      /* near misses that a station felt as a blow before the verdict undid it */
-    int disagreements;    /* between the two stations and the hub's happening */
+    int disagreements;    /* between the two stations and the recording's file */
     double error_p95_m_s; /* in either car's change of velocity, over the crashes */
 } crash_tally;
 

@@ -1,7 +1,8 @@
 #include "support/towing.h"
 
+#include "feel/coupling.h"
+#include "force/safety.h"
 #include "motion/contact.h"
-#include "motion/wheel_link.h"
 #include "support/manoeuvres.h"
 
 #include <glib.h>
@@ -163,14 +164,15 @@ double measure_worst_hz(const tow_trial *trial, double *made_j)
 enum {
     MOTOR_DELAY_MS = 8,
     MOTOR_PERIOD_MS = 4,
-    MOTOR_MEMORY_MS = 16,
-    STREAM_PERIOD_MS = 10
+    MOTOR_MEMORY_MS = 16
 };
 
 typedef struct rim {
-    double angle_rad, rate_rad_s, sensed_rad_s, other_rad;
-    double asked_nm[MOTOR_MEMORY_MS];
-    wheel_link link;
+    double angle_rad, rate_rad_s;
+    double forces[MOTOR_MEMORY_MS];
+    coupling end;
+    mail outbox;
+    safety guard;
     channel *out;
 } rim;
 
@@ -179,13 +181,37 @@ static double hand_torque(const wheel_trial *trial, const rim *self, bool is_hol
 {
     const double arm_nm_rad = 40;
     const double arm_nm_s = 1;
+    const double turning_s = fmax(1, trial->turned_deg / 180);
     const double resting_nm_s = 0.3;
     if (trial->lets_go && now_s > TRIAL_S / 2)
         return 0;
     if (!is_holding)
-        return -resting_nm_s * self->rate_rad_s;
-    return arm_nm_rad * (radians(trial->turned_deg) * smoothstep(now_s - 1) - self->angle_rad) -
+        return trial->others_are_off ? 0 : -resting_nm_s * self->rate_rad_s;
+    return arm_nm_rad * (radians(trial->turned_deg) * smoothstep((now_s - 1) / turning_s) - self->angle_rad) -
            arm_nm_s * self->rate_rad_s;
+}
+
+static double link_torque(rim *own, channel *in, double now_s)
+{
+    size_t size = 0;
+    feeling word;
+    for (const uint8_t *bytes; (bytes = channel_take(in, now_s, &size)) != NULL;)
+        if (feeling_unpack(&word, bytes, size))
+            coupling_take(&own->end, &word, now_s);
+    double torque_nm = coupling_share_wheel(&own->end, &(controls){.steer_deg = degrees(own->angle_rad)}, &own->outbox);
+    for (small_note report; mail_take(&own->outbox, &report);)
+        channel_put(own->out, now_s, report.bytes, report.size);
+    return torque_nm;
+}
+
+/* What the motor gives now, of what was asked a little earlier. */
+static double motor_torque(const wheel_trial *trial, rim *own, double asked_nm, int step)
+{
+    const force_situation situation = {asked_nm, true, true, degrees(own->angle_rad), trial->speed_m_s};
+    own->forces[(step + MOTOR_DELAY_MS) % MOTOR_MEMORY_MS] =
+        safety_step(&own->guard, &(force_limits){.cap = 1}, &situation, step * VEHICLE_STEP_S);
+    return own->forces[(step - step % MOTOR_PERIOD_MS) % MOTOR_MEMORY_MS] *
+           (trial->capped_nm > 0 ? trial->capped_nm : SAFETY_FULL_TORQUE_NM);
 }
 
 wheel_result measure_linked_wheels(const wheel_trial *trial)
@@ -193,8 +219,16 @@ wheel_result measure_linked_wheels(const wheel_trial *trial)
     const double friction_nm = 0.02;
     cruise pace = {trial->speed_m_s, 0};
     vehicle car = proving_car(BODY_HATCHBACK, GEARBOX_AUTO_CLUTCH, trial->speed_m_s);
-    rim rims[2] = {{.out = channel_create((channel_quality){trial->delay_s, 0, 0}, 1)},
-                   {.out = channel_create((channel_quality){trial->delay_s, 0, 0}, 2)}};
+    rim rims[2] = {0};
+    for (unsigned side = 0; side < 2; side++) {
+        rims[side].out = channel_create((channel_quality){trial->delay_s, 0, 0}, 1 + side);
+        coupling_take(&rims[side].end,
+                      &(feeling){.kind = FEELING_COUPLING,
+                                 .code = ROLE_LEARNER + side,
+                                 .number = 1,
+                                 .terms = {.delay_s = trial->delay_s, .wheel_link = 1}},
+                      0);
+    }
     wheel_result result = {0};
     xy range_deg = {INFINITY, -INFINITY};
     for (int step = 0; step * VEHICLE_STEP_S < TRIAL_S; step++) {
@@ -202,21 +236,15 @@ wheel_result measure_linked_wheels(const wheel_trial *trial)
         cruise_step(&pace, &car, degrees(rims[0].angle_rad));
         for (int side = 0; side < 2; side++) {
             rim *own = &rims[side];
-            size_t size = 0;
-            for (const uint8_t *bytes; (bytes = channel_take(rims[1 - side].out, now_s, &size)) != NULL;)
-                memcpy(&own->other_rad, bytes, sizeof own->other_rad);
-            if (step % STREAM_PERIOD_MS == 0)
-                channel_put(own->out, now_s, &own->angle_rad, sizeof own->angle_rad);
-            own->sensed_rad_s = mix(own->sensed_rad_s, own->rate_rad_s, 0.25);
-            own->asked_nm[(step + MOTOR_DELAY_MS) % MOTOR_MEMORY_MS] =
-                (side == 0 ? vehicle_steering_torque(&car) : 0) +
-                wheel_link_step(&own->link, own->angle_rad, own->sensed_rad_s, own->other_rad, trial->delay_s);
+            double asked_nm = (side == 0 ? vehicle_steering_torque(&car) : 0) +
+                              (now_s >= trial->linked_at_s ? link_torque(own, rims[1 - side].out, now_s) : 0);
             double torque_nm =
-                own->asked_nm[(step - step % MOTOR_PERIOD_MS) % MOTOR_MEMORY_MS] +
+                motor_torque(trial, own, asked_nm, step) +
                 hand_torque(trial, own, side == 0 ? trial->is_learner_holding : trial->is_instructor_holding, now_s);
             own->rate_rad_s = approach(own->rate_rad_s + torque_nm / trial->inertia_kg_m2 * VEHICLE_STEP_S, 0,
                                        friction_nm / trial->inertia_kg_m2 * VEHICLE_STEP_S);
             own->angle_rad += own->rate_rad_s * VEHICLE_STEP_S;
+            result.is_cut |= own->guard.cut != FORCE_NOT_CUT;
         }
         result.learner_deg = degrees(rims[0].angle_rad);
         if (now_s > TRIAL_S - 2) {

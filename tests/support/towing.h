@@ -33,12 +33,17 @@ double measure_worst_hz(const tow_trial *trial, double *made_j);
 typedef struct wheel_trial {
     double delay_s, inertia_kg_m2, speed_m_s;
     bool is_learner_holding, is_instructor_holding; /* firmly at `turned_deg`; other hands rest on the rim */
+    bool others_are_off;                            /* instead of resting there */
     bool lets_go;                                   /* both take their hands off half way */
     double turned_deg;
+    double linked_at_s;
+    double capped_nm; /* the motors' torque at the rig's cap; default: as much as is asked */
 } wheel_trial;
 
 typedef struct wheel_result {
     double apart_deg, swing_deg, learner_deg; /* over the last two seconds: the most, the range, the end */
+    bool is_cut;                              /* either rig's safety has cut its force */
 } wheel_result;
 
+/* Each wheel has a station's own end of the coupling, and a rig's force safety before its motor. */
 wheel_result measure_linked_wheels(const wheel_trial *trial);

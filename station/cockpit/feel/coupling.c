@@ -117,8 +117,9 @@ double coupling_share_wheel(coupling *self, const controls *hands, mail *out)
 
     bool is_linked = self->terms.wheel_link > 0 && self->has_heard && self->silent_s < FADES_AFTER_S;
     self->strength = approach(self->strength, is_linked, VEHICLE_STEP_S / (is_linked ? FADING_IN_S : FADING_OUT_S));
-    if (self->strength < 1)
-        self->link = (wheel_link){self->link.leaning_nm * self->strength};
+    self->link.leaning_nm *= self->strength;
+    if (self->strength == 0)
+        self->link = (wheel_link){0};
     return self->strength * wheel_link_step(&self->link, self->hand_rad, self->hand_rate_rad_s,
                                             radians(self->partner_wheel.steer_deg), self->terms.delay_s);
 }

@@ -25,7 +25,7 @@ static void take_feeling(feel *self, vehicle *car, const feeling *item, double t
     if (item->kind == FEELING_VERDICT)
         bumps_take_verdict(&self->bumps, car, item, owner_of(self, item->id).delay_s, t);
     else if (item->kind == FEELING_PROP)
-        pushes_take_word(&self->pushes, item);
+        pushes_take_word(&self->pushes, self->land, item);
     else if (item->kind == FEELING_LOOSE)
         self->owners[item->id % KNOWN_OWNERS] = (ownership){item->id, MOVER_ANYONE, 0};
     else
@@ -82,7 +82,7 @@ void feel_others(feel *self, vehicle *car, const road_user *others, size_t other
             bumps_touch(&self->bumps, car, other, &found, owner, t, &self->out);
     }
     bumps_step(&self->bumps, car, t);
-    pushes_step(&self->pushes, self->hub_delay_s, t, &self->out);
+    pushes_step(&self->pushes, self->land, self->hub_delay_s, t, &self->out);
     coupling_tow(&self->coupling, car, partner, &self->out);
 }
 

@@ -14,6 +14,7 @@ enum {
 };
 
 typedef struct feel {
+    const ground *land; /* whose walls stop the props; may be NULL */
     bumps bumps;
     pushes pushes;
     coupling coupling;

@@ -62,13 +62,13 @@ static void send_gathered(prop_push *self, double t, mail *out)
     self->sent_t = t;
 }
 
-void pushes_step(pushes *self, double hub_delay_s, double t, mail *out)
+void pushes_step(pushes *self, const ground *land, double hub_delay_s, double t, mail *out)
 {
     for (size_t index = 0; index < MOST_PUSHES; index++) {
         prop_push *pushed = &self->items[index];
         if (pushed->copy.id == 0)
             continue;
-        prop_step(&pushed->copy, VEHICLE_STEP_S);
+        prop_step(&pushed->copy, land, VEHICLE_STEP_S);
         pushed->copy.state.t = t;
         if (pushed->has_gathered && t - pushed->sent_t >= PROP_STEP_S)
             send_gathered(pushed, t, out);
@@ -79,13 +79,13 @@ void pushes_step(pushes *self, double hub_delay_s, double t, mail *out)
     }
 }
 
-static void run_to(road_user *copy, double t)
+static void run_to(road_user *copy, const ground *land, double t)
 {
     while (copy->state.t < t - VEHICLE_STEP_S / 2)
-        prop_step(copy, fmin(PROP_STEP_S, t - copy->state.t));
+        prop_step(copy, land, fmin(PROP_STEP_S, t - copy->state.t));
 }
 
-void pushes_take_word(pushes *self, const feeling *word)
+void pushes_take_word(pushes *self, const ground *land, const feeling *word)
 {
     prop_push *pushed = word->id != 0 ? find(self, word->id) : NULL;
     double now_t = pushed != NULL ? pushed->copy.state.t : 0;
@@ -98,12 +98,12 @@ void pushes_take_word(pushes *self, const feeling *word)
         const shove *sent = &pushed->sent[number % REMEMBERED_SHOVES];
         if (sent->t + PROP_STEP_S / 2 < word->pose.t && number <= word->number)
             continue;
-        run_to(&pushed->copy, sent->t);
+        run_to(&pushed->copy, land, sent->t);
         prop_strike(&pushed->copy, sent->struck);
     }
     if (pushed->has_gathered) {
-        run_to(&pushed->copy, pushed->gathered.t);
+        run_to(&pushed->copy, land, pushed->gathered.t);
         prop_strike(&pushed->copy, pushed->gathered.struck);
     }
-    run_to(&pushed->copy, now_t);
+    run_to(&pushed->copy, land, now_t);
 }

@@ -36,6 +36,6 @@ typedef struct pushes {
 bool pushes_touch(pushes *self, vehicle *car, const road_user *shown, double t, contact *found);
 
 /* Call after the touches of a tick. */
-void pushes_step(pushes *self, double hub_delay_s, double t, mail *out);
+void pushes_step(pushes *self, const ground *land, double hub_delay_s, double t, mail *out);
 
-void pushes_take_word(pushes *self, const feeling *word);
+void pushes_take_word(pushes *self, const ground *land, const feeling *word);

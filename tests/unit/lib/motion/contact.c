@@ -1,7 +1,9 @@
 /* Walls and other bodies, and what must hold whatever the driver does. */
 #include "motion/contact.h"
+#include "base/array.h"
 #include "base/random.h"
 #include "motion/outline.h"
+#include "motion/prop.h"
 #include "support/manoeuvres.h"
 #include "support/testing.h"
 
@@ -325,9 +327,31 @@ TEST(light_things_barely_slow_the_car_and_absurd_ones_are_ignored)
         assert_false(vehicle_touch(&car, &absurd[i], &found));
 }
 
+TEST(prop_stays_in_the_yard_and_out_of_the_pillar_however_hard_it_is_struck)
+{
+    const body_model models[] = {BODY_CONE, BODY_BALL, BODY_HATCHBACK};
+    ground *land = make_yard();
+    random_source random = {1};
+    for (size_t run = 0; run < 300; run++) {
+        const body_shape *shape = body_shape_of(models[run % COUNT_OF(models)]);
+        road_user thing = {.model = models[run % COUNT_OF(models)], .state.position = {-8, 0, shape->centre_height_m}};
+        double speed_m_s = random_between(&random, 5, 60);
+        prop_strike(
+            &thing,
+            (blow){xy_scale(xy_from_heading(random_between(&random, -M_PI, M_PI)), shape->mass_kg * speed_m_s), 0});
+        for (int step = 0; step < 500; step++) {
+            prop_step(&thing, land, PROP_STEP_S);
+            assert_between(fmax(fabs(thing.state.position.x), fabs(thing.state.position.y)), PILLAR_M, YARD_M);
+            assert_between(xyz_length(thing.state.velocity), 0, speed_m_s);
+        }
+    }
+    ground_free(land);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(prop_stays_in_the_yard_and_out_of_the_pillar_however_hard_it_is_struck),
         cmocka_unit_test(random_controls_give_no_nan_no_car_in_a_wall_and_no_more_than_the_engines_power),
         cmocka_unit_test(car_in_neutral_gains_no_energy_from_steering_brakes_kerbs_or_walls),
         cmocka_unit_test(any_car_that_a_file_can_describe_drives_and_comes_to_rest),

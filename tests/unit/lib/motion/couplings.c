@@ -97,6 +97,7 @@ TEST(linked_wheels_follow_within_three_degrees_on_a_local_network_whoever_steers
         wheel_result result = measure_linked_wheels(&trial);
         assert_between(result.apart_deg, 0, 3);
         assert_near(result.learner_deg, 90, 8);
+        assert_false(result.is_cut);
     }
 }
 
@@ -110,7 +111,26 @@ TEST(linked_wheels_settle_with_both_hands_off_at_any_delay)
                              .is_instructor_holding = true,
                              .lets_go = true,
                              .turned_deg = 20};
-        assert_between(measure_linked_wheels(&trial).swing_deg, 0, 1);
+        wheel_result result = measure_linked_wheels(&trial);
+        assert_between(result.swing_deg, 0, 1);
+        assert_false(result.is_cut);
+    }
+}
+
+TEST(unheld_wheel_that_is_linked_to_one_at_full_lock_comes_round_without_a_cut_on_weak_and_strong_motors)
+{
+    const double motors_nm[] = {1.5, 6, 9};
+    for (int run = 0; run < 18; run++) {
+        wheel_trial trial = {.delay_s = 0.01,
+                             .inertia_kg_m2 = inertias_kg_m2[run % 3],
+                             .capped_nm = motors_nm[run / 6],
+                             .speed_m_s = run % 2 ? 0 : 6,
+                             .is_learner_holding = true,
+                             .others_are_off = true,
+                             .turned_deg = 400,
+                             .linked_at_s = 5};
+        wheel_result result = measure_linked_wheels(&trial);
+        assert_that(!result.is_cut && result.apart_deg < 3, "run %d ends %.1f degrees apart", run, result.apart_deg);
     }
 }
 
@@ -122,6 +142,8 @@ int main(void)
         cmocka_unit_test(slack_rope_carries_nothing_and_an_overloaded_one_snaps),
         cmocka_unit_test(force_fades_and_the_tow_lets_go_when_the_other_end_falls_silent),
         cmocka_unit_test(linked_wheels_follow_within_three_degrees_on_a_local_network_whoever_steers),
+        cmocka_unit_test(
+            unheld_wheel_that_is_linked_to_one_at_full_lock_comes_round_without_a_cut_on_weak_and_strong_motors),
         cmocka_unit_test(linked_wheels_settle_with_both_hands_off_at_any_delay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -341,6 +341,47 @@ TEST(ball_goes_the_same_way_at_any_delay_and_knocks_a_cone)
     }
 }
 
+/* The middle of a long wall near the city's first start, and the way out from it. */
+static void find_facade(const city *town, xy *middle, xy *outwards)
+{
+    error err;
+    ground *land = ground_open(town, &err);
+    xyz start = city_start_place(town, 0).at;
+    assert_that(land != NULL && ground_load_around(land, xy_of(start), &err), "%s", err.message);
+    ground_wall walls[64];
+    size_t count = ground_walls_near(land, xyz_add(start, (xyz){0, 0, 0.5}), 40, walls, COUNT_OF(walls));
+    double nearest_m = INFINITY;
+    for (const ground_wall *wall = walls; wall < walls + count; wall++) {
+        xy centre = xy_mix(wall->from, wall->to, 0.5);
+        if (xy_distance(wall->from, wall->to) < 6 || xy_distance(centre, xy_of(start)) > nearest_m)
+            continue;
+        nearest_m = xy_distance(centre, xy_of(start));
+        *middle = centre;
+        *outwards = xy_left(xy_unit(xy_sub(wall->from, wall->to)));
+    }
+    assert_true(isfinite(nearest_m));
+    ground_free(land);
+}
+
+TEST(ball_that_is_struck_at_a_house_stops_at_its_wall)
+{
+    duet *pair = duet_open_in("harbour", 1, 0.1, 0, 1);
+    xy wall = {0, 0};
+    xy outwards = {0, 0};
+    find_facade(school_stage_at(classroom_school(pair->room), 0)->city->town, &wall, &outwards);
+    uint32_t ball = add_prop(pair, "ball", xy_add_scaled(wall, outwards, 5), 0);
+    classroom_run(pair->room, 1);
+    duet_place(pair, 0, xy_add_scaled(wall, outwards, 9), xy_heading(xy_scale(outwards, -1)), 6);
+    pair->players[0].hands = neutral;
+    classroom_run(pair->room, 0.3);
+    assert_int_equal(cockpit_read(pair->players[0].logic).jolts, 1);
+    pair->players[0].hands.brake = 1;
+    classroom_run(pair->room, 10);
+    double clear_m = xy_dot(xy_sub(xy_of(agreed_rest(pair, ball).position), wall), outwards);
+    assert_between(clear_m, body_shape_of(BODY_BALL)->width_m / 2 - 0.05, 3);
+    duet_close(pair);
+}
+
 TEST(rewind_puts_a_prop_back_and_ends_a_tow)
 {
     duet *pair = open_in_line(2, 0.05, 4);
@@ -540,6 +581,7 @@ int main(void)
         cmocka_unit_test(two_cars_push_the_beam_together_and_it_ends_in_one_place),
         cmocka_unit_test(two_cars_that_push_a_stalled_one_from_both_ends_hold_each_other),
         cmocka_unit_test(ball_goes_the_same_way_at_any_delay_and_knocks_a_cone),
+        cmocka_unit_test(ball_that_is_struck_at_a_house_stops_at_its_wall),
         cmocka_unit_test(rewind_puts_a_prop_back_and_ends_a_tow),
         cmocka_unit_test(hubs_bus_stops_a_car_and_its_pedestrian_only_jolts_it),
         cmocka_unit_test(bundled_exercises_hitch_the_cars_lay_out_the_beam_and_seat_the_instructor),
