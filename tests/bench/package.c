@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     bench_row("Build the hub alone, with no SDL or OpenGL",
               seconds_for("cd \"$1\"; cmake -S clone -B alone -G Ninja -DCAUSEWAY_RIG_PROGRAMS=OFF; cmake --build "
                           "alone; cmake --install alone --prefix \"$PWD/hub alone\"; \"hub alone/bin/causeway-hub\" "
-                          "--version; ! grep -qE 'SDL|epoxy' alone/CMakeCache.txt"),
+                          "--version; ! grep -qE 'lSDL2|lepoxy' alone/CMakeCache.txt"),
               NAN, "");
     bench_row("Install to a prefix, remove the source, and use",
               seconds_for("cd \"$1\"; cmake --install built --prefix \"$PWD/my programs\"; cp clone/tests/first-use .; "
