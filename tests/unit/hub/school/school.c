@@ -219,7 +219,7 @@ TEST(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it)
     classroom *room = open_room("pad", NULL);
     pupil *slow = classroom_add(room, &(pupil_options){0});
     classroom_run(room, SETTLE_S);
-    classroom_command(room, "{\"do\":\"load\",\"city\":\"harbour\"}");
+    classroom_command(room, "{\"do\":\"load\",\"city\":\"harbour\",\"traffic\":0}");
     pupil *newcomer = classroom_add(room, &(pupil_options){0});
     classroom_run(room, SETTLE_S);
 
