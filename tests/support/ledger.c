@@ -57,6 +57,8 @@ void ledger_take(ledger *self, const news *item)
         break;
     case NEWS_ORDER:
         self->last_order = item->order;
+        if (item->order.kind == ORDER_PLACE)
+            self->last_place_order = item->order;
         self->order_count++;
         break;
     case NEWS_LINK_STATE:

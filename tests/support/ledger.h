@@ -18,7 +18,7 @@ typedef struct ledger {
     link_state state;
     world_conditions conditions;
     world_clock world_clock;
-    small_note last_order;
+    small_note last_order, last_place_order;
     size_t fresh_starts, update_count, order_count;
     ARRAY(ledger_entry) entries;
 } ledger;

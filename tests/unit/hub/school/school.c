@@ -232,7 +232,7 @@ TEST(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it)
     session_set_city(slow->session, offer.digest);
     classroom_run(room, GHOST_HEARTBEAT_S + SETTLE_S);
     place_order start;
-    assert_true(place_order_decode(&start, &slow->known.last_order));
+    assert_true(place_order_decode(&start, &slow->known.last_place_order));
     assert_false(slow->known.world_clock.is_paused);
     assert_int_equal(newcomer->known.entries.count, 1);
     assert_int_equal(session_count(slow->session).reconnects, 0);
