@@ -1,11 +1,13 @@
 /* Pupils, and the files that leave and enter the data folder. */
 #include "console/parts.h"
 
+#include "base/json_file.h"
 #include "pupils/pupils.h"
 #include "tables/tables.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 json_t *office_pupils(void *context, __attribute__((unused)) web_request *request, error *err)
 {
@@ -23,11 +25,34 @@ json_t *office_save_pupil(console *self, json_t *command, error *err)
     return pupils_save(self->folder, command, err);
 }
 
+/* A pupil who stayed seated would be written into the recording again with the next lesson. */
+static bool unseat(console *self, const char *pupil_id, error *err)
+{
+    json_auto_t *state = classroom_state(self, NULL, err);
+    const json_t *stations = json_object_get(state, "stations");
+    for (size_t i = 0; i < json_array_size(stations); i++) {
+        const json_t *station = json_array_get(stations, i);
+        if (strcmp(json_text_or(station, "pupil", ""), pupil_id) != 0)
+            continue;
+        json_auto_t *command = json_pack("{ss sO}", "do", "seat", "station", json_object_get(station, "id"));
+        json_auto_t *answer = server_command(self->hub, command, err);
+        if (answer == NULL)
+            return false;
+    }
+    return state != NULL;
+}
+
 json_t *office_erase_pupil(console *self, json_t *command, error *err)
 {
     const char *who = NULL;
-    return unpack_command(command, err, "{ss!}", "pupil", &who) && pupils_erase(self->folder, who, err) ? json_object()
-                                                                                                        : NULL;
+    if (!unpack_command(command, err, "{ss!}", "pupil", &who))
+        return NULL;
+    /* Somebody who drove under a station's name is in no list, and can be erased all the same. */
+    json_auto_t *pupil = pupils_find(self->folder, who, err);
+    if ((pupil != NULL && !unseat(self, json_text_or(pupil, "id", ""), err)) || !pupils_erase(self->folder, who, err))
+        return NULL;
+    watch_forget(self->watch, pupil != NULL ? pupil_label(pupil) : who);
+    return json_object();
 }
 
 typedef bool (*archive_writer)(const console *self, const char *subject, const char *zip_path, error *err);

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <string.h>
 
 #define FRESH_SHARE 0.9 /* of a watcher's period */
 
@@ -175,6 +176,19 @@ static bool refresh(watch *self)
     g_clear_pointer(&self->state, json_decref);
     g_clear_pointer(&self->news, json_decref);
     return true;
+}
+
+void watch_forget(watch *self, const char *name)
+{
+    json_auto_t *member = json_pack("{ss}", "name", name);
+    g_autofree char *mention = json_dumps(member, JSON_COMPACT | JSON_EMBED);
+    pthread_mutex_lock(&self->lock);
+    if (!refresh(self))
+        self->copied_s = -INFINITY;
+    for (size_t i = 0; i < KEPT_HAPPENINGS; i++)
+        if (self->happenings[i] != NULL && strstr(self->happenings[i], mention) != NULL)
+            self->happenings[i][0] = '\0';
+    pthread_mutex_unlock(&self->lock);
 }
 
 static void append_events(const watch *self, watcher *reader, GString *text)

@@ -244,6 +244,45 @@ TEST(the_stream_tells_each_happening_once_and_does_not_hold_up_the_end)
     assert_int_equal(g_strv_length(pieces), 2);
 }
 
+/* Waits for the one station to be driving, as that driver of the recording or a later one. */
+static json_t *await_driver(const running_hub *hub, json_int_t least_number)
+{
+    const double poll_s = 0.05;
+    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(poll_s)) {
+        json_auto_t *now = api_get(hub, "api/state");
+        json_t *station = json_array_get(json_object_get(now, "stations"), 0);
+        if (json_integer_value(json_object_get(station, "driver")) >= least_number &&
+            !json_flag_or(station, "loading", false))
+            return json_incref(station);
+    }
+    fail_msg("the station never became driver %d", (int)least_number);
+    return NULL;
+}
+
+TEST(a_pupil_who_is_erased_while_seated_is_not_recorded_again)
+{
+    const char *name = "李明";
+    running_hub hub = hub_start(COMMAND("--city", "pad", "--data", scratch_path("erasing")));
+    process rig = process_start(COMMAND("causeway-station", "--hub", hub.address, "--name", "Rig", "--headless"));
+    json_auto_t *station = await_driver(&hub, 1);
+    json_decref(api_command(&hub, text_of("{\"do\":\"save_pupil\",\"name\":\"%s\"}", name)));
+    json_decref(api_command(
+        &hub, text_of("{\"do\":\"seat\",\"station\":%.0f,\"pupil\":\"%s\"}", json_number_at(station, "id"), name)));
+    for (double end_s = clock_now_s() + PATIENCE_S; strstr(api_call(&hub, "api/recordings", NULL).body, name) == NULL;)
+        assert_true(clock_now_s() < end_s);
+
+    json_decref(api_command(&hub, text_of("{\"do\":\"erase_pupil\",\"pupil\":\"%s\"}", name)));
+    json_decref(api_command(&hub, "{\"do\":\"load\",\"city\":\"pad\"}"));
+    json_decref(await_driver(&hub, 3));
+    process reader = process_start(COMMAND("curl", "--silent", "--no-buffer", "--noproxy", "*", "--oauth2-bearer",
+                                           hub.token, url_of(&hub, "api/stream")));
+    assert_true(comes_to_hold(reader.out_path, "event: things"));
+    process_stop(&rig, SIGTERM);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+    assert_null(strstr(process_wait(&reader, PATIENCE_S).out, name));
+    assert_int_equal(process_run(COMMAND("grep", "--recursive", "--quiet", name, scratch_path("erasing"))).status, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +296,7 @@ int main(void)
         cmocka_unit_test(corrections_survive_a_map_whose_ids_have_all_changed),
         cmocka_unit_test(a_second_start_opens_the_running_console_signed_in),
         cmocka_unit_test(the_stream_tells_each_happening_once_and_does_not_hold_up_the_end),
+        cmocka_unit_test(a_pupil_who_is_erased_while_seated_is_not_recorded_again),
     };
     return cmocka_run_group_tests(tests, start_hub, free_hub);
 }

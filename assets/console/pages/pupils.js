@@ -2,6 +2,7 @@
 import { drawing, fill, h } from '../kit/dom.js';
 import { ask, input, labelled, slider, tickBox } from '../kit/forms.js';
 import { command, download, get } from '../kit/hub.js';
+import { live } from '../kit/live.js';
 import { addressOf, button, empty, go, heading, linkButton, panel, table, toast } from '../kit/widgets.js';
 import { cityTitle, clock, counted, dateAndTime, distance, lessonTitle, pupilLabel } from '../kit/words.js';
 
@@ -59,6 +60,7 @@ function askErasure(pupil) {
     h('p', {}, 'Their details and drives are removed from every recording. Other pupils’ results stay. This cannot be undone, and it does not reach backups or debriefs that you have saved.'),
     async () => {
       await command('erase_pupil', { pupil: pupil.id });
+      live.happenings = live.happenings.filter(({ name }) => name !== pupilLabel(pupil));
       toast('The pupil has been erased.');
       go('pupils');
     });
