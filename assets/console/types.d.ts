@@ -23,7 +23,7 @@ interface Trial { participants: string[]; condition: string }
 interface Study { file: string; title: string; trials?: Trial[]; problem?: string }
 interface RunningStudy { title: string; trials: number; completed: number; current: (Trial & { trial: number; status: string }) | null }
 interface Joining { host: string; port: number; code: string }
-interface State { t: number; worlds: World[]; stations: Station[]; recording?: string; recording_problem?: string; replay?: object; study?: RunningStudy | null }
+interface State { t: number; worlds: World[]; stations: Station[]; recording?: string; recording_problem?: string; replay?: { stage: number }; study?: RunningStudy | null }
 
 /** id, model, x, y, heading, length, width, and 1 for a driver */
 type Thing = [number, string, number, number, number, number, number, number];

@@ -365,8 +365,12 @@ describe('a class of four', () => {
     await school.startHub('replay', school.ready.recording);
     const { ways: [{ link }] } = await school.ask('commands', { do: 'pair' });
     teacher = await Instructor.open(browser, link, TABLET);
-    await teacher.fill({ Speed: { choose: '4×' } }, teacher.page);
+    const { stage } = (await school.ask('recording?recording=replayed')).stages.find(({ lesson }) => lesson);
+    await teacher.page.getByRole('heading', { name: 'Replay: Free drive' }).waitFor();
+    await teacher.page.getByLabel('Part').selectOption(String(stage));
+    await teacher.page.getByRole('heading', { name: 'Replay: Round the block' }).waitFor();
+    await teacher.fill({ Speed: { choose: '0.25×' } }, teacher.page);
     await teacher.press('Play');
-    await school.untilState('it played fast', ({ replay }) => replay.rate === 4);
+    await school.untilState('it played that part slowly', ({ replay }) => replay.rate === 0.25 && replay.stage === stage);
   });
 });

@@ -57,7 +57,9 @@ class Replay {
   /* A hub that is replaying this recording shows it on its stations too. */
   leadStations() {
     if (!live.state.replay || this.name !== SERVED_RECORDING) return;
-    attempt(() => command('replay', { t: this.t, rate: this.isPlaying ? this.rate : 0, driver: this.shownTo || undefined }));
+    const isOnStage = live.state.replay.stage === this.stage.stage;
+    const driver = this.shownTo || (isOnStage ? undefined : this.drivers[0].driver);
+    attempt(() => command('replay', { t: this.t, rate: this.isPlaying ? this.rate : 0, driver }));
   }
 
   /** @param {{t?: number, rate?: number, shownTo?: number}} wish */
@@ -157,7 +159,8 @@ export async function replayPage(query, signal) {
   /** @type {[Recording, Lesson[]]} */
   const [recording, lessons] = await Promise.all([get('recording', { recording: name }), get('lessons')]);
   const stages = recording.stages.filter(({ stage }) => recording.drivers.some((driver) => driver.stage === stage));
-  const stage = stages.find((each) => each.stage === Number(query.get('stage'))) ?? stages.at(-1);
+  const wanted = query.get('stage') ?? (name === SERVED_RECORDING && (await get('state')).replay?.stage);
+  const stage = stages.find((each) => each.stage === Number(wanted)) ?? stages.at(-1);
   if (!stage) return empty('Nothing to replay', 'Nobody has driven in this session.');
   const replay = new Replay(name, recording, stage, signal);
   replay.view.setChart(await get('map', { recording: name, stage: stage.stage }));
