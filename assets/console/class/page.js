@@ -169,10 +169,11 @@ class ClassPage {
 
   /** @param {Happening} happening */
   feedLine(happening) {
-    const { kind, name, world_t: when = 0 } = happening;
+    const { kind, name, world, world_t: when = 0 } = happening;
     const told = telling(happening);
     const canRewind = ['fault', 'hazard', 'mark'].includes(kind) && happening.attempt === this.world.attempt;
-    return told && h('li', { class: kind }, h('time', {}, clock(when)), icon(told.icon), h('span', {}, name && h('b', {}, `${name} `), told.text),
+    const time = h('time', {}, world === undefined ? 'All' : clock(when));
+    return told && h('li', { class: kind }, time, icon(told.icon), h('span', {}, name && h('b', {}, `${name} `), told.text),
       canRewind && button('Try again', () => askRewind(this.world, when - RUN_UP_S), { look: 'plain' }));
   }
 
