@@ -295,7 +295,7 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
     recording_writer *writer = recording_writer_create(recording_path, "", &err);
     assert_that(writer != NULL, "%s", err.message);
     duet *pair = open_recorded(writer, "pad", 2, delay_s, delay_s / 10, seed);
-    g_autofree testimony *told = g_new0(testimony, count);
+    testimony *told = g_new0(testimony, count);
     pair->players[0].hands = pair->players[1].hands = (controls){0};
     classroom_run(pair->room, QUIET_S);
     histogram errors_m_s = {0};
@@ -317,5 +317,6 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
     duet_close(pair);
     assert_that(recording_writer_finish(writer, &err), "%s", err.message);
     tally.disagreements = count_disagreements(recording_path, told, count);
+    g_free(told);
     return tally;
 }
