@@ -165,9 +165,8 @@ static void check_samples(recording *self, const recorded_driver *who)
 {
     error kept_by_the_file;
     size_t count = 0;
-    sample_run run;
-    for (double t = -INFINITY; recording_samples_after(self, who, t, &run, &kept_by_the_file) && run.count > 0;
-         t = run.items[run.count - 1].motion.t)
+    sample_run run = {0};
+    while (recording_samples_after(self, who, sample_run_last_t(run), &run, &kept_by_the_file) && run.count > 0)
         count += run.count;
     if (count != who->sample_count)
         database_note_damage(&self->file, "samples are missing");

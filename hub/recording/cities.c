@@ -15,7 +15,8 @@ enum {
 
 static char *spell(const city_digest *digest)
 {
-    return sodium_bin2hex(g_malloc(HASH_TEXT_LENGTH + 1), HASH_TEXT_LENGTH + 1, digest->bytes, sizeof digest->bytes);
+    char text[HASH_TEXT_LENGTH + 1];
+    return g_strdup(sodium_bin2hex(text, sizeof text, digest->bytes, sizeof digest->bytes));
 }
 
 char *cities_store(database *file, const char *city_path)

@@ -88,7 +88,7 @@ static void deliver_samples(rerun *self, uint32_t id, const journal_entry *entry
     for (sample_run run; samples.count < entry->sample_count && (run = samples_after(self, id, after_t)).count > 0;) {
         for (size_t index = 0; index < run.count && samples.count < entry->sample_count; index++)
             ARRAY_PUSH(&samples, run.items[index]);
-        after_t = ARRAY_LAST(&samples).motion.t;
+        after_t = sample_run_last_t(run);
     }
     if (samples.count == entry->sample_count && samples.count > 0)
         sample_feed_replay(sample_feed_join_school(self->host), id, (sample_run){samples.items, samples.count}, now_t);

@@ -128,9 +128,8 @@ typedef bool sample_writer(sample_rows *self, const drive_sample *sample, error 
 
 static bool write_driver(recording *source, sample_rows *rows, sample_writer *add, FILE *stream, error *err)
 {
-    sample_run run;
-    for (double t = -INFINITY; recording_samples_after(source, rows->who, t, &run, err);
-         t = run.items[run.count - 1].motion.t) {
+    sample_run run = {0};
+    while (recording_samples_after(source, rows->who, sample_run_last_t(run), &run, err)) {
         if (run.count == 0)
             return true;
         if (stop_is_requested())

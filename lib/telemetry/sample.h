@@ -45,6 +45,12 @@ typedef struct sample_run {
     size_t count;
 } sample_run;
 
+/* -INFINITY when it is empty, so that a reader can begin with an empty one. */
+static inline double sample_run_last_t(sample_run self)
+{
+    return self.count > 0 ? self.items[self.count - 1].motion.t : -INFINITY;
+}
+
 static inline double sample_speed_m_s(const drive_sample *self)
 {
     return xy_length(xy_of(self->motion.velocity));

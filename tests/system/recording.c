@@ -162,11 +162,10 @@ TEST(every_sample_that_a_station_made_is_there_despite_an_outage)
         size_t count = 0;
         double longest_silence_s = 0;
         for (const recorded_driver *who = contents->drivers; who < contents->drivers + contents->driver_count; who++) {
-            sample_run run;
+            sample_run run = {0};
             error err;
-            for (double t = -INFINITY;
-                 who->id == member->id && recording_samples_after(source, who, t, &run, &err) && run.count > 0;
-                 t = run.items[run.count - 1].motion.t)
+            while (who->id == member->id && recording_samples_after(source, who, sample_run_last_t(run), &run, &err) &&
+                   run.count > 0)
                 for (size_t index = 0; index < run.count; index++, count++) {
                     assert_same_sample(&run.items[index], &member->samples.items[count], count);
                     longest_silence_s = fmax(longest_silence_s, run.items[index].unheard_s);

@@ -58,10 +58,9 @@ static void assert_matches_telemetry(const char *path, const char *telemetry_pat
     assert_int_equal(contents->driver_count, 1);
     table *rows = read_telemetry(telemetry_path);
     size_t row = 0;
-    sample_run run;
+    sample_run run = {0};
     error err;
-    for (double t = -INFINITY; recording_samples_after(source, contents->drivers, t, &run, &err) && run.count > 0;
-         t = run.items[run.count - 1].motion.t)
+    while (recording_samples_after(source, contents->drivers, sample_run_last_t(run), &run, &err) && run.count > 0)
         for (size_t index = 0; index < run.count; index++, row++) {
             assert_near(run.items[index].monotonic_s, cell_number(rows, row, "monotonic"), 2e-6);
             assert_between(xy_distance(xy_of(run.items[index].motion.position), cell_place(rows, row)), 0, 1e-3);
