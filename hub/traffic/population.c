@@ -1,6 +1,7 @@
 #include "traffic/state.h"
 
 #include "city/lookup.h"
+#include "motion/outline.h"
 #include "traffic/paint.h"
 
 /* A station is sent nothing from further away than the first of these. */
@@ -11,6 +12,7 @@
 #define START_CLEAR_M 35.0
 #define ROAD_SEARCH_M 70.0
 #define PLACING_GAP_M 4.0
+#define SURE_BRAKING_M_S2 6.0
 #define VAN_SHARE 0.12
 #define BUS_SHARE 0.1 /* on the roads that have buses */
 #define CYCLIST_SHARE 0.06
@@ -201,8 +203,13 @@ static bool bring_walker(traffic *all, walker *self, int tries)
 
 static void send_away(traffic *all, traffic_vehicle *self)
 {
-    if (is_changing_lane(self) || self->overtaking.is_on || self->overtaken_by != CITY_NONE)
-        return;
+    if (is_changing_lane(self))
+        queue_leave(all, self, &self->legs[LEFT_BEHIND_LEG]);
+    if (self->overtaking.is_on && self->overtaking.cyclist != CITY_NONE)
+        all->vehicles.items[self->overtaking.cyclist].overtaken_by = CITY_NONE;
+    if (self->overtaken_by != CITY_NONE)
+        all->vehicles.items[self->overtaken_by].overtaking.cyclist = CITY_NONE;
+    self->overtaking.is_on = false;
     while (self->granted_end > self->tail_leg)
         queue_leave(all, self, leg_at(self, --self->granted_end));
     self->serial = 0;
@@ -213,6 +220,29 @@ void traffic_make_room(traffic *self, xy place, double radius_m)
     for (size_t index = 0; index < self->vehicles.count; index++) {
         traffic_vehicle *each = &self->vehicles.items[index];
         if (each->serial != 0 && xy_distance(xy_of(vehicle_as_user(self, each).state.position), place) < radius_m)
+            send_away(self, each);
+    }
+}
+
+static bool would_hit(const traffic_user *user, const traffic_outsider *comer)
+{
+    const motion_state *own = &user->state, *other = &comer->state;
+    xy forward = xy_from_heading(own->heading_rad);
+    double closing_m_s = fmax(0, xy_dot(xy_of(xyz_sub(own->velocity, other->velocity)), forward));
+    double stopping_m = stopping_distance_m(closing_m_s, SURE_BRAKING_M_S2);
+    outline swept = outline_of_body(user->model, xy_add_scaled(xy_of(own->position), forward, stopping_m / 2), forward);
+    swept.half_m.x += stopping_m / 2;
+    outline body = outline_of_body(comer->model, xy_of(other->position), xy_from_heading(other->heading_rad));
+    return fabs(own->position.z - other->position.z) < SAME_LEVEL_M && outlines_overlap(&swept, &body, &(overlap){0});
+}
+
+void traffic_make_way(traffic *self, const traffic_outsider *comer)
+{
+    for (traffic_vehicle *each = self->vehicles.items; each < self->vehicles.items + self->vehicles.count; each++) {
+        if (each->serial == 0)
+            continue;
+        traffic_user user = vehicle_as_user(self, each);
+        if (would_hit(&user, comer))
             send_away(self, each);
     }
 }

@@ -101,6 +101,11 @@ size_t traffic_user_count(const traffic *self)
     return self->vehicles.count + self->walkers.count;
 }
 
+size_t traffic_vehicle_count(const traffic *self)
+{
+    return self->vehicles.count;
+}
+
 traffic_user traffic_user_at(const traffic *self, size_t index)
 {
     if (index >= self->vehicles.count)

@@ -56,12 +56,16 @@ void traffic_set_numbers(traffic *self, size_t vehicles, size_t pedestrians);
 /* Takes away the vehicles near a place where something is being put. Others come in their stead, out of sight. */
 void traffic_make_room(traffic *self, xy place, double radius_m);
 
+/* Takes away only the vehicles that one who has just appeared stands on, or that could not stop short of it. */
+void traffic_make_way(traffic *self, const traffic_outsider *comer);
+
 /* Advances by `step_s`, to `world_t`. */
 void traffic_step(traffic *self, double world_t, double step_s, const traffic_outsider *outsiders,
                   size_t outsider_count);
 
 /* Vehicles come first, then pedestrians. A place that is empty for now has serial 0. */
 size_t traffic_user_count(const traffic *self);
+size_t traffic_vehicle_count(const traffic *self);
 traffic_user traffic_user_at(const traffic *self, size_t index);
 
 /* A vehicle of a given temperament at a given place, for measuring. */

@@ -9,13 +9,13 @@ _Static_assert((int)MOST_PLANNED_TRAFFIC == (int)MOST_TRAFFIC, "a plan may ask f
 
 static void add_source(stage *where, size_t users)
 {
-    if (users > 0)
-        stage_add_source(where, SOURCE_NAME, traffic_source_create(where->city->town, users, where->plan.seed));
+    stage_add_source(where, SOURCE_NAME, traffic_source_create(where->city->town, users, where->plan.seed));
 }
 
 static bool open_stage(__attribute__((unused)) void *context, stage *opened, __attribute__((unused)) error *err)
 {
-    add_source(opened, opened->plan.traffic);
+    if (opened->plan.traffic > 0)
+        add_source(opened, opened->plan.traffic);
     return true;
 }
 
@@ -31,11 +31,12 @@ static void change_numbers(__attribute__((unused)) void *context, command_call *
     size_t users = (size_t)command_number(call, "count", 0, MOST_TRAFFIC, NAN);
     if (call->has_failed)
         return;
+    /* A source that began full would put its users, and its parked cars, in front of those who are here. */
+    if (users > 0 && stage_find_source(where, SOURCE_NAME) == NULL)
+        add_source(where, where->seats.count > 0 ? 0 : users);
     void *source = stage_find_source(where, SOURCE_NAME);
     if (source != NULL)
         traffic_source_set_users(source, users);
-    else
-        add_source(where, users);
 }
 
 void traffic_join_school(school *host)

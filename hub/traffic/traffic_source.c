@@ -7,6 +7,7 @@
 #define PEDESTRIAN_SHARE 0.3
 #define PARKED_WITHIN_M 380.0 /* of a driver; a car is then under two pixels high */
 #define PARKED_UNTIL_M 420.0
+#define LEAP_M 5.0 /* further than any car goes in a step */
 #define YAW_SMOOTHING_S 0.08
 
 enum {
@@ -18,6 +19,8 @@ typedef struct hosted_user {
     uint32_t serial, id;
     double heading_rad, yaw_rate_rad_s;
 } hosted_user;
+
+typedef ARRAY(hosted_user) hosted_users;
 
 typedef struct clearing {
     xy place;
@@ -31,12 +34,29 @@ typedef struct traffic_source {
     uint32_t *parked_ids; /* 0 for one that no driver is near */
     uint64_t steps;
     size_t wanted_users;
-    ARRAY(hosted_user) hosted;
+    hosted_users vehicles, walkers; /* apart, so that more of one kind does not renumber the other */
     ARRAY(traffic_outsider) outsiders, guests;
     ARRAY(clearing) clearings;
     uint64_t seed;
     city_place starts[WAITING_SEATS];
 } traffic_source;
+
+/* The outsiders are still those of the step before. */
+static bool has_just_appeared(const traffic_source *self, const source_driver *driver)
+{
+    for (size_t index = 0; index < self->outsiders.count; index++)
+        if (self->outsiders.items[index].id == driver->id)
+            return xy_distance(xy_of(self->outsiders.items[index].state.position), xy_of(driver->state.position)) >
+                   LEAP_M;
+    return true;
+}
+
+static void make_way_for_comers(traffic_source *self, const source_step *step)
+{
+    for (const source_driver *driver = step->drivers; driver < step->drivers + step->driver_count; driver++)
+        if (has_just_appeared(self, driver))
+            traffic_make_way(self->users, &(traffic_outsider){driver->id, driver->model, driver->state, true});
+}
 
 static void gather_outsiders(traffic_source *self, const source_step *step)
 {
@@ -111,19 +131,28 @@ static void host_parked(traffic_source *self, world *host, double t)
     }
 }
 
+/* Hosts `count` users from `first` on, and takes away any others that were hosted. */
+static void host_kind(const traffic *users, hosted_users *hosted, size_t first, size_t count, world *host,
+                      const source_step *step)
+{
+    while (hosted->count < count)
+        ARRAY_PUSH(hosted, (hosted_user){0});
+    for (size_t index = 0; index < hosted->count; index++)
+        host_user(&hosted->items[index], index < count ? traffic_user_at(users, first + index) : (traffic_user){0},
+                  host, step);
+}
+
 static void host_users(traffic_source *self, world *host, const source_step *step)
 {
-    size_t count = traffic_user_count(self->users);
-    while (self->hosted.count < count)
-        ARRAY_PUSH(&self->hosted, (hosted_user){0});
-    for (size_t index = 0; index < self->hosted.count; index++)
-        host_user(&self->hosted.items[index], index < count ? traffic_user_at(self->users, index) : (traffic_user){0},
-                  host, step);
+    size_t vehicles = traffic_vehicle_count(self->users);
+    host_kind(self->users, &self->vehicles, 0, vehicles, host, step);
+    host_kind(self->users, &self->walkers, vehicles, traffic_user_count(self->users) - vehicles, host, step);
 }
 
 static void step_traffic(void *context, world *host, const source_step *step)
 {
     traffic_source *self = context;
+    make_way_for_comers(self, step);
     gather_outsiders(self, step);
     size_t own_count = self->outsiders.count;
     for (size_t index = 0; index < self->guests.count; index++)
@@ -193,8 +222,8 @@ static void *save_traffic(void *context)
 static void restore_traffic(void *context, const void *saved, world *host, const source_step *step)
 {
     traffic_source *self = context;
-    for (size_t index = 0; index < self->hosted.count; index++)
-        host_user(&self->hosted.items[index], (traffic_user){0}, host, step);
+    host_kind(self->users, &self->vehicles, 0, 0, host, step);
+    host_kind(self->users, &self->walkers, 0, 0, host, step);
     traffic_restore(self->users, saved);
     traffic_source_set_users(self, self->wanted_users);
     host_users(self, host, step);
@@ -206,7 +235,8 @@ static void free_traffic(void *context)
     traffic_free(self->users);
     ARRAY_FREE(&self->parked);
     g_free(self->parked_ids);
-    ARRAY_FREE(&self->hosted);
+    ARRAY_FREE(&self->vehicles);
+    ARRAY_FREE(&self->walkers);
     ARRAY_FREE(&self->outsiders);
     ARRAY_FREE(&self->guests);
     ARRAY_FREE(&self->clearings);

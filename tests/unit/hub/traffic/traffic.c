@@ -262,6 +262,58 @@ TEST(traffic_behaves_in_a_real_city)
     assert_behaves(reference_path_or_skip("maps/monaco.osm.pbf"), 250);
 }
 
+TEST(only_those_who_would_hit_a_comer_make_way)
+{
+    street_scene self = open_crossroads("", 2);
+    size_t ahead = place(&self, eastbound_at(&self, -480), (traffic_placing){0});
+    size_t under = place(&self, eastbound_at(&self, -499), (traffic_placing){0});
+    size_t oncoming = place(&self, lane_at(&self, (xy){-495, 8}, (xy){-1, 0}), (traffic_placing){.speed_m_s = 13});
+    size_t too_fast = place(&self, eastbound_at(&self, -809), (traffic_placing){.speed_m_s = 13});
+    size_t in_time = place(&self, eastbound_at(&self, -890), (traffic_placing){.speed_m_s = 13});
+    add_outsider(&self, BODY_HATCHBACK, eastbound_at(&self, -500).foot.pose.at, 0, 0);
+    add_outsider(&self, BODY_HATCHBACK, eastbound_at(&self, -800).foot.pose.at, 0, 0);
+    traffic_make_way(self.users, &self.outsiders[0]);
+    traffic_make_way(self.users, &self.outsiders[1]);
+    for (size_t index = 0; index < traffic_user_count(self.users); index++)
+        assert_int_equal(traffic_user_at(self.users, index).serial != 0,
+                         index == ahead || index == oncoming || index == in_time);
+    assert_int_equal(traffic_user_at(self.users, under).serial + traffic_user_at(self.users, too_fast).serial, 0);
+    close_scene(&self);
+}
+
+/* Vehicles are taken away whatever they are doing: changing lane, overtaking, or part way through a junction. */
+TEST(traffic_survives_removals_and_changes_of_number_and_is_the_same_after_a_rewind)
+{
+    city *town = open_city("harbour");
+    traffic *users = traffic_create(town, &(traffic_options){.seed = 7, .vehicles = 500, .pedestrians = 100});
+    void *saved = traffic_save(users);
+    uint64_t hashes[2];
+    for (size_t attempt = 0; attempt < 2; attempt++) {
+        traffic_restore(users, saved);
+        audit *judge = audit_create(town);
+        for (size_t step = 1; step <= 2400; step++) {
+            traffic_user chosen = traffic_user_at(users, step % traffic_vehicle_count(users));
+            if (chosen.serial != 0 && (chosen.state.lamps & (LAMP_LEFT | LAMP_RIGHT)) != 0) {
+                traffic_make_room(users, xy_of(chosen.state.position), 10);
+                assert_int_equal(traffic_user_at(users, step % traffic_vehicle_count(users)).serial, 0);
+            }
+            if (step % 600 == 0)
+                traffic_set_numbers(users, step % 1200 == 0 ? 600 : 300, 100);
+            traffic_step(users, (double)step * STEP_S, STEP_S, NULL, 0);
+            audit_look(judge, users, (double)step * STEP_S);
+        }
+        traffic_verdict verdict = audit_verdict(judge);
+        assert_int_equal(verdict.collisions, 0);
+        assert_int_equal(verdict.stuck, 0);
+        hashes[attempt] = verdict.hash;
+        audit_free(judge);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    traffic_discard(saved);
+    traffic_free(users);
+    city_close(town);
+}
+
 TEST(the_seed_decides_the_hash)
 {
     city *town = open_city("harbour");
@@ -324,6 +376,8 @@ int main(void)
         cmocka_unit_test(traffic_brakes_for_a_fool_who_cuts_across),
         cmocka_unit_test(traffic_behaves_in_the_bundled_town),
         cmocka_unit_test(traffic_behaves_in_a_real_city),
+        cmocka_unit_test(only_those_who_would_hit_a_comer_make_way),
+        cmocka_unit_test(traffic_survives_removals_and_changes_of_number_and_is_the_same_after_a_rewind),
         cmocka_unit_test(the_seed_decides_the_hash),
         cmocka_unit_test(nobody_comes_or_goes_near_a_driver),
         cmocka_unit_test(parked_cars_line_streets_and_stand_in_no_lane),
