@@ -53,23 +53,29 @@ static bool check_place(const plan *self, const json_t *place, error *err)
            json_file_refuse(&self->script->file, place, "off_road", err, "it needs lat and lon, or x and y");
 }
 
-/* Begins the trail `back_m` before the place, and says how far along the trail that is. */
-static bool begin(const plan *self, trail *way, const json_t *place, double back_m, double *start_m, error *err)
-{
-    if (!check_place(self, place, err) || !trail_begin(way, place, err))
-        return false;
-    bool is_junction = lane_is_movement(&self->town->lanes[way->lanes.items[0]]);
-    back_m += json_number_or(place, "before_m", is_junction ? JUNCTION_RUN_UP_M : 0);
-    double added_m = route_extend_back(self->town, &way->lanes, back_m - way->along_m + 2 * LANE_END_M);
-    *start_m = fmax(LANE_END_M, added_m + way->along_m - back_m);
-    return true;
-}
-
 static double clear_of_junctions_m(const journey *way, double along_m)
 {
     const journey_leg *leg = journey_leg_at(way, along_m);
     leg -= lane_is_movement(journey_lane_of(way, leg)) && leg > way->legs.items;
     return fmin(along_m, leg->start_m + fmax(journey_lane_of(way, leg)->stop_m - LANE_END_M, 0));
+}
+
+/* Begins the trail `queued` cars before the place, and says how far along the trail that is. */
+static bool begin(const plan *self, trail *way, const json_t *place, unsigned queued, double *start_m, error *err)
+{
+    if (!check_place(self, place, err) || !trail_begin(way, place, err))
+        return false;
+    bool is_junction = lane_is_movement(&self->town->lanes[way->lanes.items[0]]);
+    *start_m = way->along_m - json_number_or(place, "before_m", is_junction ? JUNCTION_RUN_UP_M : 0);
+    for (;; queued--) {
+        *start_m = fmax(LANE_END_M, *start_m + route_extend_back(self->town, &way->lanes, 2 * LANE_END_M - *start_m));
+        if (queued == 0)
+            return true;
+        /* The car in front may have been moved back out of a junction. */
+        journey *so_far = journey_create(self->town, way->lanes.items, way->lanes.count);
+        *start_m = clear_of_junctions_m(so_far, *start_m) - QUEUE_SPACING_M;
+        journey_free(so_far);
+    }
 }
 
 static bool lay_route(const plan *self, trail *way, const json_t *route, itinerary *made, error *err)
@@ -115,7 +121,7 @@ static bool lay_itinerary(const plan *self, const json_t *entry, unsigned positi
     if (!is_on_lane && (route == NULL || !trail_begin_near(&way, made->start)))
         return start == NULL || check_place(self, start, err);
     made->start_m = way.along_m;
-    bool is_well = (!is_on_lane || begin(self, &way, start, QUEUE_SPACING_M * round, &made->start_m, err)) &&
+    bool is_well = (!is_on_lane || begin(self, &way, start, round, &made->start_m, err)) &&
                    lay_route(self, &way, route, made, err);
     if (is_well) {
         route_extend(self->town, &way.lanes, made->has_route ? 0 : run_on_m);

@@ -132,6 +132,9 @@ TEST(places_are_found_by_street_and_by_latitude_and_longitude)
     assert_between(xy_distance(xy_of(journey_pose_at(first->way, first->end_m).at), (xy){-1500, 100}), 0, 3);
     assert_near(first->end_m - first->start_m, -1500 - first->start.at.x + 100, 10);
     assert_between(first->start.at.x - second->start.at.x, 8, 20);
+    /* A class of 20 queues back across a junction. */
+    for (unsigned position = 1; position < 20; position++)
+        assert_between(plan_seat(places, position - 1)->start.at.x - plan_seat(places, position)->start.at.x, 13, 60);
     plan_free(places);
     scenario_free(script);
 
