@@ -156,7 +156,8 @@ static int hash_notes(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, vo
     for (size_t index = 0; index < object->dlpi_phnum; index++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[index];
         if (segment->p_type == PT_NOTE)
-            g_checksum_update(checksum, GSIZE_TO_POINTER(object->dlpi_addr + segment->p_vaddr), (gssize)segment->p_memsz);
+            g_checksum_update(checksum, GSIZE_TO_POINTER(object->dlpi_addr + segment->p_vaddr),
+                              (gssize)segment->p_memsz);
     }
     return 1;
 }

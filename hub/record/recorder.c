@@ -141,7 +141,8 @@ void recorder_join_school(school *host, const char *path)
         g_error("cannot start the recorder's thread");
 
     /* Parts are freed in reverse, so the scribe's last batch comes before this one finishes. */
-    school_add_part(host, (school_part){
-                              .name = "recorder", .context = self, .tick = announce_problem, .describe = describe, .free = finish});
+    school_add_part(
+        host, (school_part){
+                  .name = "recorder", .context = self, .tick = announce_problem, .describe = describe, .free = finish});
     scribe_join_school(host, (scribe_outlet){self, hand_over, count_done});
 }

@@ -146,15 +146,16 @@ static void take_happening(void *context, const happening *what)
         json_object_set_new(details, "station_name", json_string(what->seat->identity.name));
 
     uint32_t stage_number = what->stage != NULL ? what->stage->number : 0;
-    recording_batch_add_event(&self->batch, &(recorded_event){.t = what->t,
-                                                              .world_t = what->world_t,
-                                                              .attempt = what->attempt,
-                                                              .stage = subject != NULL && what->stage != NULL ? subject->stage : stage_number,
-                                                              .driver = subject != NULL ? subject->driver : 0,
-                                                              .kind = what->kind,
-                                                              .has_place = what->has_place,
-                                                              .place = what->place,
-                                                              .details = details});
+    recording_batch_add_event(
+        &self->batch, &(recorded_event){.t = what->t,
+                                        .world_t = what->world_t,
+                                        .attempt = what->attempt,
+                                        .stage = subject != NULL && what->stage != NULL ? subject->stage : stage_number,
+                                        .driver = subject != NULL ? subject->driver : 0,
+                                        .kind = what->kind,
+                                        .has_place = what->has_place,
+                                        .place = what->place,
+                                        .details = details});
 }
 
 static void describe_seat(void *context, const seat *who, json_t *state)

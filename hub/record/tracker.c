@@ -62,13 +62,14 @@ tracker *tracker_create(stage *tracked, recording_batch *batch)
     tracker *self = g_new(tracker, 1);
     *self = (tracker){tracked, batch, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     const school_city *place = tracked->city;
-    ARRAY_PUSH(&batch->stages, (stage_entry){.number = tracked->number,
-                                             .world = tracked->id,
-                                             .lane_count = place->town != NULL ? (uint32_t)place->town->lane_count : 0,
-                                             .t = school_time(tracked->school),
-                                             .city_path = g_strdup(place->path),
-                                             .city_name = g_strdup(tracked->plan.city),
-                                             .lesson = g_strdup(tracked->plan.lesson != NULL ? tracked->plan.lesson : "")});
+    ARRAY_PUSH(&batch->stages,
+               (stage_entry){.number = tracked->number,
+                             .world = tracked->id,
+                             .lane_count = place->town != NULL ? (uint32_t)place->town->lane_count : 0,
+                             .t = school_time(tracked->school),
+                             .city_path = g_strdup(place->path),
+                             .city_name = g_strdup(tracked->plan.city),
+                             .lesson = g_strdup(tracked->plan.lesson != NULL ? tracked->plan.lesson : "")});
     world_visit_entities(tracked->world, take_present, self);
     world_add_tap(tracked->world, (world_tap){self, take_arrival, take_record, take_departure, take_change});
     return self;

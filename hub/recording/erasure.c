@@ -22,7 +22,8 @@ typedef ARRAY(rewritten_event) rewritten_events;
 /* These hold the program's own words, which a name could equal by chance. */
 static bool is_keyword(const char *key)
 {
-    return g_strv_contains((const char *const[]){"do", "fault", "title", "severity", "hazard", "side", "by", NULL}, key);
+    return g_strv_contains((const char *const[]){"do", "fault", "title", "severity", "hazard", "side", "by", NULL},
+                           key);
 }
 
 static bool blank_mentions(json_t *value, const GRegex *mention)
