@@ -109,7 +109,7 @@ static _Noreturn void be_plain_relay(const char *ready_path)
 {
     nng_socket up;
     nng_socket down;
-    nng_listener listener;
+    nng_listener listener = NNG_LISTENER_INITIALIZER;
     int port = 0;
     assert_that(nng_sub0_open(&up) == 0 && nng_pub0_open(&down) == 0, "cannot open the relay's sockets");
     nng_socket_set(up, NNG_OPT_SUB_SUBSCRIBE, "", 0);

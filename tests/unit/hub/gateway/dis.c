@@ -180,11 +180,12 @@ TEST(each_algorithm_follows_its_closed_form)
         [DIS_RPB] = {arc, turn},     [DIS_RVB] = {spiral, turn}, [DIS_FVB] = {spiral, 0},
     };
     projection origin = projection_at((lat_lon){-33.9, 151.2});
-    for (uint8_t algorithm = DIS_STATIC; algorithm <= DIS_FVB; algorithm++) {
+    for (int algorithm = DIS_STATIC; algorithm <= DIS_FVB; algorithm++) {
         entity_state_pdu sent = {0}, heard;
-        entity_state_set_motion(&sent, &origin,
-                                &(motion_state){.velocity = {speed}, .acceleration = {gain}, .yaw_rate_rad_s = spin});
-        sent.algorithm = algorithm;
+        entity_state_set_motion(
+            &sent, &origin,
+            &(motion_state){.velocity = {speed, 0, 0}, .acceleration = {gain, 0}, .yaw_rate_rad_s = spin});
+        sent.algorithm = (uint8_t)algorithm;
         if (algorithm >= DIS_FPB) {
             sent.velocity = (xyz){speed, 0, 0};
             sent.acceleration = (xyz){gain, 0, 0};
