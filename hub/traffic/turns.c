@@ -7,6 +7,7 @@
 #define SAFETY_GAP_S 1.0 /* between another's leaving a zone and our reaching it */
 
 enum {
+    LONGEST_CHAIN = 3, /* of leaders, beyond which a vehicle is taken to be waiting */
     MOST_JUMPED = 24
 };
 
@@ -122,18 +123,34 @@ static uint32_t place_in_lane(const traffic *all, const bid *offer, uint32_t lan
     return ahead;
 }
 
-/* Whoever it would follow must be out of the junction already, and so must whoever it follows now. */
-static bool would_follow_nobody(const traffic *all, const bid *offer)
+static bool waits_for_nobody(const traffic *all, const traffic_vehicle *self, int depth);
+
+/* Whether the leg ahead, if any, belongs to one who will make way. One who is in a berth that has room for us has. */
+static bool will_make_way(const traffic *all, uint32_t ahead, bool is_last_berth, int depth)
+{
+    if (ahead == CITY_NONE)
+        return true;
+    const traffic_vehicle *other = owner_of(all, ahead);
+    bool is_in_berth =
+        front_on_lane_m(all, ahead) - other->length_m >= all->roads.lanes[leg_of(all, ahead)->lane].berth_from_m;
+    return (is_last_berth && is_in_berth) || (depth > 0 && waits_for_nobody(all, other, depth - 1));
+}
+
+static bool waits_for_nobody(const traffic *all, const traffic_vehicle *self, int depth)
+{
+    for (uint32_t count = self->tail_leg; count < self->granted_end; count++)
+        if (!will_make_way(all, leg_at(self, count)->ahead, count + 1 == self->granted_end, depth))
+            return false;
+    return self->blocker_count == 0 && !isfinite(self->red_line_m);
+}
+
+static bool would_wait_for_nobody(const traffic *all, const bid *offer)
 {
     const traffic_vehicle *self = offer->bidder;
-    for (uint32_t count = self->front_leg; count < self->planned_end; count++) {
+    for (uint32_t count = self->tail_leg; count < self->planned_end; count++) {
         const leg *own = leg_at(self, count);
         uint32_t ahead = count < self->granted_end ? own->ahead : place_in_lane(all, offer, own->lane);
-        if (ahead == CITY_NONE)
-            continue;
-        const traffic_vehicle *other = owner_of(all, ahead);
-        if (other->blocker_count > 0 || isfinite(other->red_line_m) ||
-            (other->speed_m_s < STANDING_M_S && front_on_lane_m(all, ahead) < other->length_m))
+        if (!will_make_way(all, ahead, count + 1 == self->planned_end, LONGEST_CHAIN))
             return false;
     }
     return self->blocker_count == 0;
@@ -150,7 +167,7 @@ bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way)
     if (!settle_zones(all, &offer, gives_way)) {
         offer.jumps = true;
         offer.blocker_count = self->blocker_count;
-        if (!settle_zones(all, &offer, gives_way) || !would_follow_nobody(all, &offer))
+        if (!settle_zones(all, &offer, gives_way) || !would_wait_for_nobody(all, &offer))
             return false;
     }
     self->blocker_count = offer.blocker_count;
