@@ -98,12 +98,12 @@ static bool announce(const request *self, const server *hub, const console *page
 {
     uint16_t port = server_port(hub);
     const school_city *first = school_stage_at(server_school(hub), 0)->city;
-    if (!self->host.server.is_private)
-        log_notice("serving %s, and recording to %s", first->name, self->host.recording_path);
     if (!hosting_announce(&self->host, hub, pages, err))
         return false;
-    if (!self->host.server.is_private)
+    if (!self->host.server.is_private) {
+        log_notice("serving %s, and recording to %s", first->name, self->host.recording_path);
         return true;
+    }
     /* As a URI, because JSON cannot hold every file name. */
     g_autofree char *uri = g_filename_to_uri(first->path, NULL, NULL);
     g_autofree char *recording_uri = g_filename_to_uri(self->host.recording_path, NULL, NULL);
