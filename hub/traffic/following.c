@@ -115,6 +115,10 @@ static void feel_queue(const traffic *all, const traffic_vehicle *self, const le
         double gap_m = front_on_lane_m(all, id) - other->length_m - (self->odometer_m - own->start_m);
         if (has_parted(all, other, leg_of(all, id)))
             return;
+        /* One who is held up on another way to this lane is waited for at the zone, and may be behind us until then. */
+        bool is_held_up = gap_m < 0 || other->speed_m_s < QUEUEING_M_S;
+        if (is_held_up && own->start_m > self->odometer_m && front_on_lane_m(all, id) < 0)
+            continue;
         bool is_beside =
             self->overtaken_by == vehicle_index(all, other) || other->overtaken_by == vehicle_index(all, self);
         if (!is_beside)
