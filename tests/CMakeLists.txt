@@ -8,6 +8,8 @@ add_library(sanitizer_defaults_linted OBJECT sanitizer/defaults.c sanitizer/thre
 
 function(causeway_test_program name source)
     add_executable(${name} "${source}")
+    # Brings in the constructor that keeps every test away from the user's own files.
+    target_link_options(${name} PRIVATE -Wl,--undefined=scratch_path)
     target_link_libraries(${name} PRIVATE causeway_support $<TARGET_NAME_IF_EXISTS:sanitizer_defaults>)
 endfunction()
 
@@ -32,7 +34,7 @@ foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     causeway_test_program(bench.${name} "${source}")
     add_test(NAME bench.${name} COMMAND bench.${name} --short)
-    set_tests_properties(bench.${name} PROPERTIES LABELS bench TIMEOUT 600)
+    set_tests_properties(bench.${name} PROPERTIES LABELS bench TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
 
 # The stations that replay recorded drives over real links.
