@@ -20,7 +20,16 @@ const char *text_of(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return g_intern_string(text);
+
+    /* Not g_intern_string, which abandons a table each time that it grows, to the leak checker's alarm. */
+    static GMutex lock;
+    static GStringChunk *kept;
+    g_mutex_lock(&lock);
+    if (kept == NULL)
+        kept = g_string_chunk_new(BUFSIZ);
+    const char *lasting = g_string_chunk_insert_const(kept, text);
+    g_mutex_unlock(&lock);
+    return lasting;
 }
 
 __attribute__((constructor)) static void make_scratch(void)

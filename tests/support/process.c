@@ -51,7 +51,7 @@ static const char *contents_of(const char *path)
 {
     g_autofree char *text = NULL;
     assert_that(g_file_get_contents(path, &text, NULL, NULL), "cannot read %s", path);
-    return g_intern_string(text);
+    return text_of("%s", text);
 }
 
 static double seconds_of(struct timeval time)
