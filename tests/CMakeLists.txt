@@ -26,9 +26,6 @@ endforeach()
 # A hub and two stations in one emulator need every core: a tow lets go of a partner that is a second late.
 set_tests_properties(system.wheel_feel PROPERTIES RUN_SERIAL TRUE)
 
-# Two stations in the emulated machine need both cores.
-set_tests_properties(system.wheel_feel PROPERTIES RUN_SERIAL ON)
-
 file(GLOB sources CONFIGURE_DEPENDS bench/*.c)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
