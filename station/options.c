@@ -329,7 +329,7 @@ static bool parse_outputs(int key, const char *text, station_options *self)
     switch (key) {
     case KEY_DEBRIEF:
         self->debrief_path = text;
-        return 0;
+        break;
     case KEY_SCREENSHOT:
         self->screenshot_path = text;
         break;

@@ -374,9 +374,13 @@ TEST(the_examiner_judges_by_what_was_shown_and_tells_if_asked)
 TEST(driving_alone_ends_with_a_debrief)
 {
     outcome drive = assert_runs(COMMAND("causeway-station", "--city", "pad", "--headless", "--autopilot", "--duration",
-                                        "1.5", "--name", "Ada"));
+                                        "1.5", "--name", "Rig 1"));
     g_autofree char *path = g_strstrip(g_strdup(strchr(drive.out, '/')));
-    assert_holds(contents_of(path), "<bdi>Ada</bdi>");
+    assert_holds(contents_of(path), "<bdi>Rig 1</bdi>");
+
+    assert_runs(COMMAND("causeway-station", "--city", "pad", "--headless", "--autopilot", "--duration", "1.5", "--name",
+                        "Rig 1", "--debrief", scratch_path("named.html")));
+    assert_holds(contents_of(scratch_path("named.html")), "<bdi>Rig 1</bdi>");
 }
 
 int main(void)
