@@ -20,9 +20,12 @@ sector_grid *sector_grid_create(void)
 
 void sector_grid_free(sector_grid *self)
 {
-    for (size_t index = 0; index < GRID_GROUPS; index++) {
-        ARRAY_FREE(&self->groups[index].entities);
-        ARRAY_FREE(&self->groups[index].observers);
+    for (sector_group *group = self->groups; group < self->groups + GRID_GROUPS; group++) {
+        /* Nearly all were never used, and writing to them would bring their pages into memory. */
+        if (group->entities.items == NULL && group->observers.items == NULL)
+            continue;
+        ARRAY_FREE(&group->entities);
+        ARRAY_FREE(&group->observers);
     }
     g_free(self);
 }

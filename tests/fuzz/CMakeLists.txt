@@ -3,6 +3,7 @@
 causeway_folder(USES base PACKAGES sqlite3 libzstd)
 
 set(uses_city city)
+set(uses_codecs teaching telemetry)
 set(uses_csv base)
 set(uses_dis protocol)
 set(uses_recording recording)

@@ -4,7 +4,6 @@
 #include "fuzz/fuzz.h"
 #include "protocol/conversation.h"
 #include "school/school.h"
-#include "telemetry/formats.h"
 #include "transport/channel.h"
 
 #include <glib.h>
@@ -26,7 +25,6 @@ typedef enum move {
     MOVE_PACKET_DOWN,
     MOVE_REQUEST,
     MOVE_REPLY,
-    MOVE_SAMPLES,
     MOVE_COUNT,
 } move;
 
@@ -122,15 +120,6 @@ static void step(room *self)
     }
 }
 
-static void decode_samples(fuzz_input block)
-{
-    g_autofree drive_sample *samples = g_new(drive_sample, columns_count(&sample_format, block.bytes, block.size));
-    column_coder *coder = column_coder_create();
-    if (samples != NULL && columns_decode(coder, &sample_format, block.bytes, block.size, samples))
-        REQUIRE(is_believable_xyz(samples[0].motion.position));
-    column_coder_free(coder);
-}
-
 static void make_move(room *self, move made, fuzz_input piece)
 {
     party *first = &self->parties[0];
@@ -157,9 +146,6 @@ static void make_move(room *self, move made, fuzz_input piece)
     case MOVE_REPLY:
         reply = desk_reply_decode(piece.bytes, piece.size);
         session_take_reply(first->session, &reply, self->now_s);
-        break;
-    case MOVE_SAMPLES:
-        decode_samples(piece);
         break;
     default:
         self->now_s += STEP_S * (double)piece.size;
