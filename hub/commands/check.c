@@ -118,8 +118,9 @@ int command_check(int argc, char **argv)
         .options = options,
         .parser = parse,
         .args_doc = "FILE",
-        .doc = "Checks that a scenario, a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
-               "causeway-hub check dublin.city"};
+        .doc =
+            "Checks that a scenario, a study, a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
+            "causeway-hub check dublin.city"};
     request wanted = {0};
     cli_parse(&parser, argc, argv, &wanted);
 

@@ -93,10 +93,12 @@ static void meet(lesson *self, const json_t *action, const learner *cause)
 static json_t *with_stations(const lesson *self, json_t *value, const learner *cause)
 {
     const char *text = json_string_value(value), *key;
-    if (text != NULL && g_str_has_prefix(text, SEAT_PREFIX)) {
+    if (text != NULL && g_ascii_strncasecmp(text, SEAT_PREFIX, strlen(SEAT_PREFIX)) == 0) {
         text += strlen(SEAT_PREFIX);
-        const learner *meant =
-            strcmp(text, "this") == 0 ? cause : learner_at(self, (unsigned)g_ascii_strtoull(text, NULL, 10) - 1);
+        text += strspn(text, " ");
+        const learner *meant = g_ascii_strcasecmp(text, "this") == 0
+                                   ? cause
+                                   : learner_at(self, (unsigned)g_ascii_strtoull(text, NULL, 10) - 1);
         return json_integer(meant != NULL ? meant->id : 0);
     }
     json_t *copy = json_copy(value), *child;

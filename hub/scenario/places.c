@@ -61,24 +61,17 @@ static lane_match nearest_in_plan(const city *town, xy point, xy towards)
     return best;
 }
 
-static char *comparable(const char *name)
-{
-    g_autofree char *whole = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
-    return g_strstrip(g_utf8_casefold(whole != NULL ? whole : "", -1));
-}
-
 static bool *find_street(const trail *self, const json_t *place, const char *key, error *err)
 {
     const city *town = self->town;
     spelling search = {.written = json_text_or(place, key, "")};
-    g_autofree char *wanted = comparable(search.written);
+    g_autofree char *wanted = spelling_plain(search.written);
     bool *is_named = g_new0(bool, town->road_count);
     bool is_found = false;
     for (uint32_t road = 0; road < town->road_count; road++) {
-        g_autofree char *name = comparable(city_text(town, town->roads[road].name));
-        is_named[road] =
-            *wanted != '\0' && (strcmp(name, wanted) == 0 ||
-                                g_ascii_strcasecmp(city_text(town, town->roads[road].reference), wanted) == 0);
+        g_autofree char *name = spelling_plain(city_text(town, town->roads[road].name));
+        is_named[road] = *wanted != '\0' && (strcmp(name, wanted) == 0 ||
+                                             spelling_is_same(city_text(town, town->roads[road].reference), wanted));
         is_found |= is_named[road];
     }
     if (is_found)

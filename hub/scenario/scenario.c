@@ -6,15 +6,6 @@
 
 #include <glib.h>
 
-static bool check_version(const json_file *file, error *err)
-{
-    double version = json_number_or(file->root, "version", 0);
-    return version <= SCENARIO_VERSION ||
-           json_file_refuse(file, file->root, "version", err,
-                            "this is version %g, from a newer Causeway; this one reads up to %d, so update it", version,
-                            SCENARIO_VERSION);
-}
-
 static bool refuse_parameter(const json_file *file, const json_t *value, const char *name, error *err)
 {
     json_t *known = json_object_get(file->root, "parameters");
@@ -32,9 +23,10 @@ static bool take_parameters(const json_file *file, const json_t *given, error *e
     const char *name;
     json_object_foreach((json_t *)given, name, value)
     {
-        if (json_object_get(known, name) == NULL)
+        g_autofree char *plain = spelling_plain(name);
+        if (json_object_get(known, plain) == NULL)
             return refuse_parameter(file, known != NULL ? known : file->root, name, err);
-        json_object_set_new(known, name, json_deep_copy(value));
+        json_object_set_new(known, plain, json_deep_copy(value));
     }
     return true;
 }
@@ -56,7 +48,8 @@ static json_t *fill_in(filling *self, json_t *value)
 {
     json_t *parameters = json_object_get(self->file->root, "parameters"), *child, *filled;
     if (is_reference(value)) {
-        const json_t *meant = json_object_get(parameters, json_string_value(value) + 1);
+        g_autofree char *name = spelling_plain(json_string_value(value) + 1);
+        const json_t *meant = json_object_get(parameters, name);
         size_t size = json_dumpb(meant, NULL, 0, JSON_ENCODE_ANY | JSON_COMPACT);
         if (meant == NULL)
             refuse_parameter(self->file, value, json_string_value(value) + 1, self->err);
@@ -94,25 +87,44 @@ long scenario_find_named(const scenario *self, const char *list, const char *nam
     return -1;
 }
 
+/* The first of the "actors" or "events" whose name is this one in any spelling, or NULL. */
+static json_t *find_spelt(const scenario *self, const char *list, const char *name)
+{
+    size_t index;
+    json_t *item;
+    json_array_foreach(json_object_get(self->file.root, list), index, item)
+    {
+        if (json_object_get(item, "name") != NULL && spelling_is_same(json_text_or(item, "name", ""), name))
+            return item;
+    }
+    return NULL;
+}
+
 static bool check_names_differ(const scenario *self, const char *list, error *err)
 {
     size_t index;
     json_t *item;
     json_array_foreach(json_object_get(self->file.root, list), index, item)
     {
-        long first = scenario_find_named(self, list, json_text_or(item, "name", NULL));
-        if (first >= 0 && (size_t)first != index)
-            return json_file_refuse(&self->file, item, "name", err, "%s[%ld] has this name too", list, first);
+        const char *name = json_text_or(item, "name", NULL);
+        const json_t *first = name != NULL ? find_spelt(self, list, name) : item;
+        if (first != item)
+            return json_file_refuse(&self->file, item, "name", err, "%s[%ld] has this name too", list,
+                                    scenario_find_named(self, list, json_text_or(first, "name", NULL)));
     }
     return true;
 }
 
-static bool check_reference(const scenario *self, const json_t *holder, const char *key, const char *list,
-                            const char *what, error *err)
+/* The reference is given the spelling of the name that it means. */
+static bool settle_reference(const scenario *self, json_t *holder, const char *key, const char *list, const char *what,
+                             error *err)
 {
     const char *name = json_text_or(holder, key, NULL);
-    if (name == NULL || scenario_find_named(self, list, name) >= 0)
+    if (name == NULL)
         return true;
+    const json_t *meant = find_spelt(self, list, name);
+    if (meant != NULL)
+        return json_object_set_new(holder, key, json_copy(json_object_get(meant, "name"))) == 0;
     json_auto_t *names = json_array();
     size_t index;
     json_t *item;
@@ -121,33 +133,52 @@ static bool check_reference(const scenario *self, const json_t *holder, const ch
     return json_file_refuse_word(&self->file, holder, key, what, name, names, err);
 }
 
-static bool check_event(const scenario *self, const json_t *event, error *err)
+/* The schema does not know the commands' names. */
+static void settle_command(json_t *command)
 {
-    const json_t *when = json_object_get(event, "when");
+    g_autofree char *plain = spelling_plain(json_text_or(command, "do", ""));
+    json_string_set(json_object_get(command, "do"), plain);
+}
+
+static bool settle_event(const scenario *self, const json_t *event, error *err)
+{
+    json_t *when = json_object_get(event, "when"), *action;
     if (json_object_get(when, "instructor") != NULL && json_object_get(event, "name") == NULL)
         return json_file_refuse(&self->file, event, NULL, err, "it needs a \"name\", for the instructor to ask by");
     size_t index;
-    json_t *action;
-    json_array_foreach(json_object_get(event, "do"), index,
-                       action) if (!check_reference(self, action, "actor", "actors", "actor", err)) return false;
-    return check_reference(self, when, "after", "events", "event", err);
+    json_array_foreach(json_object_get(event, "do"), index, action)
+    {
+        settle_command(json_object_get(action, "command"));
+        if (!settle_reference(self, action, "actor", "actors", "actor", err))
+            return false;
+    }
+    return settle_reference(self, when, "after", "events", "event", err);
 }
 
-static bool check_sense(const scenario *self, error *err)
+static bool settle_names(const scenario *self, error *err)
 {
     size_t index;
     json_t *event;
-    json_array_foreach(json_object_get(self->file.root, "events"), index,
-                       event) if (!check_event(self, event, err)) return false;
+    json_array_foreach(json_object_get(self->file.root, "events"), index, event)
+    {
+        if (!settle_event(self, event, err))
+            return false;
+    }
     return check_names_differ(self, "actors", err) && check_names_differ(self, "events", err);
+}
+
+bool scenario_name_is_path(const char *name)
+{
+    return strpbrk(name, "/.") != NULL;
 }
 
 /* A bundled city's name has no ending, and a file's has. */
 static char *find_city(const char *name, const char *scenario_path)
 {
     g_autofree char *folder = g_path_get_dirname(scenario_path);
-    return g_path_is_absolute(name) || strchr(name, '.') == NULL ? g_strdup(name)
-                                                                 : g_build_filename(folder, name, NULL);
+    if (!scenario_name_is_path(name))
+        return spelling_plain(name);
+    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
 }
 
 static void read_settings(scenario *self)
@@ -155,7 +186,8 @@ static void read_settings(scenario *self)
     static const char *const examinings[] = {"tell", "quiet", "off", NULL};
     const json_t *root = self->file.root;
     g_autofree char *file_name = g_filename_display_basename(self->file.label);
-    self->name = g_strndup(file_name, strlen(file_name) - (g_str_has_suffix(file_name, ".json") ? strlen(".json") : 0));
+    g_autofree char *lower = g_ascii_strdown(file_name, -1);
+    self->name = g_strndup(file_name, strlen(file_name) - (g_str_has_suffix(lower, ".json") ? strlen(".json") : 0));
     self->city = find_city(json_text_or(root, "city", "harbour"), self->file.label);
     self->title = json_text_or(root, "title", "");
     self->summary = json_text_or(root, "summary", "");
@@ -170,9 +202,9 @@ static void read_settings(scenario *self)
 static scenario *finish_loading(scenario *self, bool is_read, const json_t *parameters, error *err)
 {
     const json_file *file = &self->file;
-    if (!is_read || !check_version(file, err) || !take_parameters(file, parameters, err) ||
+    if (!is_read || !json_file_check_version(file, SCENARIO_VERSION, err) || !take_parameters(file, parameters, err) ||
         fill_in(&(filling){file, JSON_FILE_MOST_BYTES, err}, file->root) == NULL ||
-        !json_schema_check("scenario.schema.json", file, err) || !check_sense(self, err)) {
+        !json_schema_check("scenario.schema.json", file, err) || !settle_names(self, err)) {
         scenario_free(self);
         return NULL;
     }
@@ -182,14 +214,15 @@ static scenario *finish_loading(scenario *self, bool is_read, const json_t *para
 
 static const char *find_file(const char *name, error *err)
 {
-    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || strpbrk(name, "/.") != NULL)
+    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || scenario_name_is_path(name))
         return name;
     catalogue known = catalogue_list();
     spelling search = {.written = name};
     const char *path = NULL;
     for (size_t index = 0; index < known.count; index++) {
         spelling_offer(&search, known.items[index].name);
-        path = strcmp(known.items[index].name, name) == 0 ? known.items[index].path : path;
+        if (path == NULL ? spelling_is_same(known.items[index].name, name) : strcmp(known.items[index].name, name) == 0)
+            path = known.items[index].path;
     }
     ARRAY_FREE(&known);
     if (path == NULL && spelling_suggestion(&search) != NULL)

@@ -37,3 +37,6 @@ void scenario_free(scenario *self);
 
 /* Which of the "actors" or "events" has this name, or -1. */
 long scenario_find_named(const scenario *self, const char *list, const char *name);
+
+/* Whether a scenario or a city is given as a file, and not by a name. */
+bool scenario_name_is_path(const char *name);

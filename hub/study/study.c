@@ -1,6 +1,7 @@
 #include "study/study.h"
 
 #include "base/json_schema.h"
+#include "base/spelling.h"
 #include "scenario/scenario.h"
 
 #include <glib.h>
@@ -21,12 +22,12 @@ static json_t *member(const study *self, const char *key)
 
 static bool check_participants(const study *self, error *err)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t group = 0; group < json_array_size(member(self, "participants")); group++) {
         json_t *codes = json_array_get(member(self, "participants"), group);
         for (size_t index = 0; index < json_array_size(codes); index++) {
             json_t *code = json_array_get(codes, index);
-            if (!g_hash_table_add(seen, (char *)json_string_value(code)))
+            if (!g_hash_table_add(seen, spelling_plain(json_string_value(code))))
                 return json_file_refuse(&self->file, code, NULL, err,
                                         "\"%s\" is listed twice; give each participant a code of their own",
                                         json_string_value(code));
@@ -37,10 +38,10 @@ static bool check_participants(const study *self, error *err)
 
 static bool check_conditions(const study *self, error *err)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t index = 0; index < json_array_size(member(self, "conditions")); index++) {
         json_t *condition = json_array_get(member(self, "conditions"), index);
-        if (!g_hash_table_add(seen, (char *)json_text_or(condition, "name", "")))
+        if (!g_hash_table_add(seen, spelling_plain(json_text_or(condition, "name", ""))))
             return json_file_refuse(&self->file, condition, "name", err, "two conditions have this name; rename one");
         error cause;
         scenario *tried = scenario_load(self->scenario, json_object_get(condition, "parameters"), &cause);
@@ -55,7 +56,8 @@ bool path_holds_study(const char *path)
 {
     json_file file;
     error ignored;
-    bool is_study = json_file_read(&file, path, &ignored) && json_object_get(file.root, "participants") != NULL;
+    bool is_study = json_file_read(&file, path, &ignored) && (json_object_get(file.root, "participants") != NULL ||
+                                                              json_object_get(file.root, "conditions") != NULL);
     json_file_close(&file);
     return is_study;
 }
@@ -67,7 +69,7 @@ bool study_read(study *self, const char *path, error *err)
         return false;
     const char *name = json_string_value(member(self, "scenario"));
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL), *folder = g_path_get_dirname(whole_path);
-    self->scenario = g_str_has_suffix(name, ".json") ? g_canonicalize_filename(name, folder) : g_strdup(name);
+    self->scenario = scenario_name_is_path(name) ? g_canonicalize_filename(name, folder) : g_strdup(name);
     return check_participants(self, err) && check_conditions(self, err);
 }
 

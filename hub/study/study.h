@@ -16,7 +16,7 @@ typedef struct trial {
     json_t *parameters; /* or NULL */
 } trial;
 
-/* Whether the file is JSON with participants, which a scenario never has. */
+/* Whether the file is JSON with participants or conditions, which a scenario never has. */
 bool path_holds_study(const char *path);
 
 /* Also tries the scenario under every condition. Close the study whatever the outcome. */

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     JSON_DIGITS = 10
@@ -26,6 +27,28 @@ static error_t parse_rest(int key, char *text, struct argp_state *state)
     }
 }
 
+static ssize_t pass_on(void *has_spoken, const char *bytes, size_t size)
+{
+    *(bool *)has_spoken = true;
+    return write(STDERR_FILENO, bytes, size);
+}
+
+/* getopt explains its own refusals, on stderr, and argp does not say which failures those were. */
+static void parse_or_explain(const struct argp *parser, int argc, char **argv, void *input)
+{
+    bool has_spoken = false;
+    FILE *usual = stderr, *watched = fopencookie(&has_spoken, "w", (cookie_io_functions_t){.write = pass_on});
+    stderr = watched;
+    error_t failure = argp_parse(parser, argc, argv, 0, NULL, input);
+    stderr = usual;
+    (void)fclose(watched);
+    if (failure == 0)
+        return;
+    if (!has_spoken)
+        fprintf(stderr, "%s: cannot use these arguments (%s); see --help\n", argv[0], g_strerror(failure));
+    exit(EXIT_USAGE);
+}
+
 void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
 {
     argp_program_version = "Causeway " CAUSEWAY_VERSION;
@@ -33,8 +56,7 @@ void cli_parse(const struct argp *parser, int argc, char **argv, void *input)
     const struct argp_child children[] = {{.argp = parser}, {.argp = &rest}, {0}};
     /* With no parser of its own, argp hands the input on to the first child. */
     const struct argp whole = {.children = children};
-    if (argp_parse(&whole, argc, argv, 0, NULL, input) != 0)
-        exit(EXIT_USAGE);
+    parse_or_explain(&whole, argc, argv, input);
 }
 
 void cli_refuse(const struct argp_state *state, const char *format, ...)

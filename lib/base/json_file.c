@@ -1,12 +1,17 @@
 #include "base/json_file.h"
 
 #include "base/array.h"
+#include "base/spelling.h"
 
 #include <errno.h>
 #include <glib.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
 #define SPACES " \t\r\n"
+
+enum {
+    ENDING_BYTES = 200 /* before a fault, in which its cause is looked for */
+};
 
 static char *decode(const char *bytes, size_t size)
 {
@@ -18,15 +23,49 @@ static char *decode(const char *bytes, size_t size)
 
 static const char *advice_on(const char *text, const json_error_t *fault)
 {
-    if (strstr(fault->text, "near '\xe2\x80") != NULL)
-        return "; use straight quotes";
-    if (strstr(fault->text, "near '/'") != NULL || strstr(fault->text, "near '#'") != NULL)
-        return "; JSON has no comments";
-    size_t at = MIN((size_t)MAX(fault->position, 1), strlen(text) + 1) - 1;
-    bool is_at_closing = text[at] == '}' || text[at] == ']';
-    while (at > 0 && g_ascii_isspace(text[at - 1]))
-        at--;
-    return is_at_closing && at > 0 && text[at - 1] == ',' ? "; remove the comma before it" : "";
+    static const char *const advice[][2] = {
+        {"near '\xe2\x80", "; use straight quotes"},
+        {"near '''", "; use double quotes"},
+        {"near '/'", "; JSON has no comments"},
+        {"near '#'", "; JSON has no comments"},
+        {"near '`'", "; remove the lines of ```"},
+        {"invalid escape", "; write / in a path, or else \\\\"},
+        {"'[' or '{' expected near end", "; the file is empty"},
+    };
+    for (size_t index = 0; index < COUNT_OF(advice); index++)
+        if (strstr(fault->text, advice[index][0]) != NULL)
+            return advice[index][1];
+    gssize read = (gssize)MIN((size_t)MAX(fault->position, 0), strlen(text));
+    g_autofree char *ending = g_strndup(text + MAX(read - ENDING_BYTES, 0), (gsize)MIN(read, ENDING_BYTES));
+    if (g_regex_match_simple(",\\s*[]}]$", ending, G_REGEX_RAW, 0))
+        return "; remove the comma before it";
+    return g_regex_match_simple("\\d,\\d+$", ending, G_REGEX_RAW, 0) ? "; write decimals with a point" : "";
+}
+
+/* Members keep their order, by which their lines are found. */
+static bool make_keys_plain(const json_file *self, json_t *value, error *err)
+{
+    json_auto_t *plain = json_is_object(value) ? json_object() : NULL;
+    const char *key;
+    size_t index;
+    json_t *child;
+    json_object_foreach(value, key, child)
+    {
+        g_autofree char *plain_key = spelling_plain(key);
+        if (json_object_get(plain, plain_key) != NULL)
+            return json_file_refuse(self, value, key, err, "\"%.100s\" is given twice; remove one", plain_key);
+        json_object_set(plain, plain_key, child);
+        if (!make_keys_plain(self, child, err))
+            return false;
+    }
+    json_array_foreach(value, index, child)
+    {
+        if (!make_keys_plain(self, child, err))
+            return false;
+    }
+    json_object_clear(value);
+    json_object_update(value, plain);
+    return true;
 }
 
 bool json_file_parse(json_file *self, const char *label, const char *bytes, size_t size, error *err)
@@ -39,8 +78,9 @@ bool json_file_parse(json_file *self, const char *label, const char *bytes, size
         return error_set(err, "%s is not text in UTF-8; save it as that", label);
     json_error_t fault;
     self->root = json_loads(self->text, JSON_REJECT_DUPLICATES, &fault);
-    return self->root != NULL ||
-           error_set(err, "%s:%d: %s%s", label, fault.line, fault.text, advice_on(self->text, &fault));
+    if (self->root == NULL)
+        return error_set(err, "%s:%d: %s%s", label, fault.line, fault.text, advice_on(self->text, &fault));
+    return make_keys_plain(self, self->root, err);
 }
 
 bool json_file_read(json_file *self, const char *path, error *err)
@@ -159,7 +199,7 @@ int json_choice_or(const json_t *object, const char *key, const char *const *nam
 {
     const char *text = json_text_or(object, key, NULL);
     for (int index = 0; text != NULL && names[index] != NULL; index++)
-        if (strcmp(text, names[index]) == 0)
+        if (g_ascii_strcasecmp(text, names[index]) == 0)
             return index;
     return otherwise;
 }

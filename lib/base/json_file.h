@@ -1,5 +1,5 @@
 /* A JSON file that a person edits, kept with its text so that a mistake can be given its line. It may be UTF-8, with
- * or without a byte-order mark, or UTF-16 with one. */
+ * or without a byte-order mark, or UTF-16 with one. Its keys are given their plain spelling (see spelling.h). */
 #pragma once
 
 #include "base/error.h"
@@ -31,5 +31,5 @@ double json_number_or(const json_t *object, const char *key, double otherwise);
 const char *json_text_or(const json_t *object, const char *key, const char *otherwise);
 bool json_flag_or(const json_t *object, const char *key, bool otherwise);
 
-/* Where the member's text comes in `names`, which ends in NULL. */
+/* Where the member's text comes in `names`, which ends in NULL, whatever its case. */
 int json_choice_or(const json_t *object, const char *key, const char *const *names, int otherwise);

@@ -44,6 +44,30 @@ bool json_file_refuse_word(const json_file *file, const json_t *value, const cha
     return json_file_refuse(file, value, key, err, "there is no %s \"%s\"%s", what, brief, all->str);
 }
 
+static const json_t *resolve(const checking *self, const json_t *rule)
+{
+    const char *reference = json_text_or(rule, "$ref", NULL);
+    return reference != NULL ? json_object_get(self->definitions, reference + strlen("#/$defs/")) : rule;
+}
+
+/* What the rule's own spelling is of a value that can mean only one thing: "child" for "Child", 9 for "9", and "17" for
+ * 17. It is the value itself where there is none, and always a new reference. */
+static json_t *as_meant(const json_t *rule, json_t *value)
+{
+    const char *type = json_text_or(rule, "type", ""), *text = json_string_value(value);
+    if (json_is_integer(value) && strcmp(type, "string") == 0)
+        return json_sprintf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (text == NULL || rule == NULL || strcmp(type, "string") == 0)
+        return json_incref(value);
+    const json_t *words = json_object_get(rule, "enum");
+    for (size_t index = 0; index < json_array_size(words); index++)
+        if (spelling_is_same(text, json_string_value(json_array_get(words, index))))
+            return json_copy(json_array_get(words, index));
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    json_auto_t *unquoted = words == NULL ? json_loads(lower, JSON_DECODE_ANY, NULL) : NULL;
+    return json_incref(json_is_number(unquoted) || json_is_boolean(unquoted) ? unquoted : value);
+}
+
 static bool check_type(const checking *self, const char *type, subject it)
 {
     const struct {
@@ -93,12 +117,12 @@ static bool check_list(const checking *self, const json_t *rule, subject it)
     if (!check_range(self, (double)json_array_size(it.value), json_number_or(rule, "minItems", 0),
                      json_number_or(rule, "maxItems", INFINITY), " items long", it))
         return false;
-    size_t index;
-    json_t *item;
-    json_array_foreach(it.value, index, item)
-    {
+    const json_t *item_rule = resolve(self, json_object_get(rule, "items"));
+    for (size_t index = 0; index < json_array_size(it.value); index++) {
+        json_t *item = as_meant(item_rule, json_array_get(it.value, index));
+        json_array_set_new(it.value, index, item);
         subject blamed = json_is_boolean(item) || json_is_null(item) ? it : (subject){.holder = item};
-        if (!check(self, json_object_get(rule, "items"), (subject){item, blamed.holder, blamed.key}))
+        if (!check(self, item_rule, (subject){item, blamed.holder, blamed.key}))
             return false;
     }
     return true;
@@ -130,13 +154,17 @@ static bool check_object(const checking *self, const json_t *rule, subject it)
     {
         if (json_object_get(known, key) == NULL && json_is_false(json_object_get(rule, "additionalProperties")))
             return refuse_key(self, known, it.value, key);
-        if (!check(self, json_object_get(known, key), (subject){member, it.value, key}))
+        const json_t *member_rule = resolve(self, json_object_get(known, key));
+        member = as_meant(member_rule, member);
+        json_object_set_new(it.value, key, member);
+        if (!check(self, member_rule, (subject){member, it.value, key}))
             return false;
     }
-    json_object_foreach(it.value, key,
-                        member) if (!check_present(self,
-                                                   json_object_get(json_object_get(rule, "dependentRequired"), key),
-                                                   it)) return false;
+    json_object_foreach(it.value, key, member)
+    {
+        if (!check_present(self, json_object_get(json_object_get(rule, "dependentRequired"), key), it))
+            return false;
+    }
     return check_present(self, json_object_get(rule, "required"), it);
 }
 
@@ -150,8 +178,10 @@ static bool check_variant(const checking *self, const json_t *variants, subject 
     json_array_foreach(variants, index, variant)
     {
         json_t *own = json_object_get(json_object_get(json_object_get(variant, "properties"), "do"), "const");
-        if (json_equal(own, verb))
+        if (json_is_string(verb) && spelling_is_same(json_string_value(verb), json_string_value(own))) {
+            json_string_set(verb, json_string_value(own));
             return check(self, variant, it);
+        }
         json_array_append(verbs, own);
     }
     return verb != NULL ? check_word(self, verbs, (subject){verb, it.value, "do"})
@@ -162,10 +192,7 @@ static bool check(const checking *self, const json_t *rule, subject it)
 {
     if (rule == NULL)
         return true;
-    const char *reference = json_text_or(rule, "$ref", NULL);
     const json_t *constant = json_object_get(rule, "const");
-    if (reference != NULL)
-        return check(self, json_object_get(self->definitions, reference + strlen("#/$defs/")), it);
     if (json_object_get(rule, "oneOf") != NULL)
         return check_variant(self, json_object_get(rule, "oneOf"), it);
     if (json_object_get(rule, "enum") != NULL)
@@ -184,13 +211,24 @@ static bool check(const checking *self, const json_t *rule, subject it)
                        json_number_or(rule, "maximum", INFINITY), "", it);
 }
 
+bool json_file_check_version(const json_file *file, int newest, error *err)
+{
+    double version = json_number_or(file->root, "version", 0);
+    return version <= newest ||
+           json_file_refuse(file, file->root, "version", err,
+                            "this is version %g, from a newer Causeway; this one reads up to %d, so update it", version,
+                            newest);
+}
+
 bool json_schema_check(const char *schema_name, const json_file *file, error *err)
 {
     g_autofree char *name = g_build_filename("schemas", schema_name, NULL), *path = path_of_asset(name);
-    json_file schema;
-    bool is_sound =
-        json_file_read(&schema, path, err) && check(&(checking){file, json_object_get(schema.root, "$defs"), err},
-                                                    schema.root, (subject){file->root, file->root, NULL});
-    json_file_close(&schema);
-    return is_sound;
+    json_error_t fault;
+    json_auto_t *schema = json_load_file(path, 0, &fault);
+    if (schema == NULL)
+        return error_set(err, "cannot read %s (%s); install Causeway again", path, fault.text);
+    const json_t *versions = json_object_get(json_object_get(schema, "properties"), "version");
+    return json_file_check_version(file, (int)json_number_or(versions, "maximum", 0), err) &&
+           check(&(checking){file, json_object_get(schema, "$defs"), err}, schema,
+                 (subject){file->root, file->root, NULL});
 }

@@ -5,7 +5,11 @@
 
 #include "base/json_file.h"
 
-/* `schema_name` is a file of assets/schemas. */
+/* Refuses a file from a newer release, whose other members may mean anything. */
+bool json_file_check_version(const json_file *file, int newest, error *err);
+
+/* `schema_name` is a file of assets/schemas. A choice in another case, or a number or truth value in quotes, is first
+ * rewritten under `root` as the schema has it. */
 bool json_schema_check(const char *schema_name, const json_file *file, error *err);
 
 /* Refuses `written` for not being among `words`, a list of strings: with the nearest if one is near, or else all. */

@@ -40,3 +40,15 @@ const char *spelling_suggestion(const spelling *self)
 {
     return self->slips <= MAX(strnlen(self->written, MOST_COMPARED) / 2, 1) ? self->nearest : NULL;
 }
+
+char *spelling_plain(const char *word)
+{
+    g_autofree char *whole = g_utf8_normalize(word, -1, G_NORMALIZE_ALL_COMPOSE);
+    return g_strdelimit(g_strstrip(g_utf8_casefold(whole != NULL ? whole : "", -1)), " -", '_');
+}
+
+bool spelling_is_same(const char *first, const char *second)
+{
+    g_autofree char *plain_first = spelling_plain(first), *plain_second = spelling_plain(second);
+    return strcmp(plain_first, plain_second) == 0;
+}

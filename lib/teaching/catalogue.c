@@ -38,7 +38,8 @@ static void add_folder(catalogue *self, const char *folder, bool is_bundled)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *file; listing != NULL && (file = g_dir_read_name(listing)) != NULL;) {
-        if (!g_str_has_suffix(file, SUFFIX) || !g_utf8_validate(file, -1, NULL))
+        g_autofree char *lower = g_ascii_strdown(file, -1);
+        if (!g_str_has_suffix(lower, SUFFIX) || !g_utf8_validate(file, -1, NULL))
             continue;
         g_autofree char *path = g_build_filename(folder, file, NULL);
         g_autofree char *name = g_strndup(file, strlen(file) - strlen(SUFFIX));

@@ -44,7 +44,11 @@ TEST(a_mistake_is_given_its_line_its_field_and_the_nearest_word)
          ":3: events[0].do[0].do: there is no choice \"sya\"; did you mean \"say\"?"},
         {HEAD "'seats':[{'speed':30}]}", "did you mean \"speed_kmh\"?"},
         {HEAD "\r\n\r\n'rain':70}", ":4: rain: it must be from 0 to 1, and is 70"},
-        {HEAD "'hour':'9'}", "hour: it must be a number, with no quotes"},
+        {HEAD "'hour':'9,5'}", "hour: it must be a number, with no quotes"},
+        {HEAD "'Hour':9,\n'HOUR':10}", ":3: HOUR: \"hour\" is given twice"},
+        {HEAD "'Seats':[{'Speed KMH':9,\n'Prak':true}]}", ":3: seats[0].prak: there is no field"},
+        {HEAD "'actors':[{'name':'Van','body':'van'},\n{'name':'van','body':'van'}]}",
+         ":3: actors[1].name: actors[0] has this name too"},
         {HEAD "'seats':[\n{'start':{'lat':1}}]}", ":3: seats[0].start: it needs \"lon\""},
         {HEAD "'seats':[true]}", "seats: it must be an object"},
         {HEAD "'events':[{'name':'start','do':[{'do':'hold'}]},\n{'when':{'after':'strat'},'do':[{'do':'hold'}]}]}",
@@ -54,6 +58,10 @@ TEST(a_mistake_is_given_its_line_its_field_and_the_nearest_word)
         {HEAD "'hour':9,\n}", "remove the comma before it"},
         {HEAD "'hour':9,\n'hour':10}", ":3: duplicate object key"},
         {"{'version':2,'novelty':1}", "from a newer Causeway"},
+        {HEAD "'rain':0,7}", ":2: string or '}' expected near '7'; write decimals with a point"},
+        {HEAD "'city':'maps\\town.osm'}", "write / in a path"},
+        {"```json\n{}\n```", "remove the lines of ```"},
+        {"\n", "the file is empty"},
         {"[]", "it must be an object"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++)
@@ -74,6 +82,31 @@ TEST(a_file_reads_the_same_with_a_byte_order_mark_or_in_utf_16)
         assert_string_equal(both[index]->title, "Straße 李");
         scenario_free(both[index]);
     }
+}
+
+TEST(a_file_reads_the_same_however_its_keys_and_words_are_typed)
+{
+    const char *typed = scenario_written(
+        "{'Version':'1','TITLE':'Trial',' City ':'Pad','Parameters':{'Wet':0.25},'Rain':'$WET','Examiner':'Quiet',"
+        "'Looks':'True','Ignore':['Red Light'],'Actors':[{'Name':'Überholer','Body':'VAN','Ahead-Of-Seat':' 1'}],"
+        "'Events':[{'Name':7,'For':'All','Do':[{'Do':'Drive','Actor':'überholer','Left M':'-1.5'}]},"
+        "{'When':{'After':'7','Arrived':'TRUE'},'Do':[{'DO':'Command','Command':{'Do':'Mark','Text':'Go'}}]}]}");
+    json_auto_t *given = json_pack("{sf}", "wET", 0.5);
+    error err;
+    scenario *script = scenario_load(typed, given, &err);
+    assert_that(script != NULL, "%s", err.message);
+    g_autofree char *clean =
+        g_strdup("{'version':1,'title':'Trial','city':'Pad','parameters':{'wet':0.5},'rain':0.5,'examiner':'quiet',"
+                 "'looks':true,'ignore':['red_light'],'actors':[{'name':'Überholer','body':'van','ahead_of_seat':1}],"
+                 "'events':[{'name':'7','for':'all','do':[{'do':'drive','actor':'Überholer','left_m':-1.5}]},"
+                 "{'when':{'after':'7','arrived':true},'do':[{'do':'command','command':{'do':'mark','text':'Go'}}]}]}");
+    json_auto_t *expected = json_loads(g_strdelimit(clean, "'", '"'), 0, NULL);
+    assert_true(json_equal(script->file.root, expected));
+    assert_string_equal(script->city, "pad");
+    scenario_free(script);
+    script = scenario_load("Hazard Perception", NULL, &err);
+    assert_string_equal(script != NULL ? script->name : err.message, "hazard-perception");
+    scenario_free(script);
 }
 
 TEST(parameters_are_filled_in_and_then_checked)
@@ -163,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mistake_is_given_its_line_its_field_and_the_nearest_word),
         cmocka_unit_test(a_file_reads_the_same_with_a_byte_order_mark_or_in_utf_16),
+        cmocka_unit_test(a_file_reads_the_same_however_its_keys_and_words_are_typed),
         cmocka_unit_test(parameters_are_filled_in_and_then_checked),
         cmocka_unit_test(a_damaged_file_is_read_or_refused_in_one_line),
         cmocka_unit_test(places_are_found_by_street_and_by_latitude_and_longitude),

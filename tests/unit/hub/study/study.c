@@ -40,6 +40,8 @@ static void assert_study_refused(const char *members, const char *phrase)
 TEST(a_mistake_is_named_with_its_line)
 {
     assert_study_refused("\"participants\": [[\"A\"], [\"A\"]], \"conditions\": [{\"name\": \"x\"}]", "listed twice");
+    assert_study_refused("\"participants\": [[\"a\", \"A \"]], \"conditions\": [{\"name\": \"x\"}]", "listed twice");
+    assert_study_refused("\"version\": 2, \"novelty\": 1", "from a newer Causeway");
     assert_study_refused("\"participants\": [[\"A\"]], \"conditions\": [{\"name\": \"x\"}, {\"name\": \"x\"}]",
                          "two conditions");
     assert_study_refused("\"participants\": [[\"A\"]], \"conditions\": [{\"name\": \"x\", \"paramters\": {}}]",
@@ -48,10 +50,29 @@ TEST(a_mistake_is_named_with_its_line)
         "\"participants\": [[\"A\"]], \"conditions\": [{\"name\": \"x\", \"parameters\": {\"wings\": 2}}]", "wings");
 }
 
+TEST(a_study_reads_the_same_however_it_is_typed)
+{
+    const char *path = scratch_file(
+        "typed.json",
+        "\xef\xbb\xbf{\"Scenario\": \"Hazard-Perception\",\r\n\"Order\": \"As Listed\", \"Participants\": [[16], [17]],"
+        "\"CONDITIONS\": [{\"Name\": \"Soon\", \"Parameters\": {\"Arrival_S\": 2}}, {\"Name\": \"Late\"}]}");
+    study read;
+    error err;
+    assert_true(path_holds_study(path));
+    assert_that(study_read(&read, path, &err), "%s", err.message);
+    trial third = study_trial_at(&read, 2);
+    assert_string_equal(third.condition, "Soon");
+    assert_string_equal(json_string_value(json_array_get(third.participants, 0)), "17");
+    assert_near(json_number_or(third.parameters, "arrival_s", 0), 2, 0);
+    study_close(&read);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_condition_comes_at_each_place_and_after_each_other_equally_often),
-        cmocka_unit_test(a_mistake_is_named_with_its_line)};
+        cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(a_study_reads_the_same_however_it_is_typed),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
