@@ -59,7 +59,7 @@ TEST(a_mistake_is_given_its_line_its_field_and_the_nearest_word)
         {HEAD "'hour':9,\n'hour':10}", ":3: duplicate object key"},
         {"{'version':2,'novelty':1}", "from a newer Causeway"},
         {HEAD "'rain':0,7}", ":2: string or '}' expected near '7'; write decimals with a point"},
-        {HEAD "'city':'maps\\town.osm'}", "write / in a path"},
+        {HEAD "'city':'maps\\dublin.osm'}", "write / in a path"},
         {"```json\n{}\n```", "remove the lines of ```"},
         {"\n", "the file is empty"},
         {"[]", "it must be an object"},
