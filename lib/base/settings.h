@@ -1,5 +1,5 @@
-/* An INI file as people edit it: any letter case in names, any line ending, a byte-order mark, indentation, and
- * comments after ; or at a leading #.
+/* An INI file as people edit it: any letter case in names, any line ending, a byte-order mark, indentation,
+ * comments after ; or #, values in quotes, and decimal commas.
  *
  * Ask for every key that the format has, then call settings_finish. It reports the first fault with its line, and
  * takes any key that nobody asked for as one, so the calls between need no checks. */

@@ -159,8 +159,9 @@ static const char *label_of(const wiring *self, size_t device)
 
 static void write_text(GString *text, const char *key, const char *value)
 {
+    const char *quote = strpbrk(value, ";#'\u201c") != NULL ? "\"" : "";
     if (value[0] != '\0')
-        g_string_append_printf(text, "%s = %s\n", key, value);
+        g_string_append_printf(text, "%s = %s%s%s\n", key, quote, value, quote);
 }
 
 /* Without their prefix, the names of all of a wheel's axes fit on a line. */

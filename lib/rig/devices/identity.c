@@ -16,13 +16,15 @@ typedef bool evidence(const device_identity *wanted, const device_identity *foun
 void identity_copy_text(char field[DEVICE_TEXT_SIZE], const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_strlcpy(field, valid, DEVICE_TEXT_SIZE);
+    g_autoptr(GString) plain = g_string_new(valid);
+    g_string_replace(plain, "\u00A0", " ", 0); /* as the reader of settings does */
+    g_strlcpy(field, plain->str, DEVICE_TEXT_SIZE);
 
     const char *end;
     g_utf8_validate(field, -1, &end);
     field[end - field] = '\0';
     for (char *letter = field; *letter != '\0'; letter++)
-        if (g_ascii_iscntrl(*letter) || *letter == ';')
+        if (g_ascii_iscntrl(*letter) || *letter == '"')
             *letter = ' ';
     g_strstrip(field);
 }

@@ -104,7 +104,17 @@ TEST(a_file_as_people_save_it_reads_the_same_and_survives_saving)
                               edited("\n", "\r"),
                               edited("\n", "\n\n   "),
                               edited("\n", "  ; why\n# more\n"),
+                              edited("\n", " # why; \"not\"\n"),
+                              edited("\n", ";why\n"),
+                              edited("\n", text_of(" ; %0300d\n", 0)),
+                              edited("Wheel #1", "\"Wheel #1\" # the \"left\" one"),
+                              edited("= right", "= 'right'"),
+                              edited("= right", "= \u201cright\u201d"),
+                              edited("= 2.5", "= \"2,5\""),
+                              edited("quality = low", "quality: LOW"),
                               edited(" = ", "="),
+                              edited(" = ", "\u00a0=\u00a0"),
+                              edited("\n", " ; \u00c5land \u5165\u529b\n"),
                               edited("[rig]\nversion", "\xef\xbb\xbf[RIG]\nVersion"),
                               edited("wheel ABS_Z", "Wheel \t abs_z"),
                               edited("046d:c24f", "046D:C24F")};
@@ -123,7 +133,11 @@ TEST(each_fault_is_named_with_its_line)
     assert_refused(edited("strength_percent = 40\n", ""), "lacks strength_percent");
     assert_refused(edited("= 40", "= 400"), "from 0 to 100");
     assert_refused(edited("= 40", "= nan"), "from 0 to 100");
-    assert_refused(edited("= 2.5", "= 2,5"), "not a number");
+    assert_refused(edited("= 2.5", "= 2.5 N"), "not a number");
+    assert_refused(edited("= 597", "= 1,200"), "thousands or decimals");
+    assert_refused(edited("weakest_percent", "weakest"), "did you mean weakest_percent?");
+    assert_refused(edited("[picture]\n", "[picture] "), "line 43: expected [section]");
+    assert_refused(text_of("quality = low\n%s", first_version), "above the first [section]");
     assert_refused(edited("= right", "= clockwise"), "unknown, left, right");
     assert_refused(edited("centre = 500", "centre = 1500"), "between left and right");
     assert_refused(edited("pressed = 1000", "pressed = 0"), "must differ");
@@ -170,7 +184,7 @@ TEST(a_left_foot_throttle_takes_the_clutch_pedal_and_leaves_the_right_one_dead)
 TEST(a_profile_curves_shortens_switches_off_and_limits_the_force)
 {
     profile person = profile_of("force_limit_percent = 0\n[throttle]\ncurve = 2\ntravel_percent = 50\n"
-                                "[brake]\nenabled = no\n[steering]\ntravel_percent = 25\n");
+                                "[brake]\nenabled = False\n[steering]\ntravel_percent = 25\n");
     rig_setup setup = adapted_by(&person);
     control_shares shares = read_axes(&setup, 550, 200, 150, 1000);
     profile_shape(&person, &shares);
@@ -244,7 +258,8 @@ TEST(a_devices_own_name_cannot_break_the_file_or_the_terminal)
 {
     rig_setup setup = load(first_version);
     g_autofree char *long_name = g_strnfill(DEVICE_TEXT_SIZE - 2, 'x');
-    const char *names[] = {" A ; b\n[force]\033[2J \xff", text_of("%s\u00e9", long_name)};
+    const char *names[] = {" A ; b\n[force]\033[2J \xff", "\"A\" # b", "'A'", "C# wheel", "\u00c5\u00a0\u00c5",
+                           text_of("%s\u00e9", long_name)};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         identity_copy_text(setup.wiring.devices[0].name, names[i]);
         assert_true(g_utf8_validate(setup.wiring.devices[0].name, -1, NULL));
