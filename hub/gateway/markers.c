@@ -19,7 +19,6 @@ enum {
 
 typedef struct markers {
     const server *hub;
-    school *host;
     datagram_socket out;
 } markers;
 
@@ -38,23 +37,12 @@ static void send_marker(const markers *self, const happening *what)
     json_decref(marker);
 }
 
-static void flash(const markers *self, const happening *what)
-{
-    for (size_t index = 0; index < school_seat_count(self->host); index++) {
-        seat *who = school_seat_at(self->host, index);
-        if (what->seat != NULL ? who == what->seat : what->stage == NULL || who->stage == what->stage)
-            seat_order(who, ORDER_FLASH, NULL, 0);
-    }
-}
-
 static void mark(void *context, const happening *what)
 {
     const markers *self = context;
     /* A command may hold a pupil's name and profile, and whatever it does is a happening of its own. */
     if (self->out.is_open && strcmp(what->kind, "command") != 0)
         send_marker(self, what);
-    if (g_strv_contains((const char *const[]){"mark", "hazard", "segment", NULL}, what->kind))
-        flash(self, what);
 }
 
 static void free_markers(void *context)
@@ -67,8 +55,7 @@ bool markers_join_server(server *hub, const char *send_to, error *err)
 {
     markers *self = g_new0(markers, 1);
     self->hub = hub;
-    self->host = server_school(hub);
-    school_add_part(self->host,
+    school_add_part(server_school(hub),
                     (school_part){.name = "markers", .context = self, .happened = mark, .free = free_markers});
     return datagram_open_sender(&self->out, send_to, err);
 }

@@ -1,9 +1,9 @@
-/* Markers for eye trackers, EEG and photodiodes: what happens goes out at once, and marks come in. */
+/* Markers for eye trackers and EEG: what happens goes out at once, and marks come in. */
 #pragma once
 
 #include "server/server.h"
 
-/* Sends each happening to `send_to`, unless that is NULL, and has stations flash their patch for the marked ones. */
+/* Sends each happening to `send_to`, unless that is NULL. */
 bool markers_join_server(server *hub, const char *send_to, error *err);
 
 typedef struct mark_listener mark_listener;

@@ -5,6 +5,7 @@
 #include "marking/marking.h"
 #include "record/sample_feed.h"
 #include "referee/referee.h"
+#include "server/flashes.h"
 #include "study/runner.h"
 #include "traffic/traffic_part.h"
 
@@ -16,4 +17,5 @@ void school_add_usual_parts(school *host)
     lessons_join_school(host);
     study_join_school(host);
     referee_join_school(host);
+    flashes_join_school(host);
 }
