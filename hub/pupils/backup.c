@@ -104,7 +104,7 @@ static bool restore_pupils(const restoration *self, error *err)
 {
     g_autofree char *aside = g_build_filename(self->folder, "restoring-XXXXXX", NULL);
     if (g_mkdtemp(aside) == NULL)
-        return error_set(err, "%s: cannot be written (%s)", self->folder, g_strerror(errno));
+        return output_cannot_write(self->folder, err);
     g_autofree char *path = g_build_filename(aside, PUPILS_FILE, NULL);
     bool is_restored = unpack(self, path, err) && pupils_merge(self->folder, aside, err);
     g_unlink(path);

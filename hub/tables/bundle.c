@@ -35,11 +35,6 @@ char **folder_names(const char *folder)
     return (char **)g_ptr_array_free(names, FALSE);
 }
 
-static bool cannot_write(const bundle *self, error *err)
-{
-    return error_set(err, "%s: cannot be written (%s); choose another place", self->file.path, g_strerror(errno));
-}
-
 bundle *bundle_begin(const char *zip_path, error *err)
 {
     bundle *self = g_new0(bundle, 1);
@@ -54,7 +49,7 @@ bundle *bundle_begin(const char *zip_path, error *err)
     archive_write_set_bytes_in_last_block(self->zip, 1);
     if (g_mkdtemp(self->workshop) != NULL && archive_write_open_FILE(self->zip, self->file.stream) == ARCHIVE_OK)
         return self;
-    cannot_write(self, err);
+    output_cannot_write(self->file.path, err);
     bundle_end(self, false, err);
     return NULL;
 }
@@ -90,7 +85,7 @@ bool bundle_add_file(bundle *self, const char *name, const char *path, error *er
     fclose(source);
     if (!is_read)
         return error_set(err, "%s: cannot be read (%s)", path, g_strerror(errno));
-    return is_written || cannot_write(self, err);
+    return is_written || output_cannot_write(self->file.path, err);
 }
 
 /* With a NULL prefix the files are only removed. */
@@ -116,7 +111,8 @@ bool bundle_end(bundle *self, bool is_wanted, error *err)
 {
     clear_workshop(self, NULL, err);
     g_rmdir(self->workshop);
-    bool is_kept = is_wanted && (archive_write_close(self->zip) == ARCHIVE_OK || cannot_write(self, err));
+    bool is_kept =
+        is_wanted && (archive_write_close(self->zip) == ARCHIVE_OK || output_cannot_write(self->file.path, err));
     archive_write_free(self->zip);
     is_kept = is_kept && output_finish(&self->file, err);
     output_abandon(&self->file);

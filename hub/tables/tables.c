@@ -44,7 +44,7 @@ static bool write_tables(recording *source, const char *folder, tables_options o
         is_well = output_spares_input(path, recording_contents_of(source)->path, err) &&
                   output_begin(&files[index], path, 0600, err) && tables[index].write(source, files[index].stream, err);
         if (is_well && (fflush(files[index].stream) != 0 || ferror(files[index].stream)))
-            is_well = error_set(err, "%s: cannot be written (%s); choose another place", path, g_strerror(errno));
+            is_well = output_cannot_write(path, err);
     }
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         is_well = is_well && (files[index].stream == NULL || output_finish(&files[index], err));

@@ -13,9 +13,9 @@ static void release(output *self)
     *self = (output){0};
 }
 
-static bool cannot_write(const char *path, int cause, error *err)
+bool output_cannot_write(const char *path, error *err)
 {
-    return error_set(err, "%s: cannot be written (%s); choose another place", path, g_strerror(cause));
+    return error_set(err, "%s: cannot be written (%s); choose another place", path, g_strerror(errno));
 }
 
 bool output_begin(output *self, const char *path, int mode, error *err)
@@ -29,7 +29,7 @@ bool output_begin(output *self, const char *path, int mode, error *err)
     *self = (output){.path = g_strdup(path), .draft_path = g_strconcat(path, ".draft-XXXXXX", NULL)};
     int descriptor = g_mkstemp_full(self->draft_path, O_RDWR | O_CLOEXEC, mode);
     if (descriptor < 0) {
-        cannot_write(path, errno, err);
+        output_cannot_write(path, err);
         release(self);
         return false;
     }
@@ -42,7 +42,7 @@ bool output_finish(output *self, error *err)
     bool is_whole = fflush(self->stream) == 0 && !ferror(self->stream) && fdatasync(fileno(self->stream)) == 0 &&
                     rename(self->draft_path, self->path) == 0;
     if (!is_whole) {
-        cannot_write(self->path, errno, err);
+        output_cannot_write(self->path, err);
         output_abandon(self);
         return false;
     }

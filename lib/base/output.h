@@ -19,5 +19,8 @@ void output_abandon(output *self);
 
 bool output_write(const char *path, const void *bytes, size_t size, int mode, error *err);
 
+/* Sets the error for a file or folder that could not be written, with errno as the cause. Returns false. */
+bool output_cannot_write(const char *path, error *err);
+
 /* Fails when both paths name one existing file, which writing would destroy. `input_path` may be NULL. */
 bool output_spares_input(const char *path, const char *input_path, error *err);

@@ -1,14 +1,8 @@
 #include "logs/stream.h"
 
-#include <errno.h>
-#include <glib.h>
+#include "base/output.h"
 
 #define FLUSH_PERIOD_S 0.5
-
-static bool cannot_write(const csv_stream *self, error *err)
-{
-    return error_set(err, "%s: cannot be written (%s); choose another place", self->path, g_strerror(errno));
-}
 
 bool csv_stream_open(csv_stream *self, const char *path, const char *header, error *err)
 {
@@ -17,12 +11,12 @@ bool csv_stream_open(csv_stream *self, const char *path, const char *header, err
         return true;
     self->file = fopen(path, "we");
     return (self->file != NULL && fprintf(self->file, "%s\n", header) > 0 && fflush(self->file) == 0) ||
-           cannot_write(self, err);
+           output_cannot_write(self->path, err);
 }
 
 static bool flush(csv_stream *self, error *err)
 {
-    return (fflush(self->file) == 0 && !ferror(self->file)) || cannot_write(self, err);
+    return (fflush(self->file) == 0 && !ferror(self->file)) || output_cannot_write(self->path, err);
 }
 
 bool csv_stream_flush_if_due(csv_stream *self, double now_s, error *err)

@@ -40,6 +40,7 @@ static size_t count_cars(const running_hub *hub)
 static void teach(const running_hub *hub, double duration_s)
 {
     const double pause_s = 0.2;
+    const size_t spells = COUNT_OF(commands) - 1; /* all but the pause */
     for (double end_s = clock_now_s() + PATIENCE_S; count_cars(hub) < COUNT_OF(links); clock_sleep(POLL_S))
         assert_that(clock_now_s() < end_s, "the stations did not join");
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
@@ -50,7 +51,7 @@ static void teach(const running_hub *hub, double duration_s)
         if (index == 0)
             json_decref(api_command(hub, text_of("{\"do\":\"hazard\",\"kind\":\"child\",\"station\":%.0f}", id)));
         bool is_paused = json_is_true(json_object_get(json_array_get(json_object_get(state, "worlds"), 0), "paused"));
-        clock_sleep(is_paused ? pause_s : duration_s / (double)(COUNT_OF(commands) - 1));
+        clock_sleep(is_paused ? pause_s : duration_s / (double)spells);
     }
 }
 
