@@ -35,14 +35,15 @@ async function showPage() {
   const tab = TABS.find(({ pages }) => Object.hasOwn(pages, wanted)) ?? TABS[0];
   const name = Object.hasOwn(tab.pages, wanted) ? wanted : 'class';
   document.title = `${tab.title} · Causeway`;
-  fill(part('nav'), TABS.map(({ title, pages }) =>
-    h('a', { href: `#${Object.keys(pages)[0]}`, 'aria-current': title === tab.title && 'page' }, title)));
+  for (const link of part('nav').children) link.ariaCurrent = link.textContent === tab.title ? 'page' : null;
   const main = fill(part('main'), h('p', { class: 'empty' }, h('span', { class: 'busy' }, 'Loading…')));
+  /* At once, so that a page which is slow to come cannot take the focus from wherever the user has gone since. */
+  main.focus({ preventScroll: true });
   const content = await tab.pages[name](new URLSearchParams(query), signal)
     .catch((problem) => empty('This page could not be shown', messageOf(problem)));
   if (signal.aborted) return;
   main.dataset.page = name;
-  fill(main, content).focus({ preventScroll: true });
+  fill(main, content);
 }
 
 function showAlarms() {
@@ -76,6 +77,7 @@ async function start() {
     else if (isSignedIn()) showPage();
   });
   if (!isSignedIn()) return showSignedOut(refusal ?? undefined);
+  fill(part('nav'), TABS.map(({ title, pages }) => h('a', { href: `#${Object.keys(pages)[0]}` }, title)));
   fill(part('#safety'), forceCutter());
   listen();
   follow(showAlarms);

@@ -111,12 +111,18 @@ bool console_show(const char *data_folder, const char *url, error *err)
                                   error_set(err, "cannot open a browser: %s", problem->message));
 }
 
-/* A hub that was started from its icon has no terminal in which to press Ctrl-C. */
-json_t *console_quit(__attribute__((unused)) console *self, json_t *command, error *err)
+static void end_hub(void)
 {
-    if (!unpack_command(command, err, "{!}"))
-        return NULL;
     if (!stop_is_requested())
         kill(getpid(), SIGTERM);
+}
+
+/* A hub that was started from its icon has no terminal in which to press Ctrl-C. Ending closes every connection, so it
+ * waits for the reply to have gone. */
+json_t *console_quit(web_request *request, error *err)
+{
+    if (!unpack_command(web_body(request), err, "{!}"))
+        return NULL;
+    web_when_finished(request, end_hub);
     return json_object();
 }

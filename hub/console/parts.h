@@ -32,7 +32,7 @@ extern const web_route console_routes[];
 bool unpack_command(json_t *command, error *err, const char *format, ...);
 
 /* console.c */
-json_t *console_quit(console *self, json_t *command, error *err);
+json_t *console_quit(web_request *request, error *err);
 
 /* access.c */
 char *access_secret_path(const char *folder, const char *name);           /* these three are to g_free */

@@ -13,17 +13,11 @@ static const struct {
     const char *name;
     json_t *(*run)(console *self, json_t *command, error *err);
 } own_commands[] = {
-    {"load", classroom_load},
-    {"seat", classroom_seat},
-    {"correct", library_correct},
-    {"save_lesson", library_save_lesson},
-    {"save_pupil", office_save_pupil},
-    {"erase_pupil", office_erase_pupil},
-    {"annotate", review_annotate},
-    {"pair", access_pair},
-    {"sign_link", access_sign_link},
-    {"save_study", studies_save},
-    {"quit", console_quit},
+    {"load", classroom_load},          {"seat", classroom_seat},
+    {"correct", library_correct},      {"save_lesson", library_save_lesson},
+    {"save_pupil", office_save_pupil}, {"erase_pupil", office_erase_pupil},
+    {"annotate", review_annotate},     {"pair", access_pair},
+    {"sign_link", access_sign_link},   {"save_study", studies_save},
 };
 
 static const struct {
@@ -51,8 +45,11 @@ static json_t *run_command(void *context, web_request *request, error *err)
 {
     console *self = context;
     json_t *command = web_body(request);
+    const char *name = json_text_or(command, "do", "");
+    if (strcmp(name, "quit") == 0)
+        return console_quit(request, err);
     for (size_t i = 0; i < COUNT_OF(own_commands); i++)
-        if (strcmp(own_commands[i].name, json_text_or(command, "do", "")) == 0)
+        if (strcmp(own_commands[i].name, name) == 0)
             return own_commands[i].run(self, command, err);
     return server_command(self->hub, command, err);
 }

@@ -132,6 +132,11 @@ void web_reply_events(web_request *request, web_stream_source next, void *state)
               MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_events, stream, end_events));
 }
 
+void web_when_finished(web_request *request, void (*finished)(void))
+{
+    request->finished = finished;
+}
+
 /* Runs of letters and digits, in any script, with one hyphen between them. */
 static char *file_stem_of(const char *text)
 {

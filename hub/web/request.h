@@ -16,6 +16,7 @@ struct web_request {
     int upload, upload_errno;
     struct MHD_Response *response;
     bool is_document;
+    void (*finished)(void);
 };
 
 /* Takes the value. */

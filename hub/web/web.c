@@ -52,6 +52,8 @@ static void end_request(__attribute__((unused)) void *context,
     web_request *request = g_steal_pointer(state);
     if (request == NULL)
         return;
+    if (request->finished != NULL)
+        request->finished();
     if (request->upload >= 0) {
         close(request->upload);
         unlink(request->upload_path);

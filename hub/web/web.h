@@ -75,5 +75,8 @@ void web_reply_document(web_request *request, GBytes *html);
 typedef bool (*web_stream_source)(void *state, GString *text);
 void web_reply_events(web_request *request, web_stream_source next, void *state);
 
+/* Calls `finished` once the reply has been sent, or cannot be. */
+void web_when_finished(web_request *request, void (*finished)(void));
+
 /* After a reply: has the browser save it, under a name that may be any text. */
 void web_offer_as_file(web_request *request, const char *stem, const char *suffix);

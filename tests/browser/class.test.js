@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, describe, it } from 'node:test';
+import { isDeepStrictEqual } from 'node:util';
 import { Instructor, LAPTOP, TABLET } from './instructor.js';
 import { School, launchBrowser, until } from './school.js';
 
@@ -12,7 +13,7 @@ const CITY = 'Our town';
 
 const school = new School();
 const mapPath = join(school.folder, 'town.osm');
-let browser, teacher, page, hasFailed;
+let browser, teacher, page, hasFailed, movingT;
 
 /** A step is pointless, and slow to fail, once an earlier one has. */
 function step(name, body) {
@@ -27,23 +28,22 @@ function step(name, body) {
 
 const untilWorld = (what, holds) => school.untilState(`the world ${what}`, ({ worlds }) => holds(worlds[0]) && worlds[0]);
 const chart = () => school.ask(`map?${new URLSearchParams({ city: CITY })}`);
+const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 const untilSettled = () => school.untilState('all had cars', ({ stations }) => stations.every(({ x, loading }) => x !== null && !loading));
 
-async function pickOnMap(...keys) {
+async function pickOnMap() {
   await page.locator('.map-surface:focus').waitFor();
-  for (const key of keys) await page.keyboard.press(key);
   await page.keyboard.press('Enter');
 }
 
 /** Stands one car close behind another, in a paused world. */
 async function lineUp(...rigs) {
-  await untilWorld('paused', ({ paused }) => paused);
   const { x, y, heading } = await school.untilStation(rigs[0], 'had a car', (car) => car.x !== null);
   for (const [index, rig] of rigs.entries()) {
     const place = { x: x - 6 * index * Math.cos(heading), y: y - 6 * index * Math.sin(heading) };
     const { id } = await school.untilStation(rig, 'was there', () => true);
     await school.ask('commands', { do: 'move', station: id, ...place, heading });
-    await school.untilStation(rig, 'stood in line', (car) => Math.hypot(car.x - place.x, car.y - place.y) < 1 && car.speed < 0.5);
+    await school.untilStation(rig, 'stood in line', (car) => apart(car, place) < 1 && car.speed < 0.5);
   }
 }
 
@@ -175,8 +175,10 @@ describe('a class of four', () => {
     await teacher.answer();
     await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].city.includes(CITY));
     await untilSettled();
+    await page.getByRole('heading', { name: 'Round the block' }).waitFor();
     await teacher.press('Start');
-    await school.untilStation('Rig 1', 'moved', ({ speed }) => speed > 1);
+    for (const rig of RIGS) await school.untilStation(rig, 'moved', ({ speed }) => speed > 2);
+    movingT = await school.untilState('a car had been moving for over a second', ({ t, stations }) => stations.some(({ speed }) => speed > 4) && t);
     await until('its picture came', () => teacher.card('Rig 1').locator('img').evaluate(({ naturalWidth }) => naturalWidth > 0));
     await teacher.card('Rig 1').getByText('frames/s').waitFor();
   });
@@ -212,13 +214,15 @@ describe('a class of four', () => {
     await school.untilState('every wheel had force', ({ stations }) => stations.every(({ force }) => force));
     await teacher.more('Rig 4', 'Add delay to the link…');
     await teacher.answer({ Delay: 100 });
-    await school.untilStation('Rig 4', 'was delayed', ({ rtt_ms }) => rtt_ms > 150);
+    await school.untilStation('Rig 4', 'was delayed', ({ added_delay_ms, rtt_ms }) => added_delay_ms === 100 && rtt_ms > 150);
+    await teacher.more('Rig 4', 'Add delay to the link…');
+    await teacher.answer({ Delay: 0 });
+    await school.untilStation('Rig 4', 'was prompt again', ({ added_delay_ms }) => added_delay_ms === 0);
   });
 
   step('pauses, rewinds and drives on', async () => {
     await untilWorld('had run a while', ({ world_t }) => world_t > 4);
-    await teacher.press('Pause');
-    await untilWorld('paused', ({ paused }) => paused);
+    await teacher.pause();
     await teacher.press('Rewind');
     await teacher.answer({ 'Go back to': 3 });
     await untilWorld('went back', ({ attempt, world_t }) => attempt === 1 && world_t <= 3);
@@ -226,22 +230,26 @@ describe('a class of four', () => {
     await untilWorld('ran again', ({ paused }) => !paused);
   });
 
+  /* In a pause, where cars stay put and no coupling lets go, however slow the machine. */
   step('hitches a tow, links dual controls, and moves and resets a car', async () => {
-    await teacher.press('Pause');
+    await teacher.pause();
     await lineUp('Rig 1', 'Rig 2');
     await teacher.more('Rig 2', 'Hitch a tow…');
     await teacher.answer({ 'Towed by': { choose: PUPILS[0] } });
-    await teacher.press('Resume');
+    await teacher.card('Rig 2').getByText(`Towed by ${PUPILS[0]}`).waitFor();
     await school.untilRecorded('the tow', ({ kind, details }) => kind === 'coupled' && details.front);
     await teacher.more('Rig 3', 'Dual controls…');
     await teacher.answer({ 'The instructor sits at': { choose: PUPILS[3] }, 'Link the two wheels': true });
     await teacher.card('Rig 3').getByText(`Dual controls with ${PUPILS[3]}`).waitFor();
     await teacher.more('Rig 3', 'Unhitch');
     await school.untilStation('Rig 3', 'was free', ({ coupling }) => !coupling);
+    await teacher.more('Rig 3', 'Find it on the map');
     await teacher.more('Rig 3', 'Move it…');
-    await page.locator('.map-surface').click({ position: { x: 30, y: 90 } });
-    const { details: goal } = await school.untilRecorded('the move', ({ details }) => details.do === 'move' && details.heading === undefined);
-    await school.untilStation('Rig 3', 'was there', ({ x, y }) => Math.hypot(x - goal.x, y - goal.y) < 60);
+    const old = await school.untilStation('Rig 3', 'had a car', ({ x }) => x !== null);
+    const { width, height } = await page.locator('.map-surface').boundingBox();
+    const goal = await teacher.replyTo('move', () => page.locator('.map-surface').click({ position: { x: width / 2 - 150, y: height / 2 } }));
+    assert.ok(goal.x < old.x - 30);
+    await school.untilStation('Rig 3', 'was there', (car) => apart(car, goal) < 1);
     await teacher.more('Rig 3', 'Put it back on the road');
     await school.untilRecorded('the reset', ({ details }) => details.do === 'reset');
     await teacher.press('Objects');
@@ -263,9 +271,10 @@ describe('a class of four', () => {
     await teacher.answer({ Note: '<b>Well done</b>' });
     await sheet.getByText('<b>Well done</b>').waitFor();
     await teacher.inspect('debrief');
-    await teacher.press('Dismiss');
+    const fault = await school.untilRecorded('the fault', ({ kind, details }) => kind === 'fault' && details.text === 'One hand on the wheel');
+    await teacher.press('Dismiss', page.getByRole('listitem').filter({ hasText: 'One hand on the wheel' }));
     await teacher.answer();
-    await school.untilRecorded('the dismissal', ({ kind }) => kind === 'dismissal');
+    await school.untilRecorded('the dismissal', ({ kind, details }) => kind === 'dismissal' && details.event === fault.number);
     await teacher.press('Add a fault');
     await teacher.answer({ Fault: { choose: 'Did not look' }, 'What happened': 'No mirror check' });
     await sheet.getByText('No mirror check').first().waitFor();
@@ -289,23 +298,33 @@ describe('a class of four', () => {
     assert.match((await teacher.download('Spreadsheets')).name, /\.zip$/);
     await teacher.press('Replay');
     await page.getByRole('heading', { name: 'Replay: Round the block' }).waitFor();
-    await teacher.press('Play');
-    await until('a car moved', async () => (await page.locator('.speed b').allTextContents()).some((speed) => Number(speed) > 0));
+    const { stage, first_t } = (await school.askRecording('recording')).stages.at(-1);
+    const slider = page.getByLabel('Moment');
+    for (const second of [1, 2, 3, 4, 0]) {
+      await slider.fill(String(second));
+      assert.match(await page.locator('.transport .clock').textContent(), new RegExp(`^0:0${second} /`));
+    }
+    await teacher.fill({ Speed: { choose: '0.25×' } }, page);
+    const isBetweenSeconds = (reply) => (new URL(reply.url()).searchParams.get('t') - first_t + 0.01) % 1 > 0.02;
+    await Promise.all([page.waitForResponse(isBetweenSeconds), teacher.press('Play')]);
     await teacher.press('Pause');
-    await teacher.fill({ Moment: 6, View: { choose: `As shown to ${PUPILS[1]}` } }, page);
-    await page.getByText(/^0:06 \//).waitFor();
+
+    const second = Math.floor(movingT - first_t);
+    await teacher.fill({ Moment: second, View: { choose: `As shown to ${PUPILS[1]}` } }, page);
+    const speeds = (await school.askRecording('replay', { stage, t: first_t + second })).drivers.map(({ speed }) => String(Math.round(speed * 3.6))).sort();
+    assert.ok(speeds.some((speed) => speed > 0));
+    await until('the cards showed that moment', async () => isDeepStrictEqual((await page.locator('.speed b').allTextContents()).sort(), speeds));
     await teacher.inspect('replay');
-    await teacher.fill({ Moment: 1 }, page);
+    await slider.press('End');
     await teacher.press('Drive on from here');
     await teacher.answer();
-    await untilWorld('began a third attempt', ({ attempt }) => attempt === 2);
+    await untilWorld('began a third attempt', ({ attempt, ended }) => attempt === 2 && !ended);
   });
 
   step('pairs a tablet under TLS', async () => {
     await teacher.visit('Settings');
     await teacher.inspect('settings');
-    const [reply] = await Promise.all([page.waitForResponse('**/api/commands?'), teacher.press('Pair a tablet')]);
-    const { ways: [{ link }] } = await reply.json();
+    const { ways: [{ link }] } = await teacher.replyTo('pair', () => teacher.press('Pair a tablet'));
     await teacher.dialog.getByRole('img', { name: 'The code to scan' }).waitFor();
     await teacher.inspect('pairing');
     await teacher.press('Done');

@@ -7,6 +7,9 @@ import { PATIENCE_MS } from './school.js';
 export const LAPTOP = { width: 1366, height: 768 };
 export const TABLET = { width: 820, height: 1180 };
 
+/** To look for races, CAUSEWAY_LAG_MS holds each request back for a random time up to that long. */
+const LAG_MS = Number(process.env.CAUSEWAY_LAG_MS);
+
 export class Instructor {
   /** Whatever the browser complained of. */
   errors = [];
@@ -18,6 +21,7 @@ export class Instructor {
     self.page.on('console', (message) => message.type() === 'error' && self.errors.push(message.text()));
     self.page.on('pageerror', (problem) => self.errors.push(problem.stack));
     self.page.on('dialog', (box) => self.errors.push(`a script ran: ${box.message()}`) && box.dismiss());
+    if (LAG_MS) await self.page.route('**/api/**', (route) => setTimeout(() => route.continue().catch(() => undefined), Math.random() * LAG_MS));
     await self.page.goto(address);
     return self;
   }
@@ -30,9 +34,26 @@ export class Instructor {
     return this.page.locator(`article[aria-label="${rig}"]`);
   }
 
-  /** Focuses the button or link and presses Enter, so that every step also shows the keyboard to work. */
+  /** A button or link that can be pressed. */
+  control(name, within = this.page) {
+    return within.getByRole('button', { name, exact: true, disabled: false }).or(within.getByRole('link', { name, exact: true })).first();
+  }
+
+  /** Focuses it and presses Enter, so that every step also shows the keyboard to work. */
   press(name, within = this.page) {
-    return within.getByRole('button', { name, exact: true }).or(within.getByRole('link', { name, exact: true })).first().press('Enter');
+    return this.control(name, within).press('Enter');
+  }
+
+  /** Pauses the world, and waits until the page knows, which may be well after the hub does. */
+  async pause() {
+    await this.press('Pause');
+    await this.control('Resume').waitFor();
+  }
+
+  /** What the hub replies to the command that `act` makes the page send. */
+  async replyTo(name, act) {
+    const [reply] = await Promise.all([this.page.waitForResponse((response) => response.request().postData()?.startsWith(`{"do":"${name}"`)), act()]);
+    return reply.json();
   }
 
   async visit(tab) {

@@ -74,11 +74,14 @@ export class School {
     return this.untilState(`${rig} ${what}`, ({ stations }) => stations.find((each) => each.station === rig && holds(each)));
   }
 
+  /** Asks about the recording that is being written. */
+  async askRecording(path, query = {}) {
+    const { recording } = await this.ask('state');
+    return this.ask(`${path}?${new URLSearchParams({ recording, ...query })}`);
+  }
+
   untilRecorded(what, holds) {
-    return until(`${what} was recorded`, async () => {
-      const { recording } = await this.ask('state');
-      return (await this.ask(`recording?${new URLSearchParams({ recording })}`)).events.find(holds);
-    });
+    return until(`${what} was recorded`, async () => (await this.askRecording('recording')).events.find(holds));
   }
 
   async close() {

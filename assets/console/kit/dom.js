@@ -67,6 +67,7 @@ const shownKeys = new WeakMap();
 
 /**
  * Fills the element afresh only when `key` has changed, so that live updates do not take the keyboard's focus away.
+ * The focus goes to the control with the same label, or else to the one in the same place.
  * @param {Element} element
  * @param {unknown} key
  * @param {() => Child} build
@@ -76,9 +77,11 @@ export function refill(element, key, build) {
   if (shownKeys.get(element) === text) return;
   shownKeys.set(element, text);
   const controls = () => [...element.querySelectorAll('button, select, a')];
-  const focused = controls().findIndex((control) => control === document.activeElement);
+  const place = controls().findIndex((control) => control === document.activeElement);
+  const label = controls()[place]?.textContent;
   fill(element, build());
-  /** @type {HTMLElement | undefined} */ (controls()[focused])?.focus();
+  const heir = [controls()[place], ...controls()].find((control) => control && control.textContent === label) ?? controls()[place];
+  /** @type {HTMLElement | undefined} */ (heir)?.focus();
 }
 
 /** @param {string} selector of something that index.html has */

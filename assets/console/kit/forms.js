@@ -76,6 +76,23 @@ export function slider(label, name, range, describe) {
   return h('label', { class: 'field' }, h('span', { class: 'spread' }, label, reading), control);
 }
 
+/**
+ * Fields that depend on another answer. They go at once when it changes, so that nothing is typed into stale ones, and
+ * only those for the newest answer come.
+ * @param {(answer: string) => Promise<Child>} build
+ */
+export function dependentFields(build) {
+  const element = h('div', { class: 'stack' });
+  let newest = 0;
+  const show = async (/** @type {string} */ answer) => {
+    const turn = ++newest;
+    fill(element);
+    const fields = await build(answer);
+    if (turn === newest) fill(element, fields);
+  };
+  return { element, show };
+}
+
 /** @param {HTMLFormElement} form */
 export function answersOf(form) {
   return /** @type {Answers} */ (Object.fromEntries(new FormData(form)));
@@ -91,6 +108,7 @@ export function showDialog(title, build, look) {
   const dialog = h('dialog', { class: look, 'aria-label': title, close: () => dialog.remove() });
   document.body.append(fill(dialog, h('h2', {}, title), build(() => dialog.close()), h('div', { class: 'safety' }, forceCutter())));
   dialog.showModal();
+  dialog.querySelector('[type=radio]:checked')?.scrollIntoView({ block: 'nearest' });
 }
 
 /**

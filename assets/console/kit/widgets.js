@@ -55,14 +55,14 @@ export function addressOf(page, query = {}) {
 }
 
 /**
- * Shows a page, afresh if it is the present one.
+ * Shows a page, afresh if it is the present one. The old page has gone when this returns.
  * @param {string} page
  * @param {Record<string, string | number>} [query]
  */
 export function go(page, query) {
   const address = addressOf(page, query);
-  if (location.hash === address) dispatchEvent(new Event('hashchange'));
-  else location.hash = address;
+  if (location.hash !== address) history.pushState(null, '', address);
+  dispatchEvent(new Event('hashchange'));
 }
 
 /**

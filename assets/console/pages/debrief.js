@@ -1,7 +1,7 @@
 /* One drive's debrief, with the instructor's notes and second thoughts beside it. */
 import { faultFields } from '../class/station-actions.js';
 import { h } from '../kit/dom.js';
-import { ask, labelled, select, slider } from '../kit/forms.js';
+import { ask, dependentFields, labelled, select, slider } from '../kit/forms.js';
 import { command, download, get, signedLink } from '../kit/hub.js';
 import { addressOf, button, empty, go, heading, panel } from '../kit/widgets.js';
 import { capitalised, clock, dateAndTime, distance, lessonTitle } from '../kit/words.js';
@@ -78,14 +78,12 @@ function driveChoices({ drivers, stages }, lessons) {
 async function askComparison(subject, lessons) {
   /** @type {RecordingSummary[]} */
   const sessions = await get('recordings');
-  const drives = h('div');
-  const showDrives = async (/** @type {string} */ recording) =>
-    drives.replaceChildren(select('Drive', 'other_driver', driveChoices(await get('recording', { recording }), lessons)));
-  await showDrives(subject.recording);
+  const drives = dependentFields(async (recording) => select('Drive', 'other_driver', driveChoices(await get('recording', { recording }), lessons)));
+  await drives.show(subject.recording);
   const choices = sessions.filter(({ drivers, name }) => drivers.length > 0 || name === subject.recording)
     .map(({ name, began }) => ({ value: name, label: dateAndTime(began) || name }));
   ask({ title: 'Set another drive beside this one', confirm: 'Compare' },
-    [select('Session', 'other_recording', choices, subject.recording, showDrives), drives],
+    [select('Session', 'other_recording', choices, subject.recording, drives.show), drives.element],
     (answers) => go('debrief', { ...subject, ...answers }));
 }
 
@@ -98,7 +96,7 @@ function faultPanel(subject, recording, driver) {
   const faults = standingEvents(recording).filter((event) => event.kind === 'fault' && event.driver === driver.driver);
   return panel('Faults',
     faults.length === 0 ? h('p', { class: 'quiet' }, 'None in this drive.') : h('ul', { class: 'items' }, faults.map((fault) => h('li', {},
-      h('span', {}, h('b', {}, fault.details.title), h('small', {}, `${capitalised(fault.details.severity)}, at ${clock(fault.world_t ?? 0)}`)),
+      h('span', {}, h('b', {}, fault.details.title), h('small', {}, `${capitalised(fault.details.severity)}, at ${clock(fault.world_t ?? 0)}. ${fault.details.text ?? ''}`)),
       h('a', { href: addressOf('replay', { recording: subject.recording, stage: driver.stage, t: fault.t - RUN_UP_S }) }, 'Replay'),
       button('Dismiss', () => askDismissal(subject, fault), { look: 'plain' })))),
     h('div', { class: 'row' }, button('Add a fault', () => askFault(subject, runningSpans(recording, driver)), { icon: 'hazard' }),

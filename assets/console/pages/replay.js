@@ -22,6 +22,9 @@ class Replay {
   isPlaying = false;
   isFetching = false;
   rate = 1;
+  /** Since the stage began. A time on the hub's clock would not give whole seconds back exactly. */
+  elapsed = 0;
+  leading = Promise.resolve();
   shownTo = 0;
   playButton = h('span');
   time = h('span', { class: 'clock' });
@@ -35,16 +38,21 @@ class Replay {
   constructor(name, recording, stage, signal) {
     this.name = name;
     this.stage = stage;
-    this.t = stage.first_t;
+    this.length = stage.last_t - stage.first_t;
     this.drivers = recording.drivers.filter((driver) => driver.stage === stage.stage)
       .map((driver, index) => ({ ...driver, colour: driverColour(index), dials: gauges() }));
     this.events = standingEvents(recording).filter((event) => event.stage === stage.stage && telling(event));
     this.view = new MapView(signal);
     this.view.overlay = (pen, chart) => this.moment && drawTraffic(pen, chart, this.moment, this.markers());
-    this.slider = h('input', { type: 'range', min: 0, max: Math.ceil(stage.last_t - stage.first_t), step: 1, value: 0, 'aria-label': 'Moment',
-      input: () => this.seek(stage.first_t + this.slider.valueAsNumber), change: () => this.leadStations() });
-    const timer = setInterval(() => this.isPlaying && this.seek(this.t + (this.rate * FRAME_MS) / 1000), FRAME_MS);
+    this.slider = h('input', { type: 'range', min: 0, max: Math.ceil(this.length), step: 1, value: 0, 'aria-label': 'Moment',
+      input: () => this.seek(this.slider.valueAsNumber), change: () => this.leadStations() });
+    const timer = setInterval(() => this.isPlaying && this.seek(this.elapsed + (this.rate * FRAME_MS) / 1000), FRAME_MS);
     signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  /** On the hub's clock. */
+  get t() {
+    return this.stage.first_t + this.elapsed;
   }
 
   markers() {
@@ -54,37 +62,37 @@ class Replay {
     }));
   }
 
-  /* A hub that is replaying this recording shows it on its stations too. */
+  /* A hub that is replaying this recording shows it on its stations too. Requests that overlap could arrive in any order. */
   leadStations() {
     if (!live.state.replay || this.name !== SERVED_RECORDING) return;
     const isOnStage = live.state.replay.stage === this.stage.stage;
     const driver = this.shownTo || (isOnStage ? undefined : this.drivers[0].driver);
-    attempt(() => command('replay', { t: this.t, rate: this.isPlaying ? this.rate : 0, driver }));
+    const wish = { t: this.t, rate: this.isPlaying ? this.rate : 0, driver };
+    this.leading = this.leading.then(() => attempt(() => command('replay', wish)));
   }
 
-  /** @param {{t?: number, rate?: number, shownTo?: number}} wish */
+  /** @param {{elapsed?: number, rate?: number, shownTo?: number}} wish */
   change(wish) {
-    Object.assign(this, wish).seek(this.t);
+    Object.assign(this, wish).seek(this.elapsed);
     this.leadStations();
   }
 
   /** @param {boolean} isPlaying */
   setPlaying(isPlaying) {
     this.isPlaying = isPlaying;
-    if (isPlaying && this.t >= this.stage.last_t) this.t = this.stage.first_t;
+    if (isPlaying && this.elapsed === this.length) this.elapsed = 0;
     this.leadStations();
     refill(this.playButton, isPlaying, () =>
       button(isPlaying ? 'Pause' : 'Play', () => this.setPlaying(!isPlaying), { icon: isPlaying ? 'pause' : 'play', look: 'primary' }));
   }
 
-  /** @param {number} t on the hub's clock */
-  seek(t) {
-    const { first_t, last_t } = this.stage;
-    this.t = Math.min(last_t, Math.max(first_t, t));
-    if (this.t === last_t) this.setPlaying(false);
-    this.slider.valueAsNumber = Math.round(this.t - first_t);
-    this.slider.setAttribute('aria-valuetext', clock(this.t - first_t));
-    setText(this.time, `${clock(this.t - first_t)} / ${clock(last_t - first_t)}`);
+  /** @param {number} elapsed */
+  seek(elapsed) {
+    this.elapsed = Math.min(this.length, Math.max(0, elapsed));
+    if (this.elapsed === this.length) this.setPlaying(false);
+    this.slider.valueAsNumber = Math.round(this.elapsed);
+    this.slider.setAttribute('aria-valuetext', clock(this.elapsed));
+    setText(this.time, `${clock(this.elapsed)} / ${clock(this.length)}`);
     if (!this.isFetching) attempt(() => this.fetchMoments());
   }
 
@@ -115,10 +123,9 @@ class Replay {
   }
 
   timeline() {
-    const { first_t, last_t } = this.stage;
     const marks = this.events.filter(({ kind }) => MARKED_KINDS.includes(kind)).map((event) => {
       const mark = h('i', { class: event.kind }, icon(telling(event)?.icon ?? 'flag'));
-      mark.style.left = `${(100 * (event.t - first_t)) / (last_t - first_t)}%`;
+      mark.style.left = `${100 * Math.min(1, (event.t - this.stage.first_t) / this.length)}%`;
       return mark;
     });
     const rates = [0.25, 1, 2, 4, 16].map((value) => ({ value, label: `${value}×` }));
@@ -136,7 +143,7 @@ class Replay {
       return card;
     });
     const lines = this.events.map((event) => h('li', { class: event.kind },
-      button(clock(event.t - this.stage.first_t), () => this.change({ t: event.t - RUN_UP_S }), { look: 'plain' }), icon(telling(event)?.icon ?? 'flag'),
+      button(clock(event.t - this.stage.first_t), () => this.change({ elapsed: event.t - this.stage.first_t - RUN_UP_S }), { look: 'plain' }), icon(telling(event)?.icon ?? 'flag'),
       h('span', {}, h('b', {}, `${this.drivers.find(({ driver }) => driver === event.driver)?.name ?? ''} `), telling(event)?.text)));
     return h('div', { class: 'side' }, cards, lines.length > 0 && h('ol', { class: 'feed', 'aria-label': 'What happened' }, lines));
   }
@@ -164,7 +171,7 @@ export async function replayPage(query, signal) {
   if (!stage) return empty('Nothing to replay', 'Nobody has driven in this session.');
   const replay = new Replay(name, recording, stage, signal);
   replay.view.setChart(await get('map', { recording: name, stage: stage.stage }));
-  replay.seek(Number(query.get('t') ?? Math.min(...replay.drivers.map(({ first_t }) => first_t))));
+  replay.seek(Number(query.get('t') ?? Math.min(...replay.drivers.map(({ first_t }) => first_t))) - stage.first_t);
   replay.setPlaying(false);
   const parts = stages.map((each) => ({ value: each.stage, label: `${clock(each.first_t - recording.first_t)} ${lessonTitle(each.lesson, lessons)}` }));
   const driveOn = async () => {

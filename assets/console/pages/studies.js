@@ -1,6 +1,6 @@
 /* Studies: making one, and stepping through its trials. */
-import { fill, h, refill } from '../kit/dom.js';
-import { ask, input, labelled, select } from '../kit/forms.js';
+import { h, refill } from '../kit/dom.js';
+import { ask, dependentFields, input, labelled, select } from '../kit/forms.js';
 import { command, download, get } from '../kit/hub.js';
 import { follow, live } from '../kit/live.js';
 import { button, empty, go, heading, panel, table } from '../kit/widgets.js';
@@ -20,33 +20,40 @@ function valueOf(text) {
   }
 }
 
+/** @param {Record<string, unknown>} defaults the lesson's parameters */
+function conditionFields(defaults) {
+  const rows = h('div', { class: 'stack' });
+  const add = () => {
+    const number = rows.children.length + 1;
+    rows.append(h('div', { class: 'condition' }, input(`Condition ${number}`, `${number}`, { required: true }),
+      Object.entries(defaults).map(([key, value]) =>
+        input(key, `${number} ${key}`, { value: typeof value === 'string' ? value : JSON.stringify(value), required: true }))));
+  };
+  add();
+  add();
+  return [rows, h('div', {}, button('Another condition', add, { icon: 'add' }))];
+}
+
+/** @param {Record<string, string>} answers to conditionFields */
+function conditionsOf(answers) {
+  const parametersOf = (/** @type {string} */ prefix) => Object.fromEntries(Object.entries(answers)
+    .filter(([key]) => key.startsWith(prefix)).map(([key, text]) => [key.slice(prefix.length), valueOf(text)]));
+  return Object.keys(answers).filter((key) => !key.includes(' ')).map((key) => ({ name: answers[key], parameters: parametersOf(`${key} `) }));
+}
+
 async function askNewStudy() {
   /** @type {Lesson[]} */
   const lessons = await get('lessons');
-  const conditions = h('div', { class: 'stack' });
-  let defaults = {};
-  const addCondition = () => {
-    const index = conditions.children.length;
-    conditions.append(h('div', { class: 'condition' }, input(`Condition ${index + 1}`, `name ${index}`, { required: true }),
-      Object.entries(defaults).map(([key, value]) => input(key, `${index} ${key}`, { value: String(value), required: true }))));
-  };
-  const choose = async (/** @type {string} */ name) => {
-    defaults = (await get('lesson', { name })).parameters ?? {};
-    fill(conditions);
-    addCondition();
-    addCondition();
-  };
-  await choose(lessons[0].name);
+  const conditions = dependentFields(async (name) => conditionFields((await get('lesson', { name })).parameters ?? {}));
+  await conditions.show(lessons[0].name);
   ask({ title: 'Make a study', confirm: 'Save', look: 'wide' }, [
     h('div', { class: 'pair' }, input('Title', 'title', { required: true }),
-      select('Lesson', 'scenario', lessons.map(({ name, title }) => ({ value: name, label: title })), null, choose)),
+      select('Lesson', 'scenario', lessons.map(({ name, title }) => ({ value: name, label: title })), null, conditions.show)),
     labelled('Participants', h('textarea', { name: 'groups', rows: 4, required: true, placeholder: 'P01, P02\nP03, P04' }),
       'One line for each person, or for those who drive together.'),
-    conditions, h('div', {}, button('Another condition', addCondition, { icon: 'add' })),
+    conditions.element,
   ], async ({ title, scenario, groups, ...rest }) => {
-    const listed = [...conditions.children].map((_, index) => (
-      { name: rest[`name ${index}`], parameters: Object.fromEntries(Object.keys(defaults).map((key) => [key, valueOf(rest[`${index} ${key}`])])) }));
-    await command('save_study', { name: fileNameOf(title), study: { title, scenario, participants: groupsOf(groups), conditions: listed } });
+    await command('save_study', { name: fileNameOf(title), study: { title, scenario, participants: groupsOf(groups), conditions: conditionsOf(rest) } });
     go('studies');
   });
 }
