@@ -48,9 +48,10 @@ static inline xy box_middle(plan_box box)
     return xy_mix(box.low, box.high, 0.5);
 }
 
+/* One branch, since a processor would guess each of four wrongly. */
 static inline bool boxes_meet(plan_box a, plan_box b)
 {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+    return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) & (b.low.y <= a.high.y);
 }
 
 static inline bool box_holds(plan_box box, xy point)

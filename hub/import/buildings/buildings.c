@@ -211,10 +211,8 @@ static bool build_on_ring(builder *self, storeys part, ring outline)
     return true;
 }
 
-/* For any shape at all. */
-static void build_block(builder *self, storeys part, bool is_cut)
+static void lay_out_block(builder *self, const building *house, bool is_cut)
 {
-    const building *house = part.house;
     footprint_begin_mosaic(&self->site->sheet, house->box);
     for (uint32_t number = 0; number < house->area->rings.count; number++) {
         ring outline = ring_number(self, house, number);
@@ -222,6 +220,13 @@ static void build_block(builder *self, storeys part, bool is_cut)
     }
     if (is_cut)
         cut_roads_from_mosaic(self, house);
+    footprint_resolve_mosaic(&self->site->sheet);
+}
+
+/* For any shape at all, once it is laid out. Each level thins the mosaic further, so the finest must come first. */
+static void build_block(builder *self, storeys part, bool is_cut)
+{
+    const building *house = part.house;
     footprint_from_mosaic(&self->shape, &self->site->sheet, greater(level_errors_m[part.level], FINEST_STRAY_M));
     bool is_top = part.top_z_m == house->eaves_z_m;
     if (is_cut && is_top &&
@@ -277,18 +282,19 @@ static void add_posts(builder *self, const building *house)
     }
 }
 
-static void build_at_level(builder *self, const building *house, int level)
+static void build_storeys(builder *self, const building *house, double bottom_z_m, double top_z_m, bool is_cut)
 {
-    storeys whole = {house, level, house->bottom_z_m, house->eaves_z_m};
-    if (!house->is_on_road) {
-        bool is_plain = house->area->rings.count == 1 && house->design.base_m == 0;
-        if (!is_plain || !build_on_ring(self, whole, outline_at_level(self, house, level)))
-            build_block(self, whole, false);
-        return;
+    bool is_plain = !house->is_on_road && house->area->rings.count == 1 && house->design.base_m == 0;
+    bool is_laid_out = false;
+    for (int level = 0; level < SCENERY_LEVELS - is_left_out_from_afar(house); level++) {
+        storeys part = {house, level, bottom_z_m, top_z_m};
+        if (is_plain && build_on_ring(self, part, outline_at_level(self, house, level)))
+            continue;
+        if (!is_laid_out)
+            lay_out_block(self, house, is_cut);
+        is_laid_out = true;
+        build_block(self, part, is_cut);
     }
-    build_block(self, (storeys){house, level, house->bottom_z_m, house->arch_z_m}, true);
-    if (house->arch_z_m < house->eaves_z_m)
-        build_block(self, (storeys){house, level, house->arch_z_m, house->eaves_z_m}, false);
 }
 
 static bool holds_frame(ring outline, frame box)
@@ -361,8 +367,9 @@ void build_buildings(site *self, repairs *report)
     for (size_t i = 0; i < work.buildings.count; i++) {
         building *house = &work.buildings.items[i];
         join_terrace(&work, house);
-        for (int level = 0; level < SCENERY_LEVELS - is_left_out_from_afar(house); level++)
-            build_at_level(&work, house, level);
+        build_storeys(&work, house, house->bottom_z_m, house->arch_z_m, house->is_on_road);
+        if (house->arch_z_m < house->eaves_z_m)
+            build_storeys(&work, house, house->arch_z_m, house->eaves_z_m, false);
         if (house->design.is_canopy)
             add_posts(&work, house);
         if (house->area->rings.count == 1)

@@ -149,9 +149,13 @@ static uint8_t is_in_shape(unsigned layers)
     return layers == 1;
 }
 
-void footprint_from_mosaic(footprint *self, mosaic *sheet, double stray_m)
+void footprint_resolve_mosaic(mosaic *sheet)
 {
     mosaic_resolve(sheet, is_in_shape);
+}
+
+void footprint_from_mosaic(footprint *self, mosaic *sheet, double stray_m)
+{
     mosaic_simplify(sheet, stray_m, 0);
     self->sides.count = self->corners.count = 0;
     for (int32_t edge = 0; edge < (int32_t)sheet->edges.count; edge++) {

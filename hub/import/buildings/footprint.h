@@ -38,6 +38,9 @@ size_t ring_triangulate(ring outline, uint8_t indices[3 * MOST_EAR_POINTS]);
 
 /* Begins a mosaic that holds the box. Paint the shape on layer 0, and what is to be cut from it on layer 1. */
 void footprint_begin_mosaic(mosaic *sheet, plan_box box);
+void footprint_resolve_mosaic(mosaic *sheet);
+
+/* Thins the resolved mosaic, and takes its shape. */
 void footprint_from_mosaic(footprint *self, mosaic *sheet, double stray_m);
 
 double footprint_area_m2(const footprint *self);

@@ -180,12 +180,6 @@ bool collector_take(collector *self, const osm_object *object, error *err)
     return check_size(self, err);
 }
 
-bool collector_take_place(collector *self, int64_t id, int64_t latitude_e7, int64_t longitude_e7, error *err)
-{
-    osm_object node = {.identity = {OSM_NODE, id}, .latitude_e7 = latitude_e7, .longitude_e7 = longitude_e7};
-    return collector_take(self, &node, err);
-}
-
 static bool ids_rise(const char *items, size_t count, size_t size)
 {
     for (size_t i = 1; i < count; i++)

@@ -46,9 +46,6 @@ typedef struct collector {
 /* Fails once the map is past its limits. */
 bool collector_take(collector *self, const osm_object *object, error *err);
 
-/* A node that a way gives in line. */
-bool collector_take_place(collector *self, int64_t id, int64_t latitude_e7, int64_t longitude_e7, error *err);
-
 /* Sorts by id and keeps one of each. */
 void collector_end_pass(collector *self);
 void collector_free(collector *self);

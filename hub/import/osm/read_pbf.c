@@ -1,4 +1,4 @@
-/* OpenStreetMap's PBF format. Blocks are unpacked side by side, and then taken in order. */
+/* OpenStreetMap's PBF format. Blocks are unpacked side by side, while those before them are taken in order. */
 #include "base/parallel.h"
 #include "osm/collector.h"
 #include "osm/tags.h"
@@ -31,12 +31,19 @@ typedef struct pending_block {
     const char *problem;
 } pending_block;
 
+typedef struct batch {
+    pending_block blocks[MOST_BATCH];
+    size_t count;
+} batch;
+
 typedef struct pbf_reader {
     collector *sink;
     map_stream *stream;
     error *err;
     const Pbf__Block *block;
     osm_object object;
+    batch earlier, later;
+    bool is_taken; /* the earlier batch */
 } pbf_reader;
 
 static void *arena_allocate(void *context, size_t size)
@@ -82,9 +89,8 @@ static bool inflate_blob(pending_block *self, Pbf__Blob *blob)
     return result == LIBDEFLATE_SUCCESS;
 }
 
-static void unpack_block(void *context, size_t index, __attribute__((unused)) size_t worker)
+static void unpack_block(pending_block *self)
 {
-    pending_block *self = (pending_block *)context + index;
     Pbf__Blob *blob = unpack(self, &pbf__blob__descriptor, self->bytes, self->size);
     if (blob && !blob->has_raw && !blob->has_zlib_data)
         self->problem = "uses a compression other than zlib; convert it with: osmium cat IN.osm.pbf -o OUT.osm.pbf";
@@ -268,30 +274,47 @@ static bool take_block(pbf_reader *self, const pending_block *block)
     return true;
 }
 
-static bool take_batch(pbf_reader *self, size_t *count)
+static bool read_batch(pbf_reader *self, batch *next)
 {
-    pending_block blocks[MOST_BATCH] = {0};
-    size_t wanted = MIN(MOST_BATCH, parallel_worker_count());
-    bool is_fine = true;
-    for (*count = 0; *count < wanted && (is_fine = read_block(self, &blocks[*count])) && blocks[*count].bytes;)
-        (*count)++;
-    if (is_fine)
-        parallel_for(*count, unpack_block, blocks);
-    for (size_t i = 0; is_fine && i < *count; i++)
-        is_fine = take_block(self, &blocks[i]);
+    for (; next->count < MIN(MOST_BATCH, parallel_worker_count()); next->count++) {
+        if (!read_block(self, &next->blocks[next->count]))
+            return false;
+        if (!next->blocks[next->count].bytes)
+            break;
+    }
+    return true;
+}
+
+static void empty_batch(batch *self)
+{
     for (size_t i = 0; i < MOST_BATCH; i++)
-        arena_free(&blocks[i].memory);
-    return is_fine;
+        arena_free(&self->blocks[i].memory);
+    *self = (batch){0};
+}
+
+static void take_or_unpack(void *context, size_t job, __attribute__((unused)) size_t worker)
+{
+    pbf_reader *self = context;
+    if (job > 0)
+        unpack_block(&self->later.blocks[job - 1]);
+    for (size_t i = 0; job == 0 && self->is_taken && i < self->earlier.count; i++)
+        self->is_taken = take_block(self, &self->earlier.blocks[i]);
 }
 
 bool collect_pbf(collector *self, map_stream *stream, error *err)
 {
-    pbf_reader reader = {.sink = self, .stream = stream, .err = err};
-    bool is_fine = true;
-    for (size_t count = 1; is_fine && count > 0;)
-        is_fine = take_batch(&reader, &count);
+    pbf_reader reader = {.sink = self, .stream = stream, .err = err, .is_taken = true};
+    do {
+        reader.is_taken = read_batch(&reader, &reader.later);
+        if (reader.is_taken)
+            parallel_for(1 + reader.later.count, take_or_unpack, &reader);
+        empty_batch(&reader.earlier);
+        reader.earlier = reader.later;
+        reader.later = (batch){0};
+    } while (reader.is_taken && reader.earlier.count > 0);
+    empty_batch(&reader.earlier);
     osm_object_free(&reader.object);
-    return is_fine;
+    return reader.is_taken;
 }
 
 bool stream_holds_pbf(const map_stream *stream)

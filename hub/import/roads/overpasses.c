@@ -1,4 +1,5 @@
 /* Where one road lies over another in plan. */
+#include "city/box.h"
 #include "roads/surveyor.h"
 
 #define WIDEST_PAIR_M 24.0
@@ -34,6 +35,8 @@ static xy direction_of(const surveyor *self, const level_link *link)
 static bool one_is_over_the_other(const surveyor *self, const level_link *a, const level_link *b)
 {
     xy ends[] = {place_of(self, a, 0), place_of(self, a, 1), place_of(self, b, 0), place_of(self, b, 1)};
+    if (!boxes_meet(box_grown(box_between(ends[0], ends[1]), widths_m(self, a, b)), box_between(ends[2], ends[3])))
+        return false;
     bool are_parallel = fabs(xy_dot(direction_of(self, a), direction_of(self, b))) > PARALLEL_COSINE;
     return segment_gap_between(ends[0], ends[1], ends[2], ends[3]).distance_m <
            widths_m(self, a, b) * (are_parallel ? 0.5 : 1);

@@ -124,7 +124,10 @@ static const piece *road_through(const site *self, upright face, double share, b
     xy probe = xy_add_scaled(here.from, upright_outward(face), PROBE_M);
     for (size_t i = 0; i < self->nearby.count; i++) {
         const piece *road = self->nearby.items[i].piece;
-        if (!boxes_meet(road->box, box_around(probe, WALL_ROOM_M)))
+        if (!boxes_meet(road->box, box_around(probe, WALL_ROOM_M)) ||
+            !piece_is_between(road, here.bottom_m[0] - LEAST_HEADROOM_M,
+                              greater(here.top_m[0] - HARMLESS_TOP_M,
+                                      here.bottom_m[0] + (opens_to_verges ? SAME_LEVEL_M : -INFINITY))))
             continue;
         piece_foot foot = piece_nearest(road, probe);
         if (foot.gap_m < WALL_ROOM_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
@@ -176,6 +179,9 @@ bool site_has_road_across(const site *self, upright face)
         const piece *road = self->pieces.items[i].piece;
         for (int step = 0; step <= steps && boxes_meet(road->box, box); step++) {
             upright here = part_of(face, (double)step / steps, (double)step / steps);
+            if (!box_holds(road->box, here.from) ||
+                !piece_is_between(road, here.bottom_m[0] - LEAST_HEADROOM_M, here.top_m[0] - SAME_LEVEL_M))
+                continue;
             piece_foot foot = piece_nearest(road, here.from);
             if (foot.gap_m < -PROBE_M && foot.at.z > here.bottom_m[0] - LEAST_HEADROOM_M &&
                 foot.at.z < here.top_m[0] - SAME_LEVEL_M)

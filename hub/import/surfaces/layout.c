@@ -312,7 +312,7 @@ static void paint_roads(site *self, int sheet)
             continue;
         if (self->pieces.items[i].sheet == sheet) {
             paint_own_piece(self, part);
-            if (!outline_is_level(part->line))
+            if (part->high_z_m > part->low_z_m)
                 (piece_is_ribbon(part) ? scatter_bend_points : scatter_junction_points)(self, part);
         } else if (sheet == GROUND_SHEET) {
             make_room_in_ground(self, part);

@@ -6,7 +6,8 @@ static bool sheet_can_take(const site *self, int sheet, size_t index)
 {
     for (size_t i = 0; i < index; i++)
         if (self->pieces.items[i].sheet == sheet &&
-            gaps_between(self->pieces.items[i].piece, self->pieces.items[index].piece).most_m > ONE_SURFACE_M)
+            pieces_overlap_with_gap(self->pieces.items[i].piece, self->pieces.items[index].piece, ONE_SURFACE_M,
+                                    INFINITY))
             return false;
     return true;
 }
@@ -30,7 +31,7 @@ bool sheet_is_in_way_of(const site *self, int sheet, const piece *road)
 {
     for (size_t i = 0; i < self->pieces.count; i++)
         if (self->pieces.items[i].sheet == sheet &&
-            gaps_between(self->pieces.items[i].piece, road).least_m < LEAST_HEADROOM_M)
+            pieces_overlap_with_gap(self->pieces.items[i].piece, road, 0, LEAST_HEADROOM_M))
             return true;
     return false;
 }

@@ -102,6 +102,8 @@ static double sunken_road_z_m(site *self, xy point, double ground_m)
     double z_m = NAN;
     site_gather(self, box_around(point, 0));
     for (size_t i = 0; i < self->nearby.count; i++) {
+        if (!piece_is_between(self->nearby.items[i].piece, -INFINITY, ground_m - GUARDED_DROP_M))
+            continue;
         piece_foot foot = piece_nearest(self->nearby.items[i].piece, point);
         if (foot.beyond_m < PROBE_M / 2 && foot.at.z < ground_m - GUARDED_DROP_M)
             z_m = fmax(z_m, foot.at.z);

@@ -8,6 +8,10 @@
 #define FINEST_STRAY_M 0.06
 #define FINEST_SAG_M 0.008
 
+enum {
+    COLOUR_COUNT = (IN_TUNNEL + 1) * COLOURS_PER_STRUCTURE
+};
+
 /* What is known of a mosaic's vertex while one level is made. */
 typedef struct vertex_note {
     xyz normal;
@@ -20,12 +24,9 @@ typedef struct sheet_pass {
     site *site;
     int sheet, level;
     vertex_note *notes;
+    int32_t firsts[COLOUR_COUNT]; /* the triangles of each colour are a chain, by their first edges */
+    int32_t *nexts;               /* by triangle */
 } sheet_pass;
-
-static int32_t edge_count(const sheet_pass *self)
-{
-    return (int32_t)self->site->sheet.edges.count;
-}
 
 static xyz surface_point(const sheet_pass *self, int32_t edge, uint8_t colour)
 {
@@ -36,17 +37,17 @@ static xyz surface_point(const sheet_pass *self, int32_t edge, uint8_t colour)
     return point;
 }
 
-/* Returns the set of colours that are in use. */
-static uint64_t take_notes(sheet_pass *self)
+static void take_notes(sheet_pass *self)
 {
     const mosaic *sheet = &self->site->sheet;
-    uint64_t colours = 0;
+    memset(self->firsts, MOSAIC_NONE, sizeof self->firsts);
     memset(self->notes, 0, sheet->vertices.count * sizeof *self->notes);
-    for (int32_t edge = 0; edge < edge_count(self); edge += 3) {
+    for (int32_t edge = (int32_t)sheet->edges.count - 3; edge >= 0; edge -= 3) {
         uint8_t colour = mosaic_colour_of(sheet, edge);
         if (cover_in(colour) == COVER_NONE)
             continue;
-        colours |= UINT64_C(1) << colour;
+        self->nexts[edge / 3] = self->firsts[colour];
+        self->firsts[colour] = edge;
         const mosaic_edge *corners = &sheet->edges.items[edge];
         xyz first = mosaic_position(sheet, corners[0].from);
         xyz normal = xyz_cross(xyz_sub(mosaic_position(sheet, corners[1].from), first),
@@ -57,7 +58,6 @@ static uint64_t take_notes(sheet_pass *self)
             note->is_by_pavement |= cover_in(colour) == COVER_PAVED;
         }
     }
-    return colours;
 }
 
 static uint32_t shared_vertex(sheet_pass *self, int32_t edge, uint8_t colour)
@@ -85,18 +85,14 @@ static void add_underside(sheet_pass *self, int32_t edge, structure carried)
     mesher_add_face(&self->site->levels[self->level], carried == IN_TUNNEL ? TUNNEL_LINING : CONCRETE, corners, 3);
 }
 
-static void add_triangles(sheet_pass *self, uint8_t colour)
+static void add_triangle(sheet_pass *self, int32_t edge, uint8_t colour)
 {
-    for (int32_t edge = 0; edge < edge_count(self); edge += 3) {
-        if (mosaic_colour_of(&self->site->sheet, edge) != colour)
-            continue;
-        uint32_t a = shared_vertex(self, edge, colour);
-        uint32_t b = shared_vertex(self, edge + 1, colour);
-        uint32_t c = shared_vertex(self, edge + 2, colour);
-        mesher_add_triangle(&self->site->levels[self->level], RUN_GROUND, a, b, c);
-        if (structure_in(colour) == ON_BRIDGE || structure_in(colour) == IN_TUNNEL)
-            add_underside(self, edge, structure_in(colour));
-    }
+    uint32_t a = shared_vertex(self, edge, colour);
+    uint32_t b = shared_vertex(self, edge + 1, colour);
+    uint32_t c = shared_vertex(self, edge + 2, colour);
+    mesher_add_triangle(&self->site->levels[self->level], RUN_GROUND, a, b, c);
+    if (structure_in(colour) == ON_BRIDGE || structure_in(colour) == IN_TUNNEL)
+        add_underside(self, edge, structure_in(colour));
 }
 
 static uint8_t with_pavement_as_road(uint8_t colour)
@@ -104,13 +100,10 @@ static uint8_t with_pavement_as_road(uint8_t colour)
     return cover_in(colour) == COVER_PAVED ? (uint8_t)(colour + COVER_ASPHALT - COVER_PAVED) : colour;
 }
 
-static void add_borders(sheet_pass *self)
+static void add_borders(sheet_pass *self, int32_t first, uint8_t left)
 {
     const mosaic *sheet = &self->site->sheet;
-    for (int32_t edge = 0; edge < edge_count(self); edge++) {
-        uint8_t left = mosaic_colour_of(sheet, edge);
-        if (cover_in(left) == COVER_NONE)
-            continue;
+    for (int32_t edge = first; edge < first + 3; edge++) {
         int32_t twin = sheet->edges.items[edge].twin;
         uint8_t right = mosaic_colour_of(sheet, twin);
         /* The next sector's cover is not known, so a pavement gets a kerb there, hidden if the pavement carries on. */
@@ -131,6 +124,13 @@ static void add_borders(sheet_pass *self)
     }
 }
 
+static void for_each_triangle(sheet_pass *self, void (*add)(sheet_pass *self, int32_t first_edge, uint8_t colour))
+{
+    for (uint8_t colour = 0; colour < COLOUR_COUNT; colour++)
+        for (int32_t edge = self->firsts[colour]; edge != MOSAIC_NONE; edge = self->nexts[edge / 3])
+            add(self, edge, colour);
+}
+
 /* From afar, a pavement cannot be told from its road. */
 static void merge_pavements(mosaic *sheet)
 {
@@ -142,15 +142,16 @@ static void build_sheet(site *self, int sheet, void (*furnish)(site *self))
 {
     lay_out_sheet(self, sheet);
     g_autofree vertex_note *notes = g_new(vertex_note, self->sheet.vertices.count);
+    g_autofree int32_t *nexts = g_new(int32_t, self->sheet.colours.count);
     for (int level = 0; level < SCENERY_LEVELS; level++) {
         if (level == SCENERY_LEVELS - 1)
             merge_pavements(&self->sheet);
         mosaic_simplify(&self->sheet, greater(level_errors_m[level], FINEST_STRAY_M),
                         greater(level_errors_m[level] / 2, FINEST_SAG_M));
-        sheet_pass pass = {self, sheet, level, notes};
-        for (uint64_t colours = take_notes(&pass); colours != 0; colours &= colours - 1)
-            add_triangles(&pass, (uint8_t)__builtin_ctzll(colours));
-        add_borders(&pass);
+        sheet_pass pass = {.site = self, .sheet = sheet, .level = level, .notes = notes, .nexts = nexts};
+        take_notes(&pass);
+        for_each_triangle(&pass, add_triangle);
+        for_each_triangle(&pass, add_borders);
         if (level == 0 && sheet == GROUND_SHEET)
             furnish(self);
         /* No car drives on the coarser levels, so their decks need less care. */

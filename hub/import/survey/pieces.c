@@ -118,12 +118,23 @@ void piece_put_on_walls(piece *self)
     carry_ribbon(self, (bearing){ON_WALLS, false});
 }
 
+static void add_piece(piece_set *self, piece added)
+{
+    added.low_z_m = INFINITY;
+    added.high_z_m = -INFINITY;
+    for (uint32_t i = 0; i < added.line.count; i++) {
+        added.low_z_m = lesser(added.low_z_m, added.line.points[i].at.z);
+        added.high_z_m = greater(added.high_z_m, added.line.points[i].at.z);
+    }
+    ARRAY_PUSH(&self->list, added);
+}
+
 static void add_ribbon(piece_set *self, piece added, size_t first, size_t last, bearing carried)
 {
     added.line = (city_line){self->points.items + first, (uint32_t)(last - first + 1)};
     added.left_steps = self->left_steps.items + first;
     carry_ribbon(&added, carried);
-    ARRAY_PUSH(&self->list, added);
+    add_piece(self, added);
 }
 
 static void cut_road(piece_set *self, const city_road *road, size_t first, size_t last, const terrain *land)
@@ -170,7 +181,7 @@ static void add_junction(piece_set *self, const city *town, const city_junction 
     for (uint32_t i = 0; i < added.line.count; i++)
         added.box = box_with(added.box, xy_of(added.line.points[i].at));
     added.box = box_grown(added.box, added.left_verge_m * MITRE_ALLOWANCE);
-    ARRAY_PUSH(&self->list, added);
+    add_piece(self, added);
 }
 
 static bool passes_corner(city_line outline, xy from, xy to, double room_m)

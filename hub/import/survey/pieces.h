@@ -25,6 +25,7 @@ typedef struct piece {
     structure structure;
     bool is_low; /* a bridge with no room for the ground beneath it */
     plan_box box;
+    double low_z_m, high_z_m; /* of its line */
 } piece;
 
 typedef struct piece_set {
@@ -51,6 +52,12 @@ piece_foot piece_nearest(const piece *self, xy point);
 static inline bool piece_is_ribbon(const piece *self)
 {
     return self->left_steps != NULL;
+}
+
+/* Whether some part of it lies between these heights. */
+static inline bool piece_is_between(const piece *self, double low_z_m, double high_z_m)
+{
+    return self->high_z_m > low_z_m && self->low_z_m < high_z_m;
 }
 
 /* A road's point, moved to its left. */

@@ -196,7 +196,8 @@ static void find_terraces(void *context, size_t number, size_t worker)
             continue;
         for (size_t j = 0; j < square->pieces.count; j++) {
             const piece *other = &pieces[square->pieces.items[j]];
-            if (other->structure == ON_GROUND && other > own && gaps_between(own, other).most_m > TERRACE_STEP_M)
+            if (other->structure == ON_GROUND && other > own &&
+                pieces_overlap_with_gap(own, other, TERRACE_STEP_M, INFINITY))
                 search->needs_walls[own - pieces] = true;
         }
     }

@@ -67,6 +67,35 @@ TEST(xml_gives_one_map_however_it_was_saved)
         assert_reads_as_clean(from_text(forms[i]));
 }
 
+enum {
+    FILLER_LINES = 30000 /* over a megabyte, so that the reader cuts it in many places */
+};
+
+/* `line` is repeated between `before` and `after`. */
+static osm_input long_text(const char *before, const char *line, const char *after)
+{
+    g_autoptr(GString) text = g_string_new(before);
+    for (int i = 0; i < FILLER_LINES; i++)
+        g_string_append(text, line);
+    return from_text(text_of("%s%s", text->str, after));
+}
+
+TEST(a_long_file_means_the_same_wherever_the_reader_cuts_it)
+{
+    const char *stray = "<node id='1' lat='53.5' lon='-6.5'/>\r\n";
+    assert_reads_as_clean(long_text("<osm>", stray, NODES WAY "</osm>"));
+    assert_reads_as_clean(long_text("<osm>" NODES WAY "<!--", stray, "--></osm>"));
+    assert_reads_as_clean(long_text("<osm>" NODES WAY "<![CDATA[", stray, "]]></osm>"));
+    assert_reads_as_clean(long_text("<osm>" NODES WAY "<meta>", stray, "</meta></osm>"));
+    assert_reads_as_clean(long_text("<!DOCTYPE osm [<!ATTLIST node action CDATA 'delete'>]><osm>" WAY
+                                    "<node action='' id='1' lat='53' lon='-6'/>"
+                                    "<node action='' id='2' lat='53.001' lon='-6'/>"
+                                    "<node action='' id='3' lat='53.001' lon='-6.002'/>",
+                                    stray, "</osm>"));
+    assert_refused(long_text("<osm>\n", stray, "<node id='x'/></osm>"), text_of("line %d: an id", FILLER_LINES + 2));
+    assert_refused(long_text("<osm>\n", stray, "<way "), text_of("cut off at line %d;", FILLER_LINES + 2));
+}
+
 TEST(compressed_files_are_known_by_their_content)
 {
     const char *path = scratch_file("packed.osm", CLEAN);
@@ -224,6 +253,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(xml_gives_one_map_however_it_was_saved),
+        cmocka_unit_test(a_long_file_means_the_same_wherever_the_reader_cuts_it),
         cmocka_unit_test(compressed_files_are_known_by_their_content),
         cmocka_unit_test(the_kept_map_reads_back_as_itself),
         cmocka_unit_test(pbf_as_another_program_writes_it_gives_the_same_map),
