@@ -126,9 +126,9 @@ static void add_borders(sheet_pass *self, int32_t first, uint8_t left)
 
 static void for_each_triangle(sheet_pass *self, void (*add)(sheet_pass *self, int32_t first_edge, uint8_t colour))
 {
-    for (uint8_t colour = 0; colour < COLOUR_COUNT; colour++)
+    for (int colour = 0; colour < COLOUR_COUNT; colour++)
         for (int32_t edge = self->firsts[colour]; edge != MOSAIC_NONE; edge = self->nexts[edge / 3])
-            add(self, edge, colour);
+            add(self, edge, (uint8_t)colour);
 }
 
 /* From afar, a pavement cannot be told from its road. */
