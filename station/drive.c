@@ -69,7 +69,7 @@ static bool load_city(drive *self, error *err)
 {
     self->town = city_open(link_city_path(self->link), err);
     self->land = self->town != NULL ? ground_open(self->town, err) : NULL;
-    self->tutor = self->town != NULL ? tutor_create(self->town, self->options->has_autopilot) : NULL;
+    self->tutor = self->land != NULL ? tutor_create(self->town, self->land, self->options->has_autopilot) : NULL;
     return self->land != NULL && find_start(self, err);
 }
 

@@ -68,6 +68,14 @@ static bool is_after(const lesson *self, const json_t *when, const learner *who)
            self->world_t >= event_firing(self, (size_t)before, whose)->t + json_number_or(when, "delay_s", 0);
 }
 
+static bool has_hazard(const lesson *self, const learner *who)
+{
+    for (size_t index = 0; index < self->now.hazards.count; index++)
+        if (self->now.hazards.items[index].position == who->position)
+            return true;
+    return false;
+}
+
 static bool is_met(const lesson *self, size_t index, const learner *who)
 {
     const json_t *event = json_array_get(self->events, index), *when = json_object_get(event, "when");
@@ -76,6 +84,7 @@ static bool is_met(const lesson *self, size_t index, const learner *who)
            who->driven_m >= json_number_or(when, "driven_m", 0) &&
            (double)who->stops_passed >= json_number_or(when, "passed", 0) &&
            (who->has_arrived || !json_flag_or(when, "arrived", false)) &&
+           (!json_flag_or(when, "hazards_over", false) || !has_hazard(self, who)) &&
            speed_kmh > json_number_or(when, "faster_than_kmh", -1) &&
            speed_kmh < json_number_or(when, "slower_than_kmh", INFINITY) &&
            (event_firing(self, index, who)->is_asked || !json_flag_or(when, "instructor", false)) &&

@@ -39,6 +39,7 @@
 
 #define CYCLIST_M_S 4.2
 #define CYCLIST_RUN_UP_M 18.0
+#define CYCLIST_GUTTER_M 0.2 /* from its wheels to the kerb, where the road has no strip for it */
 #define CYCLIST_INTRUSION_M 1.0
 #define CYCLIST_SWERVE_M 6.0
 #define CYCLIST_LEAN_M 0.45 /* into the swerve, by when it can be told from a wobble */
@@ -337,7 +338,8 @@ static bool set_cyclist(lesson *host, hazard *self, learner *who, double from_m,
     }
     self->mark_m = self->site_m + tail_of_m(BODY_CYCLIST);
     self->cruise_m_s = CYCLIST_M_S;
-    double edge_m = site_stand_left_m(way, self->site_m, self->side, BODY_CYCLIST);
+    double edge_m = self->side * fmin(fabs(site_stand_left_m(way, self->site_m, self->side, BODY_CYCLIST)),
+                                      roadside_at(way, self->site_m, self->side).kerb_m - CYCLIST_GUTTER_M);
     self->actor = actor_add_driving(host, BODY_CYCLIST, way, self->mark_m - CYCLIST_RUN_UP_M, edge_m);
     actor *rider = actor_at(host, self->actor);
     rider->clearing_m = 2 * CLEARING_M;
@@ -354,12 +356,12 @@ static hazard_phase wait_cyclist(lesson *host, hazard *self, learner *who)
 
 /* ---- A car runs a red light, or an ambulance its give-way line, across the driver's path. */
 
-static bool find_crossing(const hazard *self, double from_m, double to_m, crossing_site *found)
+static bool find_crossing(const hazard *self, double sight_m, double from_m, double to_m, crossing_site *found)
 {
     bool wants_signals = self->kind == HAZARD_RED_LIGHT_RUNNER;
     double reach_m = fmin(to_m, from_m + (self->has_place ? 3 * LEAST_SIGHT_M : SIGNALS_WORTH_M));
-    return site_find_crossing(self->way, from_m, reach_m, self->wanted_side, wants_signals, found) ||
-           site_find_crossing(self->way, from_m, to_m, self->wanted_side, !wants_signals, found);
+    return site_find_crossing(self->way, from_m, reach_m, self->wanted_side, sight_m, wants_signals, found) ||
+           site_find_crossing(self->way, from_m, to_m, self->wanted_side, sight_m, !wants_signals, found);
 }
 
 /* Where its nose comes out from behind the buildings, at the back of the driver's pavement. */
@@ -376,9 +378,8 @@ static double emerging_m(const hazard *self, const crossing_site *site, const jo
 
 static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
-    (void)who;
     crossing_site site;
-    if (!find_crossing(self, from_m, to_m, &site))
+    if (!find_crossing(self, sight_for_m(self, who), from_m, to_m, &site))
         return false;
     const city_lane *movement = &host->town->lanes[site.other];
     city_route lanes = {0};

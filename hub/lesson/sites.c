@@ -6,16 +6,40 @@
 #define JUNCTION_CLEAR_M 12.0
 #define LANE_EDGE_OVERHANG_M 0.05
 #define LEAST_LANE_HALF_M 1.5
-#define VERGE_M 0.6 /* by which a vehicle may overhang the back of the pavement */
+#define KERB_GAP_M 0.05
+#define INTRUSION_M 0.35 /* into the lane, of a vehicle that is wider than its bay */
 #define STRAIGHT_RAD 0.15
-#define PAVEMENT_WORTH_M 400.0 /* a place with a pavement is preferred, if it comes within this */
+#define BETTER_WORTH_M 400.0 /* a better place to stand is preferred, if it comes within this */
 #define SQUARE_COSINE 0.6
 #define LEAST_CROSSING_ROAD_M 30.0
-#define CROSSING_SIGHT_M 40.0
+
+/* From worst to best. */
+typedef enum footing {
+    FOOTING_NONE,
+    FOOTING_PAVEMENT,
+    FOOTING_VERGE,
+    FOOTING_ROAD
+} footing;
+
+/* To the side of a body that stands against the kerb, from the line. */
+static double kerbside_inner_m(roadside beside, body_model model)
+{
+    return beside.kerb_m - KERB_GAP_M - body_shape_of(model)->width_m;
+}
+
+static footing footing_for(roadside beside, body_model model)
+{
+    if (kerbside_inner_m(beside, model) >= fmax(beside.lanes_m, LEAST_LANE_HALF_M) - INTRUSION_M)
+        return FOOTING_ROAD;
+    return beside.pavement_m > beside.kerb_m ? FOOTING_PAVEMENT : FOOTING_VERGE;
+}
 
 double site_stand_left_m(const journey *way, double along_m, int side, body_model model)
 {
-    double inner_m = fmax(roadside_at(way, along_m, side).lanes_m - LANE_EDGE_OVERHANG_M, LEAST_LANE_HALF_M);
+    roadside beside = roadside_at(way, along_m, side);
+    double inner_m = fmax(beside.lanes_m - LANE_EDGE_OVERHANG_M, LEAST_LANE_HALF_M);
+    if (footing_for(beside, model) == FOOTING_ROAD)
+        inner_m = fmin(inner_m, kerbside_inner_m(beside, model));
     return side * (inner_m + body_shape_of(model)->width_m / 2);
 }
 
@@ -44,8 +68,10 @@ static bool is_near_crossing(const journey *way, const city_lane *lane, double a
 
 double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m)
 {
-    double on_verge_m = NAN;
-    for (int step = 0; from_m + step * SEARCH_STRIDE_M <= fmin(to_m, on_verge_m + PAVEMENT_WORTH_M); step++) {
+    double best_m = NAN;
+    footing best = FOOTING_NONE;
+    for (int step = 0; best != FOOTING_ROAD && from_m + step * SEARCH_STRIDE_M <= fmin(to_m, best_m + BETTER_WORTH_M);
+         step++) {
         double along_m = from_m + step * SEARCH_STRIDE_M;
         const journey_leg *leg = journey_leg_at(way, along_m);
         const city_lane *lane = journey_lane_of(way, leg);
@@ -53,14 +79,14 @@ double site_find_stand(const journey *way, double from_m, double to_m, int side,
             along_m > leg->start_m + lane->length_m - JUNCTION_CLEAR_M)
             continue;
         roadside beside = roadside_at(way, along_m, side);
-        if (!beside.is_open || !site_is_plain_approach(way, along_m, sight_m) || is_near_crossing(way, lane, along_m))
-            continue;
-        if (beside.pavement_m + VERGE_M >=
-            fabs(site_stand_left_m(way, along_m, side, BODY_VAN)) + body_shape_of(BODY_VAN)->width_m / 2)
-            return along_m;
-        on_verge_m = isnan(on_verge_m) ? along_m : on_verge_m;
+        footing found = footing_for(beside, BODY_VAN);
+        if (found > best && beside.is_open && site_is_plain_approach(way, along_m, sight_m) &&
+            !is_near_crossing(way, lane, along_m)) {
+            best = found;
+            best_m = along_m;
+        }
     }
-    return on_verge_m;
+    return best_m;
 }
 
 static bool find_crosser(const journey *way, const journey_leg *leg, int side, crossing_site *found)
@@ -84,7 +110,7 @@ static bool find_crosser(const journey *way, const journey_leg *leg, int side, c
     return found->other != CITY_NONE;
 }
 
-bool site_find_crossing(const journey *way, double from_m, double to_m, int side, bool needs_signals,
+bool site_find_crossing(const journey *way, double from_m, double to_m, int side, double sight_m, bool needs_signals,
                         crossing_site *found)
 {
     for (const journey_leg *leg = journey_leg_at(way, from_m), *last = journey_leg_at(way, to_m); leg <= last; leg++) {
@@ -92,7 +118,7 @@ bool site_find_crossing(const journey *way, double from_m, double to_m, int side
         bool may_flow = needs_signals ? lane->control == CONTROL_SIGNAL : lane->control == CONTROL_PRIORITY;
         if (lane_is_movement(lane) && lane->turn == TURN_STRAIGHT && may_flow && leg->start_m >= from_m &&
             way->town->junctions[lane->junction].kind != JUNCTION_ROUNDABOUT &&
-            site_is_plain_approach(way, leg->start_m - 1, CROSSING_SIGHT_M) && find_crosser(way, leg, side, found))
+            site_is_plain_approach(way, leg->start_m - 1, sight_m) && find_crosser(way, leg, side, found))
             return true;
     }
     return false;

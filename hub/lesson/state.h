@@ -264,13 +264,14 @@ void actor_retire(lesson *self, size_t index, double distance_m);
 
 /* ---- sites.c: places for hazards. */
 
-/* Where the centre of a body stands that is parked on that side, clear of the lanes: to the left of the line. */
+/* Where the centre of a body stands that is parked on that side and can be driven past: to the left of the line. */
 double site_stand_left_m(const journey *way, double along_m, int side, body_model model);
 
 /* With no bend, turn or line to stop at in the `sight_m` before it. */
 bool site_is_plain_approach(const journey *way, double along_m, double sight_m);
 
-/* The first such place between two, with a straight approach of `sight_m`. NAN for none. */
+/* A place to park between two, with a straight approach of `sight_m`: on the carriageway if it has the room anywhere
+ * near, else on a verge, else on the pavement. NAN for none. */
 double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m);
 
 typedef struct crossing_site {
@@ -279,7 +280,7 @@ typedef struct crossing_site {
     int side;       /* from which that comes */
 } crossing_site;
 
-bool site_find_crossing(const journey *way, double from_m, double to_m, int side, bool needs_signals,
+bool site_find_crossing(const journey *way, double from_m, double to_m, int side, double sight_m, bool needs_signals,
                         crossing_site *found);
 
 /* ---- hazards.c, and plots.c for what each kind does. */

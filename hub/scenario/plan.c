@@ -8,6 +8,7 @@
 
 #define JUNCTION_RUN_UP_M 100.0
 #define QUEUE_SPACING_M 14.0
+#define ROOM_AHEAD_M 50.0 /* of road for each car that queues ahead of a start, junctions included */
 #define ABREAST_SPACING_M 5.0
 #define LANE_END_M 5.0 /* a start keeps this clear of a junction */
 #define RUN_OUT_M 40.0
@@ -60,22 +61,49 @@ static double clear_of_junctions_m(const journey *way, double along_m)
     return fmin(along_m, leg->start_m + fmax(journey_lane_of(way, leg)->stop_m - LANE_END_M, 0));
 }
 
-/* Begins the trail `queued` cars before the place, and says how far along the trail that is. */
-static bool begin(const plan *self, trail *way, const json_t *place, unsigned queued, double *start_m, error *err)
+/* Begins the trail `*queued` cars before the place, and says how far along the trail that is. Where the road behind
+ * runs out, it begins at the place itself, and leaves in `*queued` how many cars that still is; otherwise 0. */
+static bool begin(const plan *self, trail *way, const json_t *place, unsigned *queued, double *start_m, error *err)
 {
     if (!check_place(self, place, err) || !trail_begin(way, place, err))
         return false;
     bool is_junction = lane_is_movement(&self->town->lanes[way->lanes.items[0]]);
     *start_m = way->along_m - json_number_or(place, "before_m", is_junction ? JUNCTION_RUN_UP_M : 0);
-    for (;; queued--) {
-        *start_m = fmax(LANE_END_M, *start_m + route_extend_back(self->town, &way->lanes, 2 * LANE_END_M - *start_m));
-        if (queued == 0)
-            return true;
+    *start_m = fmax(LANE_END_M, *start_m + route_extend_back(self->town, &way->lanes, 2 * LANE_END_M - *start_m));
+    for (double head_m = *start_m; *queued > 0; --*queued) {
         /* The car in front may have been moved back out of a junction. */
         journey *so_far = journey_create(self->town, way->lanes.items, way->lanes.count);
         *start_m = clear_of_junctions_m(so_far, *start_m) - QUEUE_SPACING_M;
         journey_free(so_far);
+        double added_m = route_extend_back(self->town, &way->lanes, 2 * LANE_END_M - *start_m);
+        *start_m += added_m;
+        head_m += added_m;
+        if (*start_m < LANE_END_M) {
+            *start_m = head_m;
+            break;
+        }
     }
+    return true;
+}
+
+static bool is_by_an_actor(const plan *self, xyz place)
+{
+    for (size_t index = 0; index < self->actors->len; index++)
+        if (xy_distance(xy_of(plan_actor(self, index)->start.at), xy_of(place)) < QUEUE_SPACING_M / 2)
+            return true;
+    return false;
+}
+
+/* That many free places on from there. It is beyond the way's end if there are too few. */
+static double further_on_m(const plan *self, const journey *way, double along_m, unsigned cars)
+{
+    for (; cars > 0; cars--) {
+        along_m += QUEUE_SPACING_M;
+        while (along_m < way->length_m &&
+               (clear_of_junctions_m(way, along_m) < along_m || is_by_an_actor(self, journey_pose_at(way, along_m).at)))
+            along_m += 1;
+    }
+    return along_m;
 }
 
 static bool lay_route(const plan *self, trail *way, const json_t *route, itinerary *made, error *err)
@@ -121,14 +149,20 @@ static bool lay_itinerary(const plan *self, const json_t *entry, unsigned positi
     if (!is_on_lane && (route == NULL || !trail_begin_near(&way, made->start)))
         return start == NULL || check_place(self, start, err);
     made->start_m = way.along_m;
-    bool is_well = (!is_on_lane || begin(self, &way, start, round, &made->start_m, err)) &&
+    unsigned ahead = is_on_lane ? round : 0;
+    bool is_well = (!is_on_lane || begin(self, &way, start, &ahead, &made->start_m, err)) &&
                    lay_route(self, &way, route, made, err);
     if (is_well) {
-        route_extend(self->town, &way.lanes, made->has_route ? 0 : run_on_m);
+        route_extend(self->town, &way.lanes, (made->has_route ? 0 : run_on_m) + ahead * ROOM_AHEAD_M);
         made->way = journey_create(self->town, way.lanes.items, way.lanes.count);
-        made->start_m = clear_of_junctions_m(made->way, made->start_m);
+        made->start_m = further_on_m(self, made->way, clear_of_junctions_m(made->way, made->start_m), ahead);
         made->end_m = clear_of_junctions_m(made->way, made->has_route ? made->end_m : made->way->length_m);
-        made->start = is_on_lane ? roadside_place(made->way, made->start_m, 0) : made->start;
+        /* The cars stop in the order in which they started. */
+        if (made->has_route)
+            made->end_m = clear_of_junctions_m(made->way, ahead > 0 ? further_on_m(self, made->way, made->end_m, ahead)
+                                                                    : made->end_m - QUEUE_SPACING_M * round);
+        if (is_on_lane && made->start_m <= made->way->length_m)
+            made->start = roadside_place(made->way, made->start_m, 0);
     }
     ARRAY_FREE(&way.lanes);
     return is_well;
@@ -153,8 +187,6 @@ static bool lay_seat(plan *self, unsigned position, error *err)
     if (json_flag_or(entry, "park", false) && made->has_route && round == 0)
         made->end_left_m = side * fmax(KERB_GAP_M, roadside_at(made->way, made->end_m, side).kerb_m - KERB_GAP_M -
                                                        body_shape_of(BODY_VAN)->width_m / 2);
-    else if (made->has_route)
-        made->end_m = clear_of_junctions_m(made->way, made->end_m - QUEUE_SPACING_M * round);
     return made->has_route || !json_flag_or(entry, "park", false) ||
            json_file_refuse(&self->script->file, entry, "park", err, "it needs a \"route\", at whose end to park");
 }

@@ -1,7 +1,7 @@
 /* What a car touches: the very triangles and walls that are drawn at the finest level.
  *
- * Two threads share a ground. One calls ground_load_around, which reads the city and allocates. The other asks, and
- * never locks, waits or allocates. One thread may also do both. */
+ * Two threads share a ground. One calls ground_load_around, which reads the city and allocates. Others ask, and
+ * never lock, wait or allocate. One thread may also do both. */
 #pragma once
 
 #include "base/error.h"

@@ -19,7 +19,7 @@ typedef enum guidance_kind {
     GUIDANCE_KIND_COUNT
 } guidance_kind;
 
-/* What makes a hazard show itself. Its actor must also not be hidden behind another. */
+/* What makes a hazard show itself. Its actor must also not be hidden behind a vehicle or the scenery. */
 typedef enum cue_kind {
     CUE_NONE,
     CUE_PASSING, /* its nose is beyond `mark`, in the direction of `heading_rad` */

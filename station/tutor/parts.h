@@ -29,6 +29,7 @@ typedef struct side_tasks {
 
 struct tutor {
     const city *town;
+    const ground *land;
     bool answers_itself;
     briefing briefing;
     guide guide;

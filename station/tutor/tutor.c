@@ -9,10 +9,11 @@ enum {
     MOST_WAITING = 16
 };
 
-tutor *tutor_create(const city *town, bool answers_itself)
+tutor *tutor_create(const city *town, const ground *land, bool answers_itself)
 {
     tutor *self = g_new0(tutor, 1);
     self->town = town;
+    self->land = land;
     self->answers_itself = answers_itself;
     self->pace_said_t = -INFINITY;
     self->display.keeps_left = town->side == DRIVE_ON_LEFT;

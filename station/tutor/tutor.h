@@ -5,6 +5,7 @@
  * and {"report":"detection" or "peripheral","t","response_ms","too_early","side"}. */
 #pragma once
 
+#include "city/ground.h"
 #include "sync/shown.h"
 #include "teaching/briefing.h"
 #include "teaching/directions.h"
@@ -46,8 +47,9 @@ typedef struct tutor_display {
     int rating; /* so far; -1 before the first press */
 } tutor_display;
 
-/* With `answers_itself` it presses the response button, as the autopilot's other hand. The city must outlive it. */
-tutor *tutor_create(const city *town, bool answers_itself);
+/* With `answers_itself` it presses the response button, as the autopilot's other hand. The city and its ground must
+ * outlive it. */
+tutor *tutor_create(const city *town, const ground *land, bool answers_itself);
 void tutor_free(tutor *self);
 
 void tutor_take_order(tutor *self, const small_note *order);

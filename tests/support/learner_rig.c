@@ -43,7 +43,7 @@ static void load_ground(learner_rig *self, xy place)
 {
     error err;
     self->loaded_round = place;
-    if (self->land != NULL && !ground_load_around(self->land, place, &err))
+    if (!ground_load_around(self->land, place, &err))
         test_fail(__FILE__, __LINE__, "%s", err.message);
 }
 
@@ -136,8 +136,7 @@ static const entity_record *step(void *context, double monotonic_s)
 static void build_car(learner_rig *self, unsigned position)
 {
     error err;
-    self->land = ground_open(self->town, &err);
-    if (self->land == NULL || !vehicle_spec_load(&self->spec, "hatchback", &err))
+    if (!vehicle_spec_load(&self->spec, "hatchback", &err))
         test_fail(__FILE__, __LINE__, "%s", err.message);
     city_place start = city_start_place(self->town, position);
     load_ground(self, xy_of(start.at));
@@ -155,7 +154,10 @@ learner_rig *lesson_room_add(lesson_room *self, const learner_rig_options *optio
     added->options = *options;
     added->town = school_stage_at(classroom_school(self->room), 0)->city->town;
     added->others = neighbours_create(&(neighbours_options){0});
-    added->guide = tutor_create(added->town, !options->leaves_button_alone);
+    error err;
+    added->land = ground_open(added->town, &err);
+    assert_that(added->land != NULL, "%s", err.message);
+    added->guide = tutor_create(added->town, added->land, !options->leaves_button_alone);
     added->heard = g_string_new("");
     added->next_frame_s = -INFINITY;
     if (options->steady_m_s == 0)

@@ -4,6 +4,7 @@
 #include "support/hazard_trial.h"
 #include "support/lesson_run.h"
 #include "support/places.h"
+#include "support/sketch.h"
 #include "support/testing.h"
 
 #define HEAD "{'version':1,'title':'Trial',"
@@ -50,6 +51,44 @@ TEST(hazards_from_the_left_and_the_right_are_matched)
         hazard_trial trial = hazard_trial_run(kinds[index / 2], sides[index % 2], 3, 50, 0);
         assert_string_equal(trial.side, sides[index % 2]);
         assert_near(trial.seen_s, 3, 0.1);
+    }
+}
+
+static void note_vehicle(void *context, const tutor_frame *frame, const tutor_display *shown)
+{
+    (void)shown;
+    for (const shown_thing *thing = frame->things; thing < frame->things + frame->thing_count; thing++)
+        if (thing->model <= BODY_CYCLIST && isnan(((shown_thing *)context)->state.position.x))
+            *(shown_thing *)context = *thing;
+}
+
+/* The street has a parking lane only from x = 0 on, which is 300 m from the start. */
+TEST(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement)
+{
+    sketch map = sketch_begin(IN_GERMANY);
+    sketch_way(&map, "-600,0 0,0", "highway=residential&lanes=2&sidewalk=both");
+    sketch_way(&map, "0,0 600,0", "highway=residential&lanes=2&sidewalk=both&parking:both=lane");
+    const char *path = scratch_file("bays.osm", sketch_to_xml(&map));
+    const struct {
+        const char *kind;
+        int start_x;
+    } cases[] = {{"child", -300}, {"door", -300}, {"pulling_out", -300}, {"cyclist", -590}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        lesson_room *trial = lesson_room_open(
+            path, STEADY_STEP_S, "{'lesson':'%s'}",
+            scenario_written(text_of(HEAD "'seats':[{'start':{'x':%d,'y':-2,'towards':'east'}}],'events':["
+                                          "{'do':[{'do':'hazard','kind':'%s'}]},"
+                                          "{'name':'over','when':{'hazards_over':true},'do':[{'do':'hold'}]}]}",
+                                     cases[index].start_x, cases[index].kind)));
+        shown_thing first = {.state.position.x = NAN};
+        lesson_room_add(trial, &(learner_rig_options){.steady_m_s = 14, .watch = note_vehicle, .context = &first});
+        assert_true(lesson_room_await(trial, "event", 1, 60));
+        assert_between(number_of(trial, "event", 0, "t") - number_of(trial, "hazard_shown", 0, "t"), 3, 9);
+        const city *town = school_stage_at(classroom_school(trial->room), 0)->city->town;
+        const city_road *road = &town->roads[first.state.position.x > 0];
+        double wheels_m = first.model == BODY_CYCLIST ? 0 : body_shape_of(first.model)->width_m / 2;
+        assert_between(-first.state.position.y + wheels_m, 2, road->half_width_m);
+        lesson_room_close(trial);
     }
 }
 
@@ -284,6 +323,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_hazard_shows_within_a_tenth_of_a_second_of_its_time),
         cmocka_unit_test(hazards_from_the_left_and_the_right_are_matched),
+        cmocka_unit_test(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement),
         cmocka_unit_test(triggers_fire_by_time_place_arrival_speed_event_and_instructor),
         cmocka_unit_test(a_rewind_plays_a_hazard_again_at_the_same_place),
         cmocka_unit_test(the_instructor_fires_a_hazard_in_a_free_drive_and_a_burst_tyre_pulls_that_way),

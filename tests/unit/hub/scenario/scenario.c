@@ -5,6 +5,7 @@
 #include "support/learner_rig.h"
 #include "support/places.h"
 #include "support/process.h"
+#include "support/sketch.h"
 #include "support/testing.h"
 
 #define HEAD "{'version':1,'title':'Trial',\n"
@@ -180,6 +181,36 @@ TEST(places_are_found_by_street_and_by_latitude_and_longitude)
     city_close(town);
 }
 
+/* The only way to the start is 40 m of a one-way street. */
+TEST(a_class_with_no_room_behind_the_start_lines_up_ahead_of_it)
+{
+    sketch map = sketch_begin(IN_GERMANY);
+    sketch_way(&map, "-400,0 -250,0 400,0", "highway=primary&oneway=yes&lanes=1");
+    sketch_way(&map, "-250,-100 -250,0 -250,100", "highway=residential");
+    city *town = open_city(scratch_file("one-way.osm", sketch_to_xml(&map)));
+    error err;
+    scenario *script =
+        scenario_load(scenario_written(HEAD "'seats':[{'start':{'x':-360,'y':0},'route':[{'x':100,'y':0}]}],"
+                                            "'actors':[{'name':'lead','body':'van','ahead_of_seat':1,'ahead_m':30}]}"),
+                      NULL, &err);
+    plan *places = script != NULL ? plan_create(script, town, &err) : NULL;
+    assert_that(places != NULL, "%s", err.message);
+    for (unsigned position = 0; position < 16; position++) {
+        const itinerary *own = plan_seat(places, position);
+        assert_between(fabs(own->start.at.x - plan_actor(places, 0)->start.at.x), 6, 400);
+        assert_between(fabs(own->start.at.x + 250), 4, 400);
+        assert_near(own->start.at.y, 0, 0.1);
+        for (unsigned other = 0; other < position; other++) {
+            double lead_m = own->start.at.x - plan_seat(places, other)->start.at.x;
+            assert_between(fabs(lead_m), 13, 400);
+            assert_between(copysign(1, lead_m) * (own->end_m - plan_seat(places, other)->end_m), 13, 400);
+        }
+    }
+    plan_free(places);
+    scenario_free(script);
+    city_close(town);
+}
+
 TEST(check_passes_a_bundled_lesson_and_names_an_unknown_command)
 {
     assert_runs(COMMAND("causeway-hub", "check", source_path("assets/scenarios/causal-demo.json")));
@@ -200,6 +231,7 @@ int main(void)
         cmocka_unit_test(parameters_are_filled_in_and_then_checked),
         cmocka_unit_test(a_damaged_file_is_read_or_refused_in_one_line),
         cmocka_unit_test(places_are_found_by_street_and_by_latitude_and_longitude),
+        cmocka_unit_test(a_class_with_no_room_behind_the_start_lines_up_ahead_of_it),
         cmocka_unit_test(check_passes_a_bundled_lesson_and_names_an_unknown_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
