@@ -1,23 +1,26 @@
 #include "station/inputs_file.h"
 
 #include "base/table.h"
+#include "base/units.h"
 
 #define WIDEST_STEER_DEG 1440.0
 #define LATEST_S 1e7
 
 typedef struct column_range {
-    const char *name;
+    const char *name, *unit;
     double low, high;
 } column_range;
 
 static bool read_cue(const table *rows, size_t row, const char *path, control_cue *cue, error *err)
 {
-    static const column_range columns[] = {
-        {"t", 0, LATEST_S}, {"steer", -WIDEST_STEER_DEG, WIDEST_STEER_DEG}, {"throttle", 0, 1}, {"brake", 0, 1}};
+    static const column_range columns[] = {{"t", "s", 0, LATEST_S},
+                                           {"steer", "deg", -WIDEST_STEER_DEG, WIDEST_STEER_DEG},
+                                           {"throttle", UNIT_SHARE, 0, 1},
+                                           {"brake", UNIT_SHARE, 0, 1}};
     double values[COUNT_OF(columns)];
     for (size_t index = 0; index < COUNT_OF(columns); index++) {
         const column_range *column = &columns[index];
-        if (!table_number(rows, row, table_column(rows, column->name), &values[index], err))
+        if (!table_amount(rows, row, table_column(rows, column->name), column->unit, &values[index], err))
             return false;
         if (values[index] < column->low || values[index] > column->high)
             return error_set(err, "%s: line %zu, column %s: %g is out of range; give a number from %.0f to %.0f", path,

@@ -23,11 +23,13 @@ typedef enum column {
 static const char *const required_names[REQUIRED_COUNT + 1] = {"t",  "x",  "y",  "heading", "vx",
                                                                "vy", "ax", "ay", "yaw_rate"};
 
+static const char *const units[COLUMN_COUNT] = {"s", "m", "m", "rad", "m/s", "m/s", "m/s2", "m/s2", "rad/s", "m"};
+
 static bool read_sample(const table *rows, size_t row, const int *columns, motion_state *sample, error *err)
 {
     double values[COLUMN_COUNT] = {0};
     for (column which = 0; which < COLUMN_COUNT; which++)
-        if (columns[which] >= 0 && !table_number(rows, row, columns[which], &values[which], err))
+        if (columns[which] >= 0 && !table_amount(rows, row, columns[which], units[which], &values[which], err))
             return false;
     *sample = (motion_state){
         .t = values[COLUMN_T],

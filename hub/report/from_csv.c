@@ -1,6 +1,7 @@
 #include "report/account.h"
 
 #include "base/table.h"
+#include "base/units.h"
 
 #include <glib.h>
 
@@ -27,8 +28,13 @@ typedef enum field {
     FIELD_COUNT
 } field;
 
-static const char *const field_names[FIELD_COUNT] = {"t",  "world_t", "attempt", "x",        "y",     "speed",
-                                                     "vx", "vy",      "steer",   "throttle", "brake", "lane_offset"};
+static const struct {
+    const char *name, *unit;
+} fields[FIELD_COUNT] = {
+    {"t", "s"},       {"world_t", "s"},         {"attempt", ""},       {"x", "m"},
+    {"y", "m"},       {"speed", "m/s"},         {"vx", "m/s"},         {"vy", "m/s"},
+    {"steer", "deg"}, {"throttle", UNIT_SHARE}, {"brake", UNIT_SHARE}, {"lane_offset", "m"},
+};
 
 typedef struct reading {
     const char *path;
@@ -44,23 +50,24 @@ static bool read_values(const reading *self, size_t row, double *values, error *
     for (field which = 0; which < FIELD_COUNT; which++) {
         int column = self->columns[which];
         values[which] = NAN;
-        if (column < 0 || (which != FIELD_T && table_text(self->rows, row, column)[0] == '\0'))
+        if (column < 0 || (which != FIELD_T && table_lacks(self->rows, row, column)))
             continue;
-        if (!table_number(self->rows, row, column, &values[which], err))
+        if (!table_amount(self->rows, row, column, fields[which].unit, &values[which], err))
             return false;
         if (fabs(values[which]) > LARGEST_VALUE)
             return error_set(err, "%s: line %zu: %s is far too large; give seconds, metres and degrees", self->path,
-                             table_line_of(self->rows, row), field_names[which]);
+                             table_line_of(self->rows, row), fields[which].name);
     }
     return true;
 }
 
 static account named_account(const reading *self, size_t row, uint32_t number)
 {
-    int column = self->name_column >= 0 ? self->name_column : self->driver_column;
+    const char *name = table_text(self->rows, row, self->name_column);
+    name = *name != '\0' ? name : table_text(self->rows, row, self->driver_column);
     g_autofree char *file_name = g_filename_display_basename(self->path);
     return (account){.number = number,
-                     .name = g_utf8_make_valid(column >= 0 ? table_text(self->rows, row, column) : file_name, -1),
+                     .name = g_utf8_make_valid(*name != '\0' ? name : file_name, -1),
                      .pupil = g_strdup(""),
                      .station = g_strdup(""),
                      .lesson = g_strdup(""),
@@ -70,7 +77,7 @@ static account named_account(const reading *self, size_t row, uint32_t number)
 
 static size_t account_for_row(reading *self, account_list *list, size_t row)
 {
-    const char *key = self->driver_column >= 0 ? table_text(self->rows, row, self->driver_column) : "";
+    const char *key = table_text(self->rows, row, self->driver_column);
     const size_t *known = g_hash_table_lookup(self->index_of_driver, key);
     if (known != NULL)
         return *known;
@@ -136,7 +143,7 @@ static void infer_the_rest(account *drive)
 static bool read_rows(reading *self, account_list *list, error *err)
 {
     for (field which = 0; which < FIELD_COUNT; which++)
-        self->columns[which] = table_column(self->rows, field_names[which]);
+        self->columns[which] = table_column(self->rows, fields[which].name);
     self->driver_column = table_column(self->rows, "driver");
     self->name_column = table_column(self->rows, "name");
     const int *columns = self->columns;

@@ -1,6 +1,9 @@
 #include "base/table.h"
 
 #include "base/array.h"
+#include "base/numeral.h"
+#include "base/spelling.h"
+#include "base/units.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -14,12 +17,18 @@ enum {
     MAX_FILE_MIB = 256,
     HEADER_WITHIN_BYTES = 16384,
     READ_BYTES = 65536,
-    MAX_NUMBER_LETTERS = 64,
+    DECIMAL_MARK_WITHIN_CELLS = 20000,
 };
 
 typedef struct row_start {
     uint32_t first_cell, line;
 } row_start;
+
+typedef struct heading {
+    char *name; /* in plain spelling, and without its unit */
+    char *unit; /* "" when the file states none */
+    bool is_repeated;
+} heading;
 
 struct table {
     char *path;
@@ -27,7 +36,9 @@ struct table {
     GString *letters;      /* every cell, each with its terminator */
     ARRAY(uint32_t) cells; /* offsets into letters */
     ARRAY(row_start) rows; /* with one more at the end, which has no cells */
-    size_t header;
+    ARRAY(heading) headings;
+    size_t header, first_row; /* among `rows` */
+    char decimal_mark;        /* 0 for either */
     bool has_text_in_row;
 };
 
@@ -112,17 +123,48 @@ static const char *cell_of(const table *self, size_t file_row, int column)
     return self->letters->str + self->cells.items[self->rows.items[file_row].first_cell + (size_t)column];
 }
 
-static int column_from(const table *self, const char *name, int first)
+/* Cuts "(km/h)" or "[km/h]" off the end of the text, and returns what it held. NULL when there is none. */
+static char *cut_brackets(char *text)
 {
-    for (int column = first; (size_t)column < width_of(self, self->header); column++)
-        if (g_ascii_strcasecmp(cell_of(self, self->header, column), name) == 0)
-            return column;
-    return -1;
+    char *open = strpbrk(text, "(["), *last = text + strlen(text) - 1;
+    if (open == NULL || *last != (*open == '(' ? ')' : ']'))
+        return NULL;
+    *open = *last = '\0';
+    return g_strstrip(open + 1);
+}
+
+static void clear_headings(table *self)
+{
+    for (size_t column = 0; column < self->headings.count; column++) {
+        g_free(self->headings.items[column].name);
+        g_free(self->headings.items[column].unit);
+    }
+    self->headings.count = 0;
+}
+
+static void read_headings(table *self)
+{
+    clear_headings(self);
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    ARRAY_RESERVE(&self->headings, width_of(self, self->header));
+    for (int column = 0; (size_t)column < width_of(self, self->header); column++) {
+        g_autofree char *text = g_strdup(cell_of(self, self->header, column));
+        const char *unit = *text != '\0' ? cut_brackets(text) : NULL;
+        ARRAY_PUSH(&self->headings, (heading){spelling_plain(text), g_strdup(unit != NULL ? unit : ""), false});
+        heading *latest = &ARRAY_LAST(&self->headings), *first = g_hash_table_lookup(firsts, latest->name);
+        if (first != NULL)
+            first->is_repeated = true;
+        else
+            g_hash_table_insert(firsts, latest->name, latest);
+    }
 }
 
 int table_column(const table *self, const char *name)
 {
-    return column_from(self, name, 0);
+    for (size_t column = 0; column < self->headings.count; column++)
+        if (strcmp(self->headings.items[column].name, name) == 0)
+            return (int)column;
+    return -1;
 }
 
 const char *table_column_name(const table *self, int column)
@@ -147,6 +189,7 @@ static bool find_header(table *self, const GString *text, const char *const *req
         self->separator = (unsigned char)*separator;
         split(self, text->str, MIN(text->len, (size_t)HEADER_WITHIN_BYTES));
         for (self->header = 0; self->header + 1 < self->rows.count; self->header++) {
+            read_headings(self);
             const char *missing = NULL;
             size_t count = count_missing(self, required, &missing);
             if (count == 0)
@@ -161,11 +204,62 @@ static bool find_header(table *self, const GString *text, const char *const *req
     return error_set(err, "%s: has no column \"%s\"; its header must name %s", self->path, lacking, names);
 }
 
+/* "" for a dash, which stands for no unit. */
+static char *unit_in(const char *cell)
+{
+    g_autofree char *text = g_strdup(cell);
+    const char *unit = *text != '\0' ? cut_brackets(text) : NULL;
+    unit = unit != NULL ? unit : text;
+    return g_strdup(strcmp(unit, "-") == 0 ? "" : unit);
+}
+
+static bool is_row_of_units(const table *self, size_t file_row, int leading_column)
+{
+    for (int column = 0; (size_t)column < width_of(self, file_row); column++)
+        if (!isnan(numeral_read(cell_of(self, file_row, column), 0)))
+            return false;
+    const char *cell = cell_of(self, file_row, leading_column);
+    g_autofree char *unit = unit_in(cell);
+    return unit_is_known(unit) || (*unit == '\0' && *cell != '\0');
+}
+
+static void read_units(table *self, int leading_column)
+{
+    self->first_row = self->header + 1;
+    if (self->first_row + 1 >= self->rows.count || !is_row_of_units(self, self->first_row, leading_column))
+        return;
+    for (size_t column = 0; column < self->headings.count; column++) {
+        heading *named = &self->headings.items[column];
+        if (*named->unit == '\0') {
+            g_free(named->unit);
+            named->unit = unit_in(cell_of(self, self->first_row, (int)column));
+        }
+    }
+    self->first_row++;
+}
+
+static char find_decimal_mark(const table *self)
+{
+    size_t first = self->rows.items[self->first_row].first_cell;
+    for (size_t index = first; index < MIN(self->cells.count, first + DECIMAL_MARK_WITHIN_CELLS); index++) {
+        char mark = numeral_decimal_mark(self->letters->str + self->cells.items[index]);
+        if (mark != 0)
+            return mark;
+    }
+    return self->separator == ',' ? '.' : 0;
+}
+
+static bool is_only_of_its_name(const table *self, int column, error *err)
+{
+    const heading *named = &self->headings.items[column];
+    return !named->is_repeated || error_set(err, "%s: has two columns \"%s\"; keep one", self->path, named->name);
+}
+
 static bool check_shape(const table *self, const char *const *required, error *err)
 {
     for (; *required != NULL; required++)
-        if (column_from(self, *required, table_column(self, *required) + 1) >= 0)
-            return error_set(err, "%s: has two columns \"%s\"; keep one", self->path, *required);
+        if (!is_only_of_its_name(self, table_column(self, *required), err))
+            return false;
 
     /* Decimal commas in a file that commas also separate would shift every cell after them. */
     for (size_t row = self->header + 1; row + 1 < self->rows.count; row++)
@@ -186,6 +280,9 @@ table *table_read(const char *path, const char *const *required, error *err)
     self->letters = g_string_new(NULL);
     if (find_header(self, text, required, err)) {
         split(self, text->str, text->len);
+        read_headings(self);
+        read_units(self, table_column(self, required[0]));
+        self->decimal_mark = find_decimal_mark(self);
         if (check_shape(self, required, err))
             return self;
     }
@@ -199,6 +296,8 @@ void table_free(table *self)
         return;
     g_free(self->path);
     g_string_free(self->letters, TRUE);
+    clear_headings(self);
+    ARRAY_FREE(&self->headings);
     ARRAY_FREE(&self->cells);
     ARRAY_FREE(&self->rows);
     g_free(self);
@@ -206,32 +305,51 @@ void table_free(table *self)
 
 size_t table_row_count(const table *self)
 {
-    return self->rows.count - self->header - 2;
+    return self->rows.count - self->first_row - 1;
 }
 
 size_t table_line_of(const table *self, size_t row)
 {
-    return self->rows.items[self->header + 1 + row].line;
+    return self->rows.items[self->first_row + row].line;
 }
 
 const char *table_text(const table *self, size_t row, int column)
 {
-    return cell_of(self, self->header + 1 + row, column);
+    return cell_of(self, self->first_row + row, column);
+}
+
+bool table_lacks(const table *self, size_t row, int column)
+{
+    const char *cell = table_text(self, row, column);
+    return !g_ascii_isdigit(*cell) &&
+           g_strv_contains((const char *const[]){"", "NA", "N/A", "n/a", "#N/A", NULL}, cell);
+}
+
+static bool refuse_number(const table *self, size_t row, int column, error *err)
+{
+    const char *cell = table_text(self, row, column);
+    return error_set(err, "%s: line %zu, column %s: \"%.40s\" %s", self->path, table_line_of(self, row),
+                     cell_of(self, self->header, column), cell,
+                     isnan(numeral_read(cell, 0)) ? "is not a number; write one such as 0.5"
+                                                  : "may hold thousands or decimals; save it without thousands marks");
+}
+
+bool table_amount(const table *self, size_t row, int column, const char *unit, double *amount, error *err)
+{
+    *amount = numeral_read(table_text(self, row, column), self->decimal_mark);
+    if (isnan(*amount) || column < 0 || (size_t)column >= self->headings.count)
+        return refuse_number(self, row, column, err);
+    const heading *named = &self->headings.items[column];
+    *amount *= *named->unit != '\0' ? unit_ratio(named->unit, unit) : 1;
+    if (!isfinite(*amount))
+        return error_set(err, "%s: column %s cannot be read in \"%.20s\"; give it %s%s", self->path, named->name,
+                         named->unit, *unit != '\0' ? "in " : "no unit", unit);
+    return is_only_of_its_name(self, column, err);
 }
 
 bool table_number(const table *self, size_t row, int column, double *number, error *err)
 {
-    const char *cell = table_text(self, row, column);
-    char letters[MAX_NUMBER_LETTERS];
-    bool fits = g_strlcpy(letters, cell, sizeof letters) < sizeof letters;
-    if (self->separator != ',')
-        g_strdelimit(letters, ",", '.');
-    char *end = NULL;
-    *number = g_ascii_strtod(g_strstrip(letters), &end);
-    if (fits && end != letters && *end == '\0' && isfinite(*number))
-        return true;
-    return error_set(err, "%s: line %zu, column %s: \"%.40s\" is not a number; write one such as 0.5", self->path,
-                     table_line_of(self, row), cell_of(self, self->header, column), cell);
+    return table_amount(self, row, column, "", number, err);
 }
 
 void table_write_text(FILE *stream, const char *text)

@@ -1,5 +1,6 @@
-/* CSV as people save it: commas, semicolons (with decimal commas) or tabs, a byte-order mark, any line ending, blank
- * rows, a title above the header, any letter case in the header, and gzip. */
+/* CSV as people save it: commas, semicolons or tabs, a byte-order mark, any line ending, blank rows, a title above the
+ * header, units in or below it, numbers as base/numeral.h reads them, and gzip. Columns are asked for by their plain
+ * spelling: "lane_offset" finds "Lane Offset (m)". */
 #pragma once
 
 #include "base/error.h"
@@ -19,7 +20,14 @@ const char *table_column_name(const table *self, int column); /* NULL past the l
 size_t table_line_of(const table *self, size_t row);          /* in the file, from 1 */
 const char *table_text(const table *self, size_t row, int column);
 
-/* Fails, naming the line and column, unless the cell is a finite number. */
+/* Whether the cell is empty, or says that there is no value, as R's "NA" does. */
+bool table_lacks(const table *self, size_t row, int column);
+
+/* Fails, naming the line and column, unless the cell is a finite number. Where the file states the column's unit, the
+ * amount is converted from that to `unit`, one of base/units.h; where it does not, it is taken to be in `unit`. */
+bool table_amount(const table *self, size_t row, int column, const char *unit, double *amount, error *err);
+
+/* The same for a column that may state no unit. */
 bool table_number(const table *self, size_t row, int column, double *number, error *err);
 
 /* Writes one cell of users' text, quoted, so that a spreadsheet does not take it for a formula. */

@@ -14,7 +14,7 @@ int fuzz_one(const uint8_t *bytes, size_t size)
     for (size_t row = 0; row < table_row_count(rows); row++) {
         double number = 0;
         REQUIRE(table_line_of(rows, row) > 0 && table_text(rows, row, table_column(rows, "t")) != NULL);
-        REQUIRE(!table_number(rows, row, table_column(rows, "steer"), &number, &err) || isfinite(number));
+        REQUIRE(!table_amount(rows, row, table_column(rows, "steer"), "deg", &number, &err) || isfinite(number));
     }
     table_free(rows);
     return 0;

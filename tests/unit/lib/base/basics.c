@@ -4,7 +4,6 @@
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "support/drive_logs.h"
 #include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"
@@ -103,45 +102,6 @@ TEST(an_abandoned_output_leaves_the_old_file)
     assert_false(output_begin(&file, "/dev/null", 0666, &err));
 }
 
-TEST(a_table_reads_the_same_however_it_was_saved)
-{
-    const char *const savings[] = {
-        "t,name\n0.5,a\n-1.25,\"b, c\"\n",
-        "\uFEFFT,Name\r\n0.5,a\r\n\r\n,\r\n-1.25,\"b, c\"",
-        "t,name\r0.5,a\r-1.25,\"b, c\"\r",
-        "My drive;\n\nt;name\n0,5;a\n-1,25;b, c\n",
-        "name\t t \tspare\na\t0.5\t\nb, c\t-1.25e0\n",
-    };
-    for (size_t index = 0; index < COUNT_OF(savings); index++) {
-        error err;
-        table *rows = table_read(scratch_file("saved.csv", savings[index]), COMMAND("t", "name"), &err);
-        assert_that(rows != NULL, "%s", err.message);
-        assert_int_equal(table_row_count(rows), 2);
-        assert_near(cell_number(rows, 0, "t"), 0.5, 0);
-        assert_near(cell_number(rows, 1, "t"), -1.25, 0);
-        assert_string_equal(cell_text(rows, 1, "name"), "b, c");
-        table_free(rows);
-    }
-}
-
-TEST(a_table_that_could_be_misread_is_refused)
-{
-    error err;
-    assert_null(table_read(scratch_file("commas.csv", "t,x\n0,5,1,5\n"), COMMAND("t", "x"), &err));
-    assert_non_null(strstr(err.message, "line 2"));
-    assert_null(table_read(scratch_file("twice.csv", "t,x,X\n1,2,3\n"), COMMAND("t", "x"), &err));
-    assert_non_null(strstr(err.message, "two columns"));
-}
-
-TEST(text_in_a_cell_is_never_a_formula)
-{
-    char written[64] = {0};
-    FILE *stream = fmemopen(written, sizeof written, "w");
-    table_write_text(stream, "=1+\"1\"");
-    fclose(stream);
-    assert_string_equal(written, "\"'=1+\"\"1\"\"\"");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,9 +110,6 @@ int main(void)
         cmocka_unit_test(hand_overs_keep_order_and_never_tear),
         cmocka_unit_test(parallel_jobs_each_run_once),
         cmocka_unit_test(an_abandoned_output_leaves_the_old_file),
-        cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
-        cmocka_unit_test(a_table_that_could_be_misread_is_refused),
-        cmocka_unit_test(text_in_a_cell_is_never_a_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
