@@ -38,6 +38,7 @@ static void parse_or_explain(const struct argp *parser, int argc, char **argv, v
 {
     bool has_spoken = false;
     FILE *usual = stderr, *watched = fopencookie(&has_spoken, "w", (cookie_io_functions_t){.write = pass_on});
+    setvbuf(watched, NULL, _IONBF, 0); /* by the time that exit flushes it, OpenAL has closed the descriptor */
     stderr = watched;
     error_t failure = argp_parse(parser, argc, argv, 0, NULL, input);
     stderr = usual;

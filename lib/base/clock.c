@@ -1,7 +1,6 @@
 #include "base/clock.h"
 
 #include <errno.h>
-#include <time.h>
 
 #define NANOSECONDS 1e9
 
@@ -12,10 +11,15 @@ double clock_now_s(void)
     return (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS;
 }
 
+struct timespec timespec_of(double time_s)
+{
+    time_t whole_s = (time_t)time_s;
+    return (struct timespec){whole_s, (long)((time_s - (double)whole_s) * NANOSECONDS)};
+}
+
 void clock_sleep_until(double monotonic_s)
 {
-    struct timespec until = {.tv_sec = (time_t)monotonic_s};
-    until.tv_nsec = (long)((monotonic_s - (double)until.tv_sec) * NANOSECONDS);
+    struct timespec until = timespec_of(monotonic_s);
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
         continue;
 }

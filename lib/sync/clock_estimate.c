@@ -3,8 +3,8 @@
 #include "sync/clock_estimate.h"
 
 enum {
-    TRIPS_TO_BE_READY = 8,
     TRIPS_FOR_ROUND_TRIP = 9,
+    LEAST_HURRIED_TRIPS = 16, /* the first may come so close together that one stall can bias them all */
     HURRIED_TRIPS = 128,
 };
 
@@ -139,7 +139,7 @@ void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, doubl
         self->trip_count = 0;
     self->trips[self->trip_count++ % CLOCK_TRIPS_KEPT] = trip;
     self->round_trip_s = median_of_recent(self);
-    if (self->trip_count < TRIPS_TO_BE_READY)
+    if (self->trip_count < CLOCK_TRIPS_TO_BE_READY)
         return;
     clock_fit fit = fit_trips(self, received_s);
     self->line = line_towards(self, &fit, received_s);
@@ -149,7 +149,7 @@ void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, doubl
 
 double clock_estimate_interval_s(const clock_estimate *self)
 {
-    if (self->trip_count < TRIPS_TO_BE_READY || (self->uncertainty_s > ROUGH_S && self->trip_count < HURRIED_TRIPS))
+    if (self->trip_count < LEAST_HURRIED_TRIPS || (self->uncertainty_s > ROUGH_S && self->trip_count < HURRIED_TRIPS))
         return HURRIED_INTERVAL_S;
     return self->uncertainty_s > FINE_S ? BRISK_INTERVAL_S : STEADY_INTERVAL_S;
 }

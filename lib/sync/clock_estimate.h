@@ -8,7 +8,8 @@
 #include <stddef.h>
 
 enum {
-    CLOCK_TRIPS_KEPT = 256
+    CLOCK_TRIPS_TO_BE_READY = 8,
+    CLOCK_TRIPS_KEPT = 256,
 };
 
 typedef struct clock_trip {

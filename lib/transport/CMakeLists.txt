@@ -1,1 +1,1 @@
-causeway_folder(USES base PACKAGES libsodium LIBRARIES nng mbedtls mbedx509 mbedcrypto)
+causeway_folder(USES base PACKAGES gmp gnutls hogweed libsodium LIBRARIES nng)

@@ -1,11 +1,13 @@
 #include "transport/address.h"
 
+#include "base/clock.h"
 #include "base/stop.h"
 
 #include <arpa/inet.h>
 #include <glib.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <pthread.h>
 #include <string.h>
 
 #define ADDRESS_PATTERN "^\\s*([A-Za-z0-9._-]+|\\[[0-9A-Fa-f:.]+\\])(?::([0-9]+))?\\s*$"
@@ -65,15 +67,42 @@ static bool leads_to(const hub_address *named, const char *number)
     return strcmp(first, number) == 0;
 }
 
-void hub_address_prefer_name(hub_address *self, const char *host_name)
+/* Shared between the one who asks and a thread that may outlast its patience. */
+typedef struct name_search {
+    hub_address address;
+    char host_name[HOST_CAPACITY];
+} name_search;
+
+static void *search_for_name(void *context)
 {
     static const char *const suffixes[] = {"", ".local"};
-    for (size_t index = 0; index < G_N_ELEMENTS(suffixes) && g_hostname_is_ip_address(self->host); index++) {
-        hub_address named = {.port = self->port};
-        g_snprintf(named.host, sizeof named.host, "%s%s", host_name, suffixes[index]);
-        if (host_name[0] != '\0' && leads_to(&named, self->host))
-            *self = named;
+    name_search *self = context;
+    for (size_t index = 0; index < G_N_ELEMENTS(suffixes) && g_hostname_is_ip_address(self->address.host); index++) {
+        hub_address named = {.port = self->address.port};
+        g_snprintf(named.host, sizeof named.host, "%s%s", self->host_name, suffixes[index]);
+        if (leads_to(&named, self->address.host))
+            self->address = named;
     }
+    g_atomic_rc_box_release(self);
+    return NULL;
+}
+
+void hub_address_prefer_name(hub_address *self, const char *host_name, double patience_s)
+{
+    if (host_name[0] == '\0')
+        return;
+    name_search *search = g_atomic_rc_box_new0(name_search);
+    search->address = *self;
+    g_strlcpy(search->host_name, host_name, sizeof search->host_name);
+    struct timespec until = timespec_of(clock_now_s() + patience_s);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, search_for_name, g_atomic_rc_box_acquire(search)) != 0)
+        g_atomic_rc_box_release(search);
+    else if (pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &until) == 0)
+        *self = search->address;
+    else
+        pthread_detach(thread);
+    g_atomic_rc_box_release(search);
 }
 
 bool hub_address_explain_silence(const hub_address *self, error *err)

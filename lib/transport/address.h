@@ -30,8 +30,8 @@ bool hub_address_is_numeric(const hub_address *self); /* once dialled */
 struct addrinfo *hub_address_resolve(const hub_address *self);
 
 /* Puts `host_name`, or its form for multicast DNS, in the place of a number that it leads to. A hub that is then given
- * another number is still found. */
-void hub_address_prefer_name(hub_address *self, const char *host_name);
+ * another number is still found. A name that nobody knows can take seconds to look up, hence the patience. */
+void hub_address_prefer_name(hub_address *self, const char *host_name, double patience_s);
 
 /* These put a failure to reach a hub into words, and return false. */
 bool hub_address_explain_silence(const hub_address *self, error *err);

@@ -1,30 +1,41 @@
 #include "transport/certificate.h"
 
 #include <glib.h>
-#include <mbedtls/oid.h>
-#include <mbedtls/pem.h>
-#include <mbedtls/x509_crt.h>
-#include <sodium.h>
+#include <gnutls/abstract.h>
+#include <nettle/bignum.h>
+#include <nettle/ecc-curve.h>
+#include <nettle/ecc.h>
 #include <string.h>
 
-#define VALID_FROM "19700101000000"
-#define VALID_UNTIL "99991231235959"
 #define HOST_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_"
+#define NEVER ((time_t)-1)
 
-int certificate_randomness(__attribute__((unused)) void *unused, unsigned char *bytes, size_t size)
-{
-    randombytes_buf(bytes, size);
-    return 0;
-}
+enum {
+    SERIAL_BYTES = 8,
+    X509_VERSION = 3,
+};
 
-/* mbedTLS takes its first draw as the private key. Later draws only blind the arithmetic. */
-static int seed_then_randomness(void *context, unsigned char *bytes, size_t size)
+/* GnuTLS makes no key from a seed, so the public half is worked out with the library beneath it. */
+static bool find_public_point(const uint8_t seed[KEY_SEED_BYTES], uint8_t x[KEY_SEED_BYTES], uint8_t y[KEY_SEED_BYTES])
 {
-    const uint8_t **seed = context;
-    if (*seed == NULL || size != KEY_SEED_BYTES)
-        return certificate_randomness(NULL, bytes, size);
-    memcpy(bytes, g_steal_pointer(seed), size);
-    return 0;
+    mpz_t number, other;
+    struct ecc_scalar private;
+    struct ecc_point public;
+    nettle_mpz_init_set_str_256_u(number, KEY_SEED_BYTES, seed);
+    mpz_init(other);
+    ecc_scalar_init(&private, nettle_get_secp_256r1());
+    ecc_point_init(&public, nettle_get_secp_256r1());
+    bool is_key = ecc_scalar_set(&private, number);
+    if (is_key) {
+        ecc_point_mul_g(&public, &private);
+        ecc_point_get(&public, number, other);
+        nettle_mpz_get_str_256(KEY_SEED_BYTES, x, number);
+        nettle_mpz_get_str_256(KEY_SEED_BYTES, y, other);
+    }
+    ecc_point_clear(&public);
+    ecc_scalar_clear(&private);
+    mpz_clears(number, other, NULL);
+    return is_key;
 }
 
 static bool is_host(const char *text)
@@ -32,82 +43,83 @@ static bool is_host(const char *text)
     return text[0] != '\0' && text[strspn(text, HOST_CHARACTERS)] == '\0';
 }
 
-static char *subject_of(const certified_names *names)
+static bool write_name(gnutls_x509_crt_t draft, const char *oid, const char *text)
 {
-    GString *subject = g_string_new(NULL);
-    g_string_printf(subject, "CN=%s", names->role);
-    if (is_host(names->host_name))
-        g_string_append_printf(subject, ",OU=%s", names->host_name);
-    if (is_host(names->listen_host))
-        g_string_append_printf(subject, ",L=%s", names->listen_host);
-    return g_string_free(subject, FALSE);
+    return !is_host(text) || gnutls_x509_crt_set_dn_by_oid(draft, oid, 0, text, (unsigned)strlen(text)) == 0;
 }
 
-static bool sign(certificate *self, mbedtls_pk_context *key, const certified_names *names)
+static void read_name(gnutls_x509_crt_t parsed, const char *oid, char text[CERTIFIED_NAME_CAPACITY])
 {
-    g_autofree char *subject = subject_of(names);
-    uint8_t der[PEM_CAPACITY];
-    mbedtls_mpi serial;
-    mbedtls_mpi_init(&serial);
-    mbedtls_x509write_cert draft;
-    mbedtls_x509write_crt_init(&draft);
-    mbedtls_x509write_crt_set_md_alg(&draft, MBEDTLS_MD_SHA256);
-    mbedtls_x509write_crt_set_subject_key(&draft, key);
-    mbedtls_x509write_crt_set_issuer_key(&draft, key);
-    /* A browser refuses two certificates with one issuer and one serial number. */
-    bool is_drafted = mbedtls_pk_write_pubkey_der(key, der, sizeof der) > 0 &&
-                      mbedtls_mpi_read_binary(&serial, der + sizeof der - sizeof(uint64_t), sizeof(uint64_t)) == 0 &&
-                      mbedtls_x509write_crt_set_serial(&draft, &serial) == 0 &&
-                      mbedtls_x509write_crt_set_subject_name(&draft, subject) == 0 &&
-                      mbedtls_x509write_crt_set_issuer_name(&draft, subject) == 0 &&
-                      mbedtls_x509write_crt_set_validity(&draft, VALID_FROM, VALID_UNTIL) == 0 &&
-                      mbedtls_x509write_crt_set_basic_constraints(&draft, 1, 0) == 0;
-    int size = is_drafted ? mbedtls_x509write_crt_der(&draft, der, sizeof der, certificate_randomness, NULL) : 0;
-    mbedtls_x509write_crt_free(&draft);
-    mbedtls_mpi_free(&serial);
-    return size > 0 && certificate_read(self, der + sizeof der - size, (size_t)size);
+    if (gnutls_x509_crt_get_dn_by_oid(parsed, oid, 0, 0, text, &(size_t){CERTIFIED_NAME_CAPACITY}) != 0 ||
+        !is_host(text))
+        text[0] = '\0';
+}
+
+static bool read_as(certificate *self, gnutls_datum_t bytes, gnutls_x509_crt_fmt_t format)
+{
+    *self = (certificate){0};
+    gnutls_x509_crt_t parsed = NULL;
+    bool is_read =
+        gnutls_x509_crt_init(&parsed) == 0 && gnutls_x509_crt_import(parsed, &bytes, format) == 0 &&
+        gnutls_x509_crt_export(parsed, GNUTLS_X509_FMT_PEM, self->pem, &(size_t){sizeof self->pem}) == 0 &&
+        gnutls_x509_crt_get_key_id(parsed, GNUTLS_KEYID_USE_SHA256, self->key_digest, &(size_t){KEY_DIGEST_BYTES}) == 0;
+    if (is_read) {
+        read_name(parsed, GNUTLS_OID_X520_COMMON_NAME, self->names.role);
+        read_name(parsed, GNUTLS_OID_X520_ORGANIZATIONAL_UNIT_NAME, self->names.host_name);
+        read_name(parsed, GNUTLS_OID_X520_LOCALITY_NAME, self->names.listen_host);
+    }
+    gnutls_x509_crt_deinit(parsed);
+    return is_read;
+}
+
+bool certificate_read(certificate *self, const uint8_t *der, size_t size)
+{
+    return read_as(self, (gnutls_datum_t){(uint8_t *)der, (unsigned)size}, GNUTLS_X509_FMT_DER);
+}
+
+bool certificate_read_pem(certificate *self, const char *pem)
+{
+    return read_as(self, (gnutls_datum_t){(uint8_t *)pem, (unsigned)strlen(pem)}, GNUTLS_X509_FMT_PEM);
+}
+
+/* The same key and names give the same bytes, so a browser that has been told to trust them once goes on doing so. */
+static bool sign(certificate *self, gnutls_x509_privkey_t key, const certified_names *names)
+{
+    /* A browser refuses two certificates with one issuer and one serial number, which must be positive. */
+    uint8_t serial[KEY_DIGEST_BYTES] = {0};
+    bool has_serial =
+        gnutls_x509_privkey_get_key_id(key, GNUTLS_KEYID_USE_SHA256, serial, &(size_t){sizeof serial}) == 0;
+    serial[0] = 1;
+
+    char pem[PEM_CAPACITY];
+    gnutls_x509_crt_t draft = NULL;
+    gnutls_privkey_t signer = NULL;
+    bool is_signed =
+        has_serial && gnutls_x509_crt_init(&draft) == 0 && gnutls_privkey_init(&signer) == 0 &&
+        gnutls_privkey_import_x509(signer, key, 0) == 0 && gnutls_x509_crt_set_version(draft, X509_VERSION) == 0 &&
+        gnutls_x509_crt_set_key(draft, key) == 0 && gnutls_x509_crt_set_serial(draft, serial, SERIAL_BYTES) == 0 &&
+        write_name(draft, GNUTLS_OID_X520_COMMON_NAME, names->role) &&
+        write_name(draft, GNUTLS_OID_X520_ORGANIZATIONAL_UNIT_NAME, names->host_name) &&
+        write_name(draft, GNUTLS_OID_X520_LOCALITY_NAME, names->listen_host) &&
+        gnutls_x509_crt_set_activation_time(draft, 0) == 0 && gnutls_x509_crt_set_expiration_time(draft, NEVER) == 0 &&
+        gnutls_x509_crt_privkey_sign(draft, draft, signer, GNUTLS_DIG_SHA256, GNUTLS_PRIVKEY_FLAG_REPRODUCIBLE) == 0 &&
+        gnutls_x509_crt_export(draft, GNUTLS_X509_FMT_PEM, pem, &(size_t){sizeof pem}) == 0;
+    gnutls_privkey_deinit(signer);
+    gnutls_x509_crt_deinit(draft);
+    return is_signed && certificate_read_pem(self, pem);
 }
 
 bool certified_key_make(certified_key *self, const uint8_t seed[KEY_SEED_BYTES], const certified_names *names,
                         error *err)
 {
-    mbedtls_pk_context key;
-    mbedtls_pk_init(&key);
-    bool is_made =
-        mbedtls_pk_setup(&key, mbedtls_pk_info_from_type(MBEDTLS_PK_ECKEY)) == 0 &&
-        mbedtls_ecp_gen_key(MBEDTLS_ECP_DP_SECP256R1, mbedtls_pk_ec(key), seed_then_randomness, &seed) == 0 &&
-        mbedtls_pk_write_key_pem(&key, (uint8_t *)self->key_pem, sizeof self->key_pem) == 0 &&
-        sign(&self->certificate, &key, names);
-    mbedtls_pk_free(&key);
-    return is_made || error_set(err, "mbedTLS cannot make a P-256 certificate; install the distribution's own mbedTLS");
-}
-
-static void read_name(const mbedtls_x509_name *part, const char *oid, char text[CERTIFIED_NAME_CAPACITY])
-{
-    for (; part != NULL; part = part->next)
-        if (part->oid.len == strlen(oid) && memcmp(part->oid.p, oid, part->oid.len) == 0 &&
-            part->val.len < CERTIFIED_NAME_CAPACITY)
-            memcpy(text, part->val.p, part->val.len);
-    if (!is_host(text))
-        text[0] = '\0';
-}
-
-bool certificate_read(certificate *self, const uint8_t *der, size_t size)
-{
-    *self = (certificate){0};
-    mbedtls_x509_crt parsed;
-    mbedtls_x509_crt_init(&parsed);
-    size_t pem_size = 0;
-    bool is_read =
-        mbedtls_x509_crt_parse_der(&parsed, der, size) == 0 &&
-        mbedtls_pem_write_buffer("-----BEGIN CERTIFICATE-----\n", "-----END CERTIFICATE-----\n", parsed.raw.p,
-                                 parsed.raw.len, (uint8_t *)self->pem, sizeof self->pem, &pem_size) == 0;
-    if (is_read) {
-        crypto_generichash(self->key_digest, sizeof self->key_digest, parsed.pk_raw.p, parsed.pk_raw.len, NULL, 0);
-        read_name(&parsed.subject, MBEDTLS_OID_AT_CN, self->names.role);
-        read_name(&parsed.subject, MBEDTLS_OID_AT_ORG_UNIT, self->names.host_name);
-        read_name(&parsed.subject, MBEDTLS_OID_AT_LOCALITY, self->names.listen_host);
-    }
-    mbedtls_x509_crt_free(&parsed);
-    return is_read;
+    uint8_t x[KEY_SEED_BYTES], y[KEY_SEED_BYTES];
+    gnutls_x509_privkey_t key = NULL;
+    bool is_made = find_public_point(seed, x, y) && gnutls_x509_privkey_init(&key) == 0 &&
+                   gnutls_x509_privkey_import_ecc_raw(key, GNUTLS_ECC_CURVE_SECP256R1, &(gnutls_datum_t){x, sizeof x},
+                                                      &(gnutls_datum_t){y, sizeof y},
+                                                      &(gnutls_datum_t){(uint8_t *)seed, KEY_SEED_BYTES}) == 0 &&
+                   gnutls_x509_privkey_export(key, GNUTLS_X509_FMT_PEM, self->key_pem, &(size_t){PEM_CAPACITY}) == 0 &&
+                   sign(&self->certificate, key, names);
+    gnutls_x509_privkey_deinit(key);
+    return is_made || error_set(err, "GnuTLS cannot make a P-256 certificate; install the distribution's own GnuTLS");
 }

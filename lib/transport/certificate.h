@@ -8,6 +8,7 @@
 
 enum {
     KEY_SEED_BYTES = 32,
+    KEY_DIGEST_BYTES = 32,
     PEM_CAPACITY = 2048,
     CERTIFIED_NAME_CAPACITY = 65,
 };
@@ -19,7 +20,7 @@ typedef struct certified_names {
 
 typedef struct certificate {
     char pem[PEM_CAPACITY];
-    uint8_t key_digest[KEY_SEED_BYTES]; /* of the public key */
+    uint8_t key_digest[KEY_DIGEST_BYTES]; /* of the public key */
     certified_names names;
 } certificate;
 
@@ -31,8 +32,6 @@ typedef struct certified_key {
 bool certified_key_make(certified_key *self, const uint8_t seed[KEY_SEED_BYTES], const certified_names *names,
                         error *err);
 
-/* False for bytes that are no certificate. It checks no signature. */
+/* False for what is no certificate. They check no signature. */
 bool certificate_read(certificate *self, const uint8_t *der, size_t size);
-
-/* Random bytes, as mbedTLS asks for them. */
-int certificate_randomness(void *unused, unsigned char *bytes, size_t size);
+bool certificate_read_pem(certificate *self, const char *pem);

@@ -1,5 +1,7 @@
 #include "transport/inbox.h"
 
+#include "base/clock.h"
+
 #include <glib.h>
 #include <math.h>
 #include <sched.h>
@@ -77,9 +79,7 @@ letter *inbox_take(inbox *self, double until_s)
         nng_msg_free(self->taken->message);
     g_clear_pointer(&self->taken, g_free);
 
-    double whole_s = 0;
-    double part_s = modf(fmax(until_s, 0), &whole_s);
-    struct timespec until = {(time_t)whole_s, (long)(part_s * 1e9)};
+    struct timespec until = timespec_of(fmax(until_s, 0));
     if (sem_clockwait(&self->bell, CLOCK_MONOTONIC, &until) == 0)
         self->taken = g_async_queue_try_pop(self->letters);
     return self->taken;

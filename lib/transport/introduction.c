@@ -2,15 +2,15 @@
 
 #include "base/clock.h"
 #include "base/stop.h"
+#include "transport/tls.h"
 
 #include <errno.h>
-#include <glib.h>
-#include <mbedtls/ssl.h>
+#include <math.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
-#define START_PATIENCE_S 4.0 /* for a hub that was started in the same moment */
+#define START_PATIENCE_S 4.0 /* for a hub that was started in the same moment, or again */
 #define ANSWER_PATIENCE_S 15.0
 #define TRY_AGAIN_S 0.25
 
@@ -18,95 +18,114 @@ enum {
     STOP_CHECK_MS = 100
 };
 
+typedef enum answer {
+    ANSWER_NONE,
+    ANSWER_HANG_UP, /* as from a hub that is stopping, or has just barred this address for another's fault */
+    ANSWER_FOREIGN,
+    ANSWER_CERTIFICATE,
+} answer;
+
 typedef struct call {
     int descriptor;
-    double deadline_s;
-    bool has_heard, has_certificate;
-    certificate shown;
+    certificate *shown;
+    answer given;
 } call;
 
-static bool await(const call *self, short events)
+static bool await(int descriptor, short events, double deadline_s)
 {
-    while (!stop_is_requested() && clock_now_s() < self->deadline_s)
-        if (poll(&(struct pollfd){.fd = self->descriptor, .events = events}, 1, STOP_CHECK_MS) > 0)
+    while (!stop_is_requested() && clock_now_s() < deadline_s)
+        if (poll(&(struct pollfd){.fd = descriptor, .events = events}, 1, STOP_CHECK_MS) > 0)
             return true;
     return false;
 }
 
-static int send_bytes(void *context, const unsigned char *bytes, size_t size)
+static bool connect_to(int descriptor, const struct addrinfo *target, double deadline_s)
 {
-    const call *self = context;
-    return await(self, POLLOUT) ? (int)send(self->descriptor, bytes, size, MSG_NOSIGNAL) : -1;
+    int problem = 0;
+    return (connect(descriptor, target->ai_addr, target->ai_addrlen) == 0 || errno == EINPROGRESS) &&
+           await(descriptor, POLLOUT, deadline_s) &&
+           getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &problem, &(socklen_t){sizeof problem}) == 0 &&
+           problem != ECONNREFUSED && problem != EHOSTUNREACH && problem != ENETUNREACH;
 }
 
-static int receive_bytes(void *context, unsigned char *bytes, size_t size)
+/* GnuTLS gives no one error for the end of the stream. */
+static ssize_t receive_bytes(void *context, void *bytes, size_t size)
 {
     call *self = context;
-    int count = await(self, POLLIN) ? (int)recv(self->descriptor, bytes, size, 0) : -1;
-    self->has_heard |= count > 0;
+    ssize_t count = recv(self->descriptor, bytes, size, 0);
+    if (count == 0 || (count < 0 && errno != EAGAIN))
+        self->given = ANSWER_HANG_UP;
+    return count;
+}
+
+static ssize_t send_bytes(void *context, const void *bytes, size_t size)
+{
+    call *self = context;
+    ssize_t count = send(self->descriptor, bytes, size, MSG_NOSIGNAL);
+    if (count < 0)
+        self->given = ANSWER_HANG_UP;
     return count;
 }
 
 /* Ends the handshake, which has then done its job. */
-static int keep_certificate(void *context, mbedtls_x509_crt *shown, __attribute__((unused)) int depth,
-                            __attribute__((unused)) uint32_t *flags)
+static int keep_certificate(gnutls_session_t session)
 {
-    call *self = context;
-    self->has_certificate = certificate_read(&self->shown, shown->raw.p, shown->raw.len);
-    return MBEDTLS_ERR_X509_FATAL_ERROR;
+    call *self = gnutls_transport_get_ptr(session);
+    if (tls_read_peer(session, self->shown) && strcmp(self->shown->names.role, HUB_ROLE) == 0)
+        self->given = ANSWER_CERTIFICATE;
+    return GNUTLS_E_USER_ERROR;
 }
 
-static void begin_handshake(call *self)
+static answer begin_handshake(int descriptor, certificate *shown, double deadline_s)
 {
-    /* The hub prepares a key on the best curve that is offered, and this one costs it least. */
-    static const mbedtls_ecp_group_id curves[] = {MBEDTLS_ECP_DP_SECP256R1, MBEDTLS_ECP_DP_NONE};
-    mbedtls_ssl_config settings;
-    mbedtls_ssl_context tls;
-    mbedtls_ssl_config_init(&settings);
-    mbedtls_ssl_init(&tls);
-    mbedtls_ssl_config_defaults(&settings, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM,
-                                MBEDTLS_SSL_PRESET_DEFAULT);
-    mbedtls_ssl_conf_rng(&settings, certificate_randomness, NULL);
-    mbedtls_ssl_conf_curves(&settings, curves);
-    mbedtls_ssl_conf_authmode(&settings, MBEDTLS_SSL_VERIFY_OPTIONAL);
-    mbedtls_ssl_conf_verify(&settings, keep_certificate, self);
-    if (mbedtls_ssl_setup(&tls, &settings) == 0 && mbedtls_ssl_set_hostname(&tls, HUB_ROLE) == 0) {
-        mbedtls_ssl_set_bio(&tls, self, send_bytes, receive_bytes, NULL);
-        mbedtls_ssl_handshake(&tls);
+    gnutls_certificate_credentials_t none = NULL;
+    gnutls_session_t session = NULL;
+    call placed = {descriptor, shown, ANSWER_FOREIGN};
+    int result = GNUTLS_E_AGAIN;
+    if (gnutls_certificate_allocate_credentials(&none) == 0 &&
+        tls_session_begin(&session, GNUTLS_CLIENT | GNUTLS_NONBLOCK, none)) {
+        gnutls_transport_set_ptr(session, &placed);
+        gnutls_transport_set_pull_function(session, receive_bytes);
+        gnutls_transport_set_push_function(session, send_bytes);
+        gnutls_session_set_verify_function(session, keep_certificate);
+        do
+            result = gnutls_handshake(session);
+        while (result == GNUTLS_E_AGAIN && await(descriptor, POLLIN, deadline_s));
     }
-    mbedtls_ssl_free(&tls);
-    mbedtls_ssl_config_free(&settings);
+    gnutls_deinit(session);
+    gnutls_certificate_free_credentials(none);
+    return result == GNUTLS_E_AGAIN ? ANSWER_NONE : placed.given;
 }
 
-static void place_call(call *self, const struct addrinfo *target)
+static answer place_call(const struct addrinfo *target, certificate *shown, double deadline_s)
 {
-    self->descriptor = socket(target->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (self->descriptor < 0)
-        return;
-    if (connect(self->descriptor, target->ai_addr, target->ai_addrlen) == 0 || errno == EINPROGRESS)
-        begin_handshake(self);
-    close(self->descriptor);
+    int descriptor = socket(target->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (descriptor < 0)
+        return ANSWER_NONE;
+    answer given =
+        connect_to(descriptor, target, deadline_s) ? begin_handshake(descriptor, shown, deadline_s) : ANSWER_NONE;
+    close(descriptor);
+    return given;
 }
 
-bool introduction_make(credentials *station, const hub_address *address, const join_code *code, error *err)
+bool introduction_make(certificate *shown, const hub_address *address, error *err)
 {
     struct addrinfo *target = hub_address_resolve(address);
     if (target == NULL)
         return error_set(err, "no machine called %s is known on this network; give --hub the hub's address instead",
                          address->host);
-    double began_s = clock_now_s();
-    call attempt = {.deadline_s = began_s + ANSWER_PATIENCE_S};
-    place_call(&attempt, target);
-    while (!attempt.has_heard && !stop_is_requested() && clock_now_s() < began_s + START_PATIENCE_S) {
+    double contact_s = clock_now_s();
+    double deadline_s = contact_s + ANSWER_PATIENCE_S;
+    answer given;
+    while ((given = place_call(target, shown, deadline_s)) <= ANSWER_HANG_UP) {
+        if (given == ANSWER_HANG_UP)
+            contact_s = clock_now_s();
+        if (stop_is_requested() || clock_now_s() > fmin(contact_s + START_PATIENCE_S, deadline_s))
+            break;
         clock_sleep(TRY_AGAIN_S);
-        place_call(&attempt, target);
     }
     freeaddrinfo(target);
-
-    if (!attempt.has_heard)
-        return hub_address_explain_silence(address, err);
-    if (!attempt.has_certificate || strcmp(attempt.shown.names.role, HUB_ROLE) != 0)
+    if (given == ANSWER_FOREIGN)
         return hub_address_explain_stranger(address, err);
-    return station_credentials_make(station, code, &attempt.shown, err) ||
-           error_set(err, "%s:%u: %s", address->host, address->port, err->message);
+    return given == ANSWER_CERTIFICATE || hub_address_explain_silence(address, err);
 }

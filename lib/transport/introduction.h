@@ -1,8 +1,9 @@
 /* A station's first contact with a hub. It begins a TLS handshake only to be shown the hub's certificate, and sends
- * nothing that depends on the code until that certificate has matched it. */
+ * nothing that depends on the code. */
 #pragma once
 
-#include "transport/credentials.h"
+#include "transport/certificate.h"
 
-/* Waits a few seconds for a hub that is just starting. Gives up when a stop is requested. */
-bool introduction_make(credentials *station, const hub_address *address, const join_code *code, error *err);
+/* Tries again for some seconds while a hub is starting, or hangs up on this address. Gives up when a stop is requested.
+ * The certificate proves nothing until it has matched a join code. */
+bool introduction_make(certificate *shown, const hub_address *address, error *err);

@@ -12,8 +12,8 @@
 
 #define LONGEST_REST_S 0.25
 #define CALM_REST_S 0.05
-#define CALM_SHARE 0.01    /* of a core */
-#define ALERT_REST_S 0.005 /* shorter than a handshake, so that none goes uncounted */
+#define CALM_SHARE 0.01 /* of a core */
+#define ALERT_REST_S 0.005
 #define ALERT_SHARE 0.2
 #define ALERT_FOR_S 0.5
 
@@ -104,7 +104,8 @@ void porter_vouch(porter *self, nng_pipe pipe)
     uint64_t peer = peer_of_pipe(pipe);
     pthread_mutex_lock(&self->lock);
     visit *known = g_hash_table_lookup(self->visits, &peer);
-    (known != NULL ? known : add_visit(self, peer))->is_vouched = true;
+    /* As new, so that a round which has already passed its descriptor does not take it for gone. */
+    *(known != NULL ? known : add_visit(self, peer)) = (visit){peer, clock_now_s(), .is_vouched = true};
     charge(self, peer, -REFUND);
     pthread_mutex_unlock(&self->lock);
 }
@@ -167,7 +168,8 @@ static bool address_of(int descriptor, struct sockaddr_in *address)
            address->sin_family == AF_INET;
 }
 
-static void for_each_socket_on_port(porter *self, void (*attend)(porter *, int))
+/* False when the descriptors cannot be listed, as when there is none left to list them with. */
+static bool for_each_socket_on_port(porter *self, void (*attend)(porter *, int))
 {
     g_autoptr(GDir) listing = g_dir_open("/proc/self/fd", 0, NULL);
     for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
@@ -177,6 +179,7 @@ static void for_each_socket_on_port(porter *self, void (*attend)(porter *, int))
             socket_option(descriptor, SO_TYPE) == SOCK_STREAM)
             attend(self, descriptor);
     }
+    return listing != NULL;
 }
 
 static gboolean has_left(void *key, __attribute__((unused)) void *value, void *context)
@@ -232,10 +235,11 @@ static bool make_round(porter *self)
 {
     self->now_s = clock_now_s();
     self->stranger_count = 0;
-    for_each_socket_on_port(self, inspect);
+    bool has_seen_all = for_each_socket_on_port(self, inspect);
 
     pthread_mutex_lock(&self->lock);
-    g_hash_table_foreach_remove(self->visits, has_left, self);
+    if (has_seen_all)
+        g_hash_table_foreach_remove(self->visits, has_left, self);
     g_hash_table_foreach_remove(self->callers, is_forgiven, self);
     if (self->has_new_bars)
         post_bars(self);
@@ -272,6 +276,8 @@ bool porter_watch(porter *self, uint16_t port, error *err)
     if (self->listener < 0)
         return error_set(err, "cannot guard port %u, which takes /proc/self/fd; mount /proc", port);
     setsockopt(self->listener, SOL_SOCKET, SO_RCVBUF, &(int){UNREAD_BYTES}, sizeof(int));
+    /* NNG asks for 128, and those of a large class who do not fit would wait for a second or more. */
+    listen(self->listener, SOMAXCONN);
     pthread_t thread;
     return (pthread_create(&thread, NULL, keep_watch, self) == 0 && pthread_detach(thread) == 0) ||
            error_set(err, "cannot start the thread that guards port %u", port);

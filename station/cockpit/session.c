@@ -14,6 +14,9 @@
 /* Pings also carry the acknowledgements, and show that the station is alive. */
 #define LONGEST_PING_INTERVAL_S 0.25
 
+/* Between the first pings, whose answers the driver is waiting for. */
+#define FIRST_PING_INTERVAL_S 0.004
+
 /* A ping shares a record's packet once this much of its interval has passed. */
 #define EARLY_PING_SHARE 0.6
 
@@ -43,6 +46,7 @@ struct session {
     ARRAY(small_note) early_orders; /* that came before it was ready */
     double asked_s, welcomed_s, heard_s, pinged_s;
     double last_packet_s;
+    uint64_t ping_count;
     session_counts counts;
     sample_outbox *samples;
 
@@ -174,6 +178,8 @@ static bool can_send(const session *self)
 
 static double ping_interval_s(const session *self)
 {
+    if (self->ping_count < CLOCK_TRIPS_TO_BE_READY)
+        return FIRST_PING_INTERVAL_S;
     return fmin(clock_estimate_interval_s(&self->clock), LONGEST_PING_INTERVAL_S);
 }
 
@@ -182,6 +188,7 @@ static void say_ping(session *self, double now_s)
     ping_message ping = {now_s, own_delay_s(self), ping_interval_s(self) >= SETTLED_PING_INTERVAL_S};
     conversation_say(&self->conversation, &(message){.kind = MESSAGE_PING, .ping = ping});
     self->pinged_s = now_s;
+    self->ping_count++;
 }
 
 static void send_record(session *self, double now_s)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/handover.h"
+#include "base/paths.h"
 #include "base/stop.h"
 #include "cockpit/session.h"
 #include "link/city_cache.h"
@@ -24,7 +25,9 @@
  * holds up everything behind it, so the line is doubled. */
 #define DOUBLING_ROUND_TRIP_S 0.04
 
+#define KEPT_CERTIFICATE_FILE "last-hub.pem"
 #define LOOPBACK_PREFIX "127."
+#define NAME_PATIENCE_S 0.3
 #define BACKLOG_PATIENCE_S 30.0
 #define GOODBYE_PATIENCE_S 0.5
 #define MS_PER_S 1e3
@@ -209,27 +212,46 @@ static bool read_destination(hub_address *address, join_code *code, const link_o
     return join_code_parse(code, typed, err);
 }
 
+static bool open_line(hub_link *self, hub_address address, const join_code *code, const certificate *hub, error *err)
+{
+    if (!station_credentials_make(&self->tls, code, hub, err))
+        return error_set(err, "%s:%u: %s", address.host, address.port, err->message);
+    if (!g_str_has_prefix(address.host, LOOPBACK_PREFIX))
+        hub_address_prefer_name(&address, hub->names.host_name, NAME_PATIENCE_S);
+    g_snprintf(self->address_text, sizeof self->address_text, "%s:%u", address.host, address.port);
+    join_code_format(code, self->code_text);
+    self->desk = (enquirer){hub_line_open(&address, &self->tls, err), address};
+    return self->desk.line != NULL;
+}
+
+static bool reach_private_hub(hub_link *self, const char *const *words, error *err)
+{
+    certificate shown;
+    return private_hub_start(&self->child, words, err) && introduction_make(&shown, &self->child.address, err) &&
+           open_line(self, self->child.address, &self->child.code, &shown, err);
+}
+
+/* The hub is most likely the last one, so it is dialled as that during the introduction. This saves two round trips. */
 static bool reach_hub(hub_link *self, const link_options *options, error *err)
 {
-    hub_address *address = &self->desk.address;
+    hub_address address;
     join_code code;
-    if (options->hub != NULL) {
-        if (!read_destination(address, &code, options, err))
-            return false;
-    } else {
-        if (!private_hub_start(&self->child, options->private_hub_words, err))
-            return false;
-        *address = self->child.address;
-        code = self->child.code;
-    }
-    if (!introduction_make(&self->tls, address, &code, err))
+    if (!read_destination(&address, &code, options, err))
         return false;
-    if (!g_str_has_prefix(address->host, LOOPBACK_PREFIX))
-        hub_address_prefer_name(address, self->tls.peer.names.host_name);
-    g_snprintf(self->address_text, sizeof self->address_text, "%s:%u", address->host, address->port);
-    join_code_format(&code, self->code_text);
-    self->desk.line = hub_line_open(address, &self->tls, err);
-    return self->desk.line != NULL;
+    g_autofree char *kept_path = path_in_cache(KEPT_CERTIFICATE_FILE);
+    g_autofree char *kept_pem = NULL;
+    certificate kept, shown;
+    bool is_dialling = g_file_get_contents(kept_path, &kept_pem, NULL, NULL) && certificate_read_pem(&kept, kept_pem) &&
+                       open_line(self, address, &code, &kept, err);
+    if (!introduction_make(&shown, &address, err))
+        return false;
+    if (is_dialling && strcmp(kept.pem, shown.pem) == 0)
+        return true;
+    g_clear_pointer(&self->desk.line, hub_line_retire);
+    if (!open_line(self, address, &code, &shown, err))
+        return false;
+    g_file_set_contents_full(kept_path, shown.pem, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+    return true;
 }
 
 static bool get_city(hub_link *self, city_digest *digest, error *err)
@@ -305,8 +327,10 @@ hub_link *link_open(const link_options *options, error *err)
     }
     hub_link *self = create(options->quality);
     city_digest city;
-    if (check_name(options->name, err) && reach_hub(self, options, err) && get_city(self, &city, err) &&
-        join(self, options, city, err) &&
+    if (check_name(options->name, err) &&
+        (options->hub != NULL ? reach_hub(self, options, err)
+                              : reach_private_hub(self, options->private_hub_words, err)) &&
+        get_city(self, &city, err) && join(self, options, city, err) &&
         (pthread_create(&self->thread, NULL, run, self) == 0 || error_set(err, "cannot start the link's thread")))
         return self;
     destroy(self);

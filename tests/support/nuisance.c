@@ -70,14 +70,15 @@ void nuisance_open_idle(uint16_t port, int *descriptors, size_t count)
 
 static bool guess_code(const nuisance *self)
 {
-    websocket *entered = websocket_connect(self->dialer);
+    websocket *entered = websocket_open(self->dialer, DESK_PATH, "rep");
     websocket_close(entered);
     return entered == NULL;
 }
 
-static bool send_plain_header(const nuisance *self, double end_s)
+static bool send_plain_header(const nuisance *self, double limit_s)
 {
     int descriptor = loopback_connect(self->port, CONNECT_PATIENCE_S);
+    double end_s = clock_now_s() + limit_s;
     g_autofree char *line = g_strdup_printf(HEADER_START "X: %0*d", HEADER_LINE_BYTES, 0);
     while (clock_now_s() < end_s && send(descriptor, line, strlen(line), MSG_NOSIGNAL) > 0)
         continue;
@@ -85,9 +86,10 @@ static bool send_plain_header(const nuisance *self, double end_s)
     return clock_now_s() < end_s;
 }
 
-static bool send_endless_header(const nuisance *self, double end_s)
+static bool send_endless_header(const nuisance *self, double limit_s)
 {
     websocket *way = websocket_connect(self->dialer);
+    double end_s = clock_now_s() + limit_s;
     bool is_open = way != NULL && websocket_write(way, HEADER_START, strlen(HEADER_START));
     for (unsigned number = 0; is_open && clock_now_s() < end_s; number++) {
         g_autofree char *line = g_strdup_printf("X-%u: %0*d\r\n", number, HEADER_LINE_BYTES, 0);
@@ -135,10 +137,11 @@ static void ping(nuisance *self)
     conversation_flush(&self->talk);
 }
 
-static bool misbehave_as_station(nuisance *self, double end_s)
+static bool misbehave_as_station(nuisance *self, double limit_s)
 {
     static const uint8_t oversized[OVERSIZED_BYTES];
     self->is_cut_off = !join(self);
+    double end_s = clock_now_s() + limit_s;
     if (!self->is_cut_off && self->kind == NUISANCE_OVERSIZED)
         send_packet(self, oversized, sizeof oversized);
     /* It goes on speaking, so that it is not given up merely for its silence. */
@@ -156,15 +159,14 @@ static bool misbehave_as_station(nuisance *self, double end_s)
 
 bool nuisance_visit(nuisance *self, double limit_s)
 {
-    double end_s = clock_now_s() + limit_s;
     switch (self->kind) {
     case NUISANCE_WRONG_CODE:
         return guess_code(self);
     case NUISANCE_PLAIN_HEADER:
-        return send_plain_header(self, end_s);
+        return send_plain_header(self, limit_s);
     case NUISANCE_ENDLESS_HEADER:
-        return send_endless_header(self, end_s);
+        return send_endless_header(self, limit_s);
     default:
-        return misbehave_as_station(self, end_s);
+        return misbehave_as_station(self, limit_s);
     }
 }

@@ -20,7 +20,7 @@ typedef struct nuisance nuisance;
 nuisance *nuisance_create(const running_hub *hub, nuisance_kind kind);
 void nuisance_free(nuisance *self);
 
-/* Connects once and misbehaves. True when the hub has ended the connection within the limit. */
+/* Connects once and misbehaves. True when the hub has ended the connection within the limit of its opening. */
 bool nuisance_visit(nuisance *self, double limit_s);
 
 /* Opens connections that never say anything. Those that did not open are -1. */

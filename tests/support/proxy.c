@@ -28,6 +28,7 @@ typedef struct pump {
     proxy *owner;
     int from, to;
     bool carries_replies;
+    size_t bytes_left;
     pthread_t thread;
 } pump;
 
@@ -52,25 +53,26 @@ static bool pass_on_due(const pump *self, channel *delayed)
 }
 
 /* False at the end of the stream. */
-static bool take_in(const pump *self, channel *delayed)
+static bool take_in(pump *self, channel *delayed)
 {
-    double wait_s = fmax(0, fmin(channel_next_due_s(delayed) - clock_now_s(), LONGEST_WAIT_S));
+    struct timespec wait = timespec_of(fmax(0, fmin(channel_next_due_s(delayed) - clock_now_s(), LONGEST_WAIT_S)));
     struct pollfd watched = {.fd = self->from, .events = POLLIN};
-    if (ppoll(&watched, 1, &(struct timespec){.tv_nsec = (long)(wait_s * 1e9)}, NULL) <= 0)
+    if (ppoll(&watched, 1, &wait, NULL) <= 0)
         return true;
     uint8_t chunk[CHUNK_BYTES];
-    ssize_t size = read(self->from, chunk, sizeof chunk);
+    ssize_t size = read(self->from, chunk, MIN(sizeof chunk, self->bytes_left));
     if (size <= 0)
         return false;
+    self->bytes_left -= (size_t)size;
     channel_put(delayed, clock_now_s(), chunk, (size_t)size);
     if (self->carries_replies)
         self->owner->reply_bytes += (uint64_t)size;
-    return true;
+    return self->bytes_left > 0;
 }
 
 static void *run_pump(void *context)
 {
-    const pump *self = context;
+    pump *self = context;
     const proxy_options *options = &self->owner->options;
     channel *delayed = channel_create((channel_quality){options->delay_s, options->jitter_s, 0}, (uint64_t)self->from);
     bool is_open = true;
@@ -88,11 +90,11 @@ static void *run_pump(void *context)
     return NULL;
 }
 
-static void start_pump(proxy *self, int from, int to, bool carries_replies)
+static void start_pump(proxy *self, int from, int to, bool carries_replies, size_t most_bytes)
 {
     setsockopt(to, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     pump *started = g_new(pump, 1);
-    *started = (pump){.owner = self, .from = from, .to = to, .carries_replies = carries_replies};
+    *started = (pump){self, from, to, carries_replies, .bytes_left = most_bytes};
     pthread_create(&started->thread, NULL, run_pump, started);
     pthread_mutex_lock(&self->lock);
     ARRAY_PUSH(&self->pumps, started);
@@ -108,11 +110,14 @@ static void *run_acceptor(void *context)
 {
     proxy *self = context;
     struct sockaddr_in target_address = address_of(LOOPBACK_HOST, self->options.target_port);
+    size_t count = 0;
     for (int client; (client = accept4(self->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0;) {
         int target = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
         if (connect(target, (struct sockaddr *)&target_address, sizeof target_address) == 0) {
-            start_pump(self, client, target, false);
-            start_pump(self, target, client, true);
+            start_pump(self, client, target, false, SIZE_MAX);
+            start_pump(self, target, client, true,
+                       count < self->options.cut_count ? self->options.cuts[count] : SIZE_MAX);
+            count++;
         } else {
             close(target);
             close(client);

@@ -3,12 +3,17 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct proxy_options {
     uint16_t target_port;
     double delay_s, jitter_s; /* each way; see channel_quality */
     const char *listen_host;  /* default: 127.0.0.1 */
+
+    /* The first connections are each cut once the target has sent this many bytes on it. Kept by the caller. */
+    const size_t *cuts;
+    size_t cut_count;
 } proxy_options;
 
 typedef struct proxy proxy;

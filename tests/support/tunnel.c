@@ -108,7 +108,8 @@ static void *carry(void *context)
             watched[end] = (struct pollfd){.fd = self->devices[end], .events = POLLIN};
             wait_s = fmin(wait_s, channel_next_due_s(self->towards[other_end(end)]) - clock_now_s());
         }
-        ppoll(watched, TUNNEL_END_COUNT, &(struct timespec){.tv_nsec = (long)(fmax(wait_s, 0) * 1e9)}, NULL);
+        struct timespec wait = timespec_of(fmax(wait_s, 0));
+        ppoll(watched, TUNNEL_END_COUNT, &wait, NULL);
     }
     return NULL;
 }

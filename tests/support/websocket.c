@@ -4,11 +4,11 @@
 #include "support/testing.h"
 #include "transport/doors.h"
 #include "transport/introduction.h"
+#include "transport/tls.h"
 
 #include <arpa/inet.h>
 #include <glib.h>
 #include <math.h>
-#include <mbedtls/ssl.h>
 #include <netinet/tcp.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -34,7 +34,7 @@ enum {
 
 struct websocket {
     int descriptor;
-    mbedtls_ssl_context tls;
+    gnutls_session_t tls;
     uint64_t bytes_read;
     size_t start, end;
     uint8_t buffer[BUFFER_BYTES];
@@ -42,9 +42,7 @@ struct websocket {
 
 struct websocket_dialer {
     uint16_t port;
-    mbedtls_ssl_config settings;
-    mbedtls_x509_crt own, hub;
-    mbedtls_pk_context key;
+    gnutls_certificate_credentials_t own;
 };
 
 static credentials credentials_for(uint16_t port, const char *code)
@@ -56,40 +54,30 @@ static credentials credentials_for(uint16_t port, const char *code)
         return other.tls;
     }
     join_code parsed;
+    certificate shown;
     credentials station;
     assert_that(join_code_parse(&parsed, code, &err) &&
-                    introduction_make(&station, &(hub_address){LOOPBACK_HOST, port}, &parsed, &err),
+                    introduction_make(&shown, &(hub_address){LOOPBACK_HOST, port}, &err) &&
+                    station_credentials_make(&station, &parsed, &shown, &err),
                 "%s", err.message);
     return station;
 }
 
 websocket_dialer *websocket_dialer_create(uint16_t port, const char *code)
 {
-    static const mbedtls_ecp_group_id curves[] = {MBEDTLS_ECP_DP_SECP256R1, MBEDTLS_ECP_DP_NONE};
-    credentials station = credentials_for(port, code);
-
+    certified_key own = credentials_for(port, code).own;
+    gnutls_datum_t shown = {(uint8_t *)own.certificate.pem, (unsigned)strlen(own.certificate.pem)};
+    gnutls_datum_t key = {(uint8_t *)own.key_pem, (unsigned)strlen(own.key_pem)};
     websocket_dialer *self = g_new0(websocket_dialer, 1);
     self->port = port;
-    mbedtls_x509_crt_parse(&self->own, (const uint8_t *)station.own.certificate.pem,
-                           strlen(station.own.certificate.pem) + 1);
-    mbedtls_x509_crt_parse(&self->hub, (const uint8_t *)station.peer.pem, strlen(station.peer.pem) + 1);
-    mbedtls_pk_parse_key(&self->key, (const uint8_t *)station.own.key_pem, strlen(station.own.key_pem) + 1, NULL, 0);
-    mbedtls_ssl_config_defaults(&self->settings, MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_STREAM,
-                                MBEDTLS_SSL_PRESET_DEFAULT);
-    mbedtls_ssl_conf_rng(&self->settings, certificate_randomness, NULL);
-    mbedtls_ssl_conf_authmode(&self->settings, code != NULL ? MBEDTLS_SSL_VERIFY_REQUIRED : MBEDTLS_SSL_VERIFY_NONE);
-    mbedtls_ssl_conf_curves(&self->settings, curves);
-    mbedtls_ssl_conf_ca_chain(&self->settings, &self->hub, NULL);
-    mbedtls_ssl_conf_own_cert(&self->settings, &self->own, &self->key);
+    assert_true(gnutls_certificate_allocate_credentials(&self->own) == 0 &&
+                gnutls_certificate_set_x509_key_mem(self->own, &shown, &key, GNUTLS_X509_FMT_PEM) == 0);
     return self;
 }
 
 void websocket_dialer_free(websocket_dialer *self)
 {
-    mbedtls_ssl_config_free(&self->settings);
-    mbedtls_x509_crt_free(&self->own);
-    mbedtls_x509_crt_free(&self->hub);
-    mbedtls_pk_free(&self->key);
+    gnutls_certificate_free_credentials(self->own);
     g_free(self);
 }
 
@@ -107,24 +95,13 @@ int loopback_connect(uint16_t port, double limit_s)
     return -1;
 }
 
-static int send_bytes(void *context, const unsigned char *bytes, size_t size)
-{
-    return (int)send(websocket_descriptor(context), bytes, size, MSG_NOSIGNAL);
-}
-
-static int receive_bytes(void *context, unsigned char *bytes, size_t size)
-{
-    return (int)recv(websocket_descriptor(context), bytes, size, 0);
-}
-
 websocket *websocket_connect(websocket_dialer *dialer)
 {
     websocket *self = g_new0(websocket, 1);
     self->descriptor = loopback_connect(dialer->port, CONNECT_PATIENCE_S);
-    mbedtls_ssl_setup(&self->tls, &dialer->settings);
-    mbedtls_ssl_set_hostname(&self->tls, HUB_ROLE);
-    mbedtls_ssl_set_bio(&self->tls, self, send_bytes, receive_bytes, NULL);
-    if (mbedtls_ssl_handshake(&self->tls) == 0)
+    assert_true(tls_session_begin(&self->tls, GNUTLS_CLIENT | GNUTLS_NO_SIGNAL, dialer->own));
+    gnutls_transport_set_int(self->tls, self->descriptor);
+    if (gnutls_handshake(self->tls) == 0)
         return self;
     websocket_close(self);
     return NULL;
@@ -133,12 +110,18 @@ websocket *websocket_connect(websocket_dialer *dialer)
 bool websocket_write(websocket *self, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        int count = mbedtls_ssl_write(&self->tls, (const uint8_t *)bytes + done, size - done);
+        ssize_t count = gnutls_record_send(self->tls, (const uint8_t *)bytes + done, size - done);
         if (count <= 0)
             return false;
         done += (size_t)count;
     }
     return true;
+}
+
+void websocket_change_key(websocket *self)
+{
+    setsockopt(self->descriptor, IPPROTO_TCP, TCP_CORK, &(int){1}, sizeof(int));
+    assert_int_equal(gnutls_session_key_update(self->tls, 0), 0);
 }
 
 websocket *websocket_open(websocket_dialer *dialer, const char *path, const char *peer)
@@ -161,7 +144,7 @@ void websocket_close(websocket *self)
 {
     if (self == NULL)
         return;
-    mbedtls_ssl_free(&self->tls);
+    gnutls_deinit(self->tls);
     close(self->descriptor);
     g_free(self);
 }
@@ -196,7 +179,7 @@ bool websocket_fill(websocket *self)
     self->end -= self->start;
     memmove(self->buffer, self->buffer + self->start, self->end);
     self->start = 0;
-    int size = mbedtls_ssl_read(&self->tls, self->buffer + self->end, sizeof self->buffer - self->end);
+    ssize_t size = gnutls_record_recv(self->tls, self->buffer + self->end, sizeof self->buffer - self->end);
     if (size <= 0)
         return false;
     self->end += (size_t)size;

@@ -19,11 +19,14 @@ void websocket_dialer_free(websocket_dialer *self);
 /* A plain TCP connection to loopback. -1 when it has not opened within the limit. */
 int loopback_connect(uint16_t port, double limit_s);
 
-/* Only TLS, for a test that speaks its own HTTP. NULL when the hub does not let it in. */
+/* Only TLS, for a test that speaks its own HTTP. NULL when the handshake fails; the hub judges the key after it. */
 websocket *websocket_connect(websocket_dialer *dialer);
 
 /* Bytes as they are, with no frame. False once the other end has closed. */
 bool websocket_write(websocket *self, const void *bytes, size_t size);
+
+/* Changes the key of what is sent, and holds that news back so that it shares a packet with what follows. */
+void websocket_change_key(websocket *self);
 
 /* `peer` is the protocol at the other end: "pub", "sub" or "rep". NULL when the hub does not let it in. */
 websocket *websocket_open(websocket_dialer *dialer, const char *path, const char *peer);

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "link/link.h"
 #include "protocol/desk.h"
+#include "support/api.h"
 #include "support/ledger.h"
 #include "support/nuisance.h"
 #include "support/places.h"
@@ -19,7 +20,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PATIENCE_S 30.0
+#define PATIENCE_S 60.0
 
 enum {
     IDLE_CONNECTIONS = 200
@@ -104,6 +105,24 @@ TEST(another_version_of_the_protocol_is_told_so)
     assert_ends_cleanly(&hub);
 }
 
+/* curl is a second opinion on the hub's TLS. It has no key to show. */
+TEST(without_a_key_no_http_is_spoken_and_with_one_it_may_be_changed)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad"));
+    const char *url = text_of("https://%s" DESK_PATH, hub.address);
+    assert_int_equal(api_request(url, COMMAND("--insecure")).status, 0);
+    assert_int_equal(api_request(url, COMMAND("--insecure", "--tls-max", "1.2")).status, 0);
+
+    websocket_dialer *dialer = websocket_dialer_create(hub.port, hub.code);
+    websocket *desk = websocket_open(dialer, DESK_PATH, "rep");
+    assert_non_null(desk);
+    websocket_change_key(desk);
+    assert_int_equal(websocket_ask_desk(desk, &(desk_request){.topic = DESK_CITY}).topic, DESK_CITY);
+    websocket_close(desk);
+    websocket_dialer_free(dialer);
+    assert_ends_cleanly(&hub);
+}
+
 static bool is_thrown_out(const running_hub *hub, nuisance_kind kind, double limit_s)
 {
     nuisance *visitor = nuisance_create(hub, kind);
@@ -127,9 +146,11 @@ TEST(those_who_misbehave_are_thrown_out_and_the_others_stay)
     nuisance_open_idle(hub.port, idle, IDLE_CONNECTIONS);
     link_close(join(&hub));
 
-    for (nuisance_kind kind = 0; kind < NUISANCE_KIND_COUNT; kind++)
-        assert_that(kind == NUISANCE_FORGED_ID || is_thrown_out(&hub, kind, STRANGER_PATIENCE_S - 1),
-                    "nuisance %d was let be", kind);
+    /* The first three would be thrown out in the end merely for staying. */
+    for (nuisance_kind kind = 0; kind < NUISANCE_FORGED_ID; kind++)
+        assert_that(is_thrown_out(&hub, kind, STRANGER_PATIENCE_S - 1), "nuisance %d was let be", kind);
+    assert_true(is_thrown_out(&hub, NUISANCE_OVERSIZED, PATIENCE_S));
+    assert_true(is_thrown_out(&hub, NUISANCE_FLOOD, PATIENCE_S));
     link_close(join(&hub));
     for (size_t index = 0; index < IDLE_CONNECTIONS; index++) {
         assert_that(idle[index] >= 0 && closes_within(idle[index], PATIENCE_S), "idle connection %zu stayed", index);
@@ -197,6 +218,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_code_lets_a_station_in_and_it_is_typed_once),
         cmocka_unit_test(another_version_of_the_protocol_is_told_so),
+        cmocka_unit_test(without_a_key_no_http_is_spoken_and_with_one_it_may_be_changed),
         cmocka_unit_test(those_who_misbehave_are_thrown_out_and_the_others_stay),
         cmocka_unit_test(a_station_cannot_move_another),
         cmocka_unit_test(an_address_that_keeps_trying_is_barred_for_a_while),

@@ -90,9 +90,9 @@ TEST(the_code_outlasts_a_new_address_and_a_damaged_key_is_never_replaced_in_sile
 TEST(a_host_name_takes_the_place_of_a_number_that_it_leads_to)
 {
     hub_address address = {LOOPBACK_HOST, 7420};
-    hub_address_prefer_name(&address, "");
+    hub_address_prefer_name(&address, "", PATIENCE_S);
     assert_string_equal(address.host, LOOPBACK_HOST);
-    hub_address_prefer_name(&address, "localhost");
+    hub_address_prefer_name(&address, "localhost", PATIENCE_S);
     assert_string_equal(address.host, "localhost");
     assert_int_equal(address.port, 7420);
 }

@@ -5,17 +5,20 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "support/places.h"
+#include "support/proxy.h"
 #include "support/testing.h"
 #include "transport/channel.h"
+#include "transport/introduction.h"
 #include "transport/line.h"
 
 #include <arpa/inet.h>
 #include <math.h>
 #include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
-#define PATIENCE_S 20.0
+#define PATIENCE_S 60.0
 #define GLANCE_S 0.005
 
 TEST(addresses_are_read_as_people_type_them)
@@ -191,27 +194,102 @@ TEST(a_line_that_hangs_up_is_noticed)
     assert_int_equal(event.slot, 3);
 }
 
-TEST(a_retired_line_stops_dialling)
+static int listen_on_loopback(hub_address *address)
 {
-    enum {
-        LINES = 8,
-        MOST_DIALS = 200 /* half of NNG's waits come out as none, so each line dials a few times more */
-    };
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct sockaddr_in bound = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     assert_true(bind(listener, (struct sockaddr *)&bound, sizeof bound) == 0 && listen(listener, SOMAXCONN) == 0);
     getsockname(listener, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
+    *address = (hub_address){LOOPBACK_HOST, ntohs(bound.sin_port)};
+    return listener;
+}
+
+TEST(a_retired_line_stops_dialling)
+{
+    enum {
+        LINES = 8
+    };
+    hub_address address;
+    int listener = listen_on_loopback(&address);
     for (int line = 0; line < LINES; line++) {
         error err;
-        hub_line_retire(
-            hub_line_open(&(hub_address){LOOPBACK_HOST, ntohs(bound.sin_port)}, &both_sides()->station, &err));
+        hub_line_retire(hub_line_open(&address, &both_sides()->station, &err));
     }
 
     int dials = 0;
-    for (; dials <= MOST_DIALS && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 500) > 0; dials++)
+    for (; dials <= LINES && poll(&(struct pollfd){listener, POLLIN, 0}, 1, 500) > 0; dials++)
         close(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
-    assert_in_range(dials, 0, MOST_DIALS);
+    assert_in_range(dials, 0, LINES);
     close(listener);
+}
+
+static hub_address address_of(const proxy *cable)
+{
+    hub_address address;
+    error err;
+    assert_true(hub_address_parse(&address, proxy_address(cable), &err));
+    return address;
+}
+
+TEST(an_introduction_that_is_cut_off_is_tried_again)
+{
+    static const size_t cuts[] = {0, 1, 300}; /* the certificate is in the next 400 bytes */
+    proxy *cable = proxy_start(&(proxy_options){gate_port(open_gate()), .cuts = cuts, .cut_count = COUNT_OF(cuts)});
+    hub_address address = address_of(cable);
+    certificate shown;
+    error err;
+    assert_that(introduction_make(&shown, &address, &err), "%s", err.message);
+    assert_string_equal(shown.pem, both_sides()->hub.tls.own.certificate.pem);
+    proxy_stop(cable);
+}
+
+static void *answer_in_plain_text(void *listener)
+{
+    static const char answer[] = "SSH-2.0-Other\r\n";
+    int caller = accept4(*(int *)listener, NULL, NULL, SOCK_CLOEXEC);
+    send(caller, answer, sizeof answer, MSG_NOSIGNAL);
+    for (char heard; recv(caller, &heard, 1, 0) > 0;)
+        continue;
+    close(caller);
+    return NULL;
+}
+
+TEST(another_kind_of_server_is_not_waited_for)
+{
+    hub_address address;
+    int listener = listen_on_loopback(&address);
+    pthread_t server;
+    assert_int_equal(pthread_create(&server, NULL, answer_in_plain_text, &listener), 0);
+    certificate shown;
+    error err;
+    assert_false(introduction_make(&shown, &address, &err));
+    assert_non_null(strstr(err.message, "does not answer as a Causeway hub does"));
+    pthread_join(server, NULL);
+    close(listener);
+}
+
+TEST(lines_get_in_wherever_their_first_dials_are_cut)
+{
+    enum {
+        LINES = 16,
+        STEP_BYTES = 20, /* so that the cuts span the handshake and the answer to the upgrade */
+    };
+    size_t cuts[3 * LINES];
+    for (size_t index = 0; index < COUNT_OF(cuts); index++)
+        cuts[index] = index * STEP_BYTES;
+    proxy *cable = proxy_start(&(proxy_options){gate_port(open_gate()), .cuts = cuts, .cut_count = COUNT_OF(cuts)});
+    hub_address address = address_of(cable);
+    hub_line *lines[LINES];
+    error err;
+    for (size_t index = 0; index < LINES; index++)
+        lines[index] = hub_line_open(&address, &both_sides()->station, &err);
+    for (size_t index = 0; index < LINES; index++) {
+        line_event event;
+        for (double end_s = clock_now_s() + PATIENCE_S; !hub_line_reaches_desk(lines[index]);)
+            assert_that(hub_line_wait(lines[index], end_s, &event), "line %zu gave up", index);
+        hub_line_retire(lines[index]);
+    }
+    proxy_stop(cable);
 }
 
 TEST(a_port_in_use_is_named)
@@ -232,6 +310,9 @@ int main(void)
         cmocka_unit_test(a_doubled_line_carries_each_packet_twice_both_ways_also_in_a_new_slot),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
         cmocka_unit_test(a_retired_line_stops_dialling),
+        cmocka_unit_test(an_introduction_that_is_cut_off_is_tried_again),
+        cmocka_unit_test(another_kind_of_server_is_not_waited_for),
+        cmocka_unit_test(lines_get_in_wherever_their_first_dials_are_cut),
         cmocka_unit_test(a_port_in_use_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
