@@ -24,7 +24,7 @@ static int by_label(const void *left, const void *right)
 
 static void add_own_cities(place_list *places)
 {
-    g_autofree char *folder = path_in_data("cities");
+    g_autofree char *folder = path_in_data("maps");
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     size_t first = places->count;
     for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {

@@ -1,6 +1,7 @@
 #include "station/station.h"
 
 #include "base/log.h"
+#include "base/translate.h"
 #include "menu/menu_face.h"
 #include "overlay/lesson_face.h"
 
@@ -157,6 +158,8 @@ void station_show(station *self, const scene *shown, const live_figures *figures
         panel_draw_controls(self->page);
     else
         menu_draw(&self->menu, self->page);
+    if (renderer_read_stats(self->picture).lacks_monitor)
+        notices_hold(&self->notices, TR("A monitor is unplugged. Its picture comes back when you plug it in."), now_s);
     notices_draw(&self->notices, self->page, now_s);
     if (self->options->shows_patch)
         panel_draw_patch(self->page, now_s < self->flash_until_s);

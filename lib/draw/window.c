@@ -1,26 +1,20 @@
 #include "draw/window.h"
 
-#include "base/output.h"
+#include "draw/panes.h"
 #include "draw/surface.h"
 
 #include <SDL.h>
 #include <glib.h>
-#include <stb_image_write.h>
 
 enum {
-    MAX_MONITORS = 16,
-    PLAIN_WIDTH_PX = 1280,
-    PLAIN_TOTAL_WIDTH_PX = 1920,
     SOFTWARE_MOST_ROWS = 720, /* a processor cannot fill a whole monitor, so its picture is scaled up */
     DEFAULT_REFRESH_HZ = 60,
     NEEDED_GL_VERSION = 33,
-    RGB_SIZE = 3,
 };
 
 struct window {
     window_options options;
-    SDL_Window *panes[WINDOW_MAX_SCREENS];
-    size_t pane_count;
+    panes panes;
     SDL_GLContext context;
     bool is_software;
     int samples;
@@ -28,94 +22,15 @@ struct window {
     bool is_direct; /* the image is the window's own framebuffer */
 };
 
-static int compare_left_edges(const void *a, const void *b)
+/* The centre screen's, whose swap alone waits for the vertical blank. It is always on a monitor. */
+static SDL_Window *leading_pane(const window *self)
 {
-    return ((const SDL_Rect *)a)->x - ((const SDL_Rect *)b)->x;
-}
-
-/* The bounds of one monitor for each screen, from left to right. Spare monitors are left at the edges. */
-static bool find_monitors(const window_options *options, SDL_Rect *bounds, error *err)
-{
-    SDL_Rect all[MAX_MONITORS] = {0};
-    size_t count = (size_t)CLAMP(SDL_GetNumVideoDisplays(), 0, MAX_MONITORS);
-    size_t needed = options->screen_count;
-    if (count < needed)
-        return error_set(err,
-                         "the screen layout needs %zu monitors, and this computer has %zu; connect them, or run "
-                         "causeway-calib screens",
-                         needed, count);
-    for (size_t i = 0; i < count; i++)
-        SDL_GetDisplayBounds((int)i, &all[i]);
-    qsort(all, count, sizeof all[0], compare_left_edges);
-    memcpy(bounds, all + (count - needed) / 2, options->screen_count * sizeof all[0]);
-    return true;
-}
-
-static SDL_Rect whole_desktop(void)
-{
-    SDL_Rect desktop = {0};
-    for (int i = 0; i < SDL_GetNumVideoDisplays(); i++) {
-        SDL_Rect monitor = {0};
-        SDL_GetDisplayBounds(i, &monitor);
-        SDL_UnionRect(&desktop, &monitor, &desktop);
-    }
-    return desktop;
-}
-
-static SDL_Rect plain_bounds(const window_options *options)
-{
-    int count = (int)options->screen_count;
-    int width = options->width_px > 0 ? options->width_px : MIN(PLAIN_WIDTH_PX, PLAIN_TOTAL_WIDTH_PX / count);
-    int height = options->height_px > 0 ? options->height_px : width * 9 / 16;
-    return (SDL_Rect){SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width * count, height};
-}
-
-static bool refuse_without_opengl(error *err, const char *cause)
-{
-    return error_set(err,
-                     "OpenGL 3.3 is not available (%s); install a graphics driver, such as the package "
-                     "libgl1-mesa-dri",
-                     cause);
-}
-
-static bool add_pane(window *self, SDL_Rect bounds, Uint32 flags, error *err)
-{
-    const char *title = self->options.title != NULL ? self->options.title : "Causeway";
-    SDL_Window *pane = SDL_CreateWindow(title, bounds.x, bounds.y, bounds.w, bounds.h, SDL_WINDOW_OPENGL | flags);
-    if (pane == NULL)
-        return refuse_without_opengl(err, SDL_GetError());
-    self->panes[self->pane_count++] = pane;
-    return true;
-}
-
-static bool open_panes(window *self, error *err)
-{
-    int count = (int)self->options.screen_count;
-    if (self->options.mode == WINDOW_AUTOMATIC)
-        self->options.mode = count > 1 && SDL_GetNumVideoDisplays() >= count ? WINDOW_PER_MONITOR : WINDOW_PLAIN;
-    if (self->options.mode == WINDOW_PLAIN)
-        return add_pane(self, plain_bounds(&self->options), SDL_WINDOW_RESIZABLE, err);
-    if (self->options.mode == WINDOW_SPANNING)
-        return add_pane(self, whole_desktop(), SDL_WINDOW_BORDERLESS, err);
-
-    SDL_Rect bounds[WINDOW_MAX_SCREENS] = {0};
-    if (!find_monitors(&self->options, bounds, err))
-        return false;
-    for (size_t i = 0; i < self->options.screen_count; i++)
-        if (!add_pane(self, bounds[i], SDL_WINDOW_FULLSCREEN_DESKTOP, err))
-            return false;
-    return true;
-}
-
-/* The one pane whose swap waits for the vertical blank. */
-static size_t leading_pane(const window *self)
-{
-    return self->pane_count / 2;
+    return self->panes.showings[0].pane;
 }
 
 static bool open_context(window *self, error *err)
 {
-    self->context = SDL_GL_CreateContext(self->panes[0]);
+    self->context = SDL_GL_CreateContext(leading_pane(self));
     if (self->context == NULL)
         return refuse_without_opengl(err, SDL_GetError());
     if (epoxy_gl_version() < NEEDED_GL_VERSION)
@@ -123,19 +38,20 @@ static bool open_context(window *self, error *err)
 
     const char *name = (const char *)glGetString(GL_RENDERER);
     self->is_software = strstr(name, "llvmpipe") != NULL || strstr(name, "softpipe") != NULL;
-    for (size_t i = 0; i < self->pane_count; i++) {
-        SDL_GL_MakeCurrent(self->panes[i], self->context);
-        SDL_GL_SetSwapInterval(i == leading_pane(self) && !self->options.has_no_vsync);
+    for (size_t i = 0; i < self->panes.count; i++) {
+        SDL_GL_MakeCurrent(self->panes.items[i], self->context);
+        SDL_GL_SetSwapInterval(self->panes.items[i] == leading_pane(self) && !self->options.has_no_vsync);
     }
     return true;
 }
 
 static void size_of_one_screen(const window *self, int *width, int *height)
 {
-    SDL_GL_GetDrawableSize(self->panes[leading_pane(self)], width, height);
-    *width = MAX(*width * (int)self->pane_count / (int)self->options.screen_count, 1);
-    *height = MAX(*height, 1);
-    if (self->options.mode == WINDOW_PLAIN)
+    const showing *centre = &self->panes.showings[0];
+    pixel_area area = showing_area(centre);
+    *width = MAX(area.width / (int)centre->screen_count, 1);
+    *height = MAX(area.height, 1);
+    if (self->panes.mode == WINDOW_PLAIN)
         return;
     if (self->options.width_px > 0 && self->options.height_px > 0) {
         *width = self->options.width_px;
@@ -188,7 +104,7 @@ window *window_open(const window_options *options, error *err)
     window *self = g_new0(window, 1);
     self->options = *options;
     self->options.screen_count = MAX(options->screen_count, 1);
-    if (!open_panes(self, err) || !open_context(self, err) || !check_size(self, err)) {
+    if (!panes_open(&self->panes, &self->options, err) || !open_context(self, err) || !check_size(self, err)) {
         window_close(self);
         return NULL;
     }
@@ -203,8 +119,7 @@ void window_close(window *self)
     surface_free(&self->image);
     if (self->context != NULL)
         SDL_GL_DeleteContext(self->context);
-    for (size_t i = 0; i < self->pane_count; i++)
-        SDL_DestroyWindow(self->panes[i]);
+    panes_close(&self->panes);
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
     g_free(self);
 }
@@ -214,10 +129,15 @@ bool window_is_software(const window *self)
     return self->is_software;
 }
 
+bool window_lacks_monitor(const window *self)
+{
+    return self->panes.lacks_monitor;
+}
+
 double window_refresh_hz(const window *self)
 {
     SDL_DisplayMode mode = {0};
-    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(self->panes[leading_pane(self)]), &mode);
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(leading_pane(self)), &mode);
     return mode.refresh_rate > 0 ? mode.refresh_rate : DEFAULT_REFRESH_HZ;
 }
 
@@ -232,15 +152,20 @@ void window_set_samples(window *self, int samples)
  * it presents, as a graphics card need not, so the last frame can still be read. */
 static bool can_draw_directly(const window *self, surface_format format)
 {
-    int width = 0;
-    int height = 0;
-    SDL_GL_GetDrawableSize(self->panes[0], &width, &height);
-    return self->is_software && self->pane_count == 1 && format.samples <= 1 && width == format.width &&
-           height == format.height;
+    int screen_width = format.width / (int)self->options.screen_count;
+    bool fits = self->is_software && self->panes.count == 1 && !self->panes.lacks_monitor && format.samples <= 1;
+    for (size_t i = 0; i < self->panes.showing_count; i++) {
+        const showing *shown = &self->panes.showings[i];
+        pixel_area area = showing_area(shown);
+        fits = fits && area.x == (int)shown->first_screen * screen_width && area.y == 0 &&
+               area.width == (int)shown->screen_count * screen_width && area.height == format.height;
+    }
+    return fits;
 }
 
 void window_begin_frame(window *self)
 {
+    panes_follow_monitors(&self->panes);
     surface_format format = {.samples = self->samples, .has_depth = true};
     size_of_one_screen(self, &format.width, &format.height);
     format.width *= (int)self->options.screen_count;
@@ -271,44 +196,46 @@ pixel_area window_bind_screen(const window *self, size_t screen)
     return area;
 }
 
-static void present_pane(const window *self, size_t pane)
+static void copy_to_pane(const window *self, const showing *shown)
 {
-    int width = self->image.format.width / (int)self->pane_count;
-    int height = self->image.format.height;
-    int left = (int)pane * width;
-    int pane_width = 0;
-    int pane_height = 0;
-    SDL_GL_MakeCurrent(self->panes[pane], self->context);
-    SDL_GL_GetDrawableSize(self->panes[pane], &pane_width, &pane_height);
+    pixel_area from = window_screen_area(self, shown->first_screen), to = showing_area(shown);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    if (!self->is_direct)
-        glBlitFramebuffer(left, 0, left + width, height, 0, 0, pane_width, pane_height, GL_COLOR_BUFFER_BIT,
-                          pane_height == height ? GL_NEAREST : GL_LINEAR);
-    SDL_GL_SwapWindow(self->panes[pane]);
+    glBlitFramebuffer(from.x, 0, from.x + from.width * (int)shown->screen_count, from.height, to.x, to.y,
+                      to.x + to.width, to.y + to.height, GL_COLOR_BUFFER_BIT,
+                      to.height == from.height ? GL_NEAREST : GL_LINEAR);
 }
 
 void window_present(window *self)
 {
     /* The others follow straight after the leading pane's vertical blank, where a tear is least seen. */
     surface_resolve(&self->image);
-    for (size_t i = 0; i < self->pane_count; i++) {
-        present_pane(self, (leading_pane(self) + i) % self->pane_count);
-        if (i == 0)
+    const showing *end = self->panes.showings + self->panes.showing_count;
+    for (const showing *shown = self->panes.showings; shown < end; shown++) {
+        SDL_GL_MakeCurrent(shown->pane, self->context);
+        if (!self->is_direct)
+            copy_to_pane(self, shown);
+        if (shown + 1 < end && shown[1].pane == shown->pane)
+            continue;
+        SDL_GL_SwapWindow(shown->pane);
+        if (shown->pane == leading_pane(self))
             glFinish(); /* a driver that queues frames would add their time to the delay from the wheel */
     }
 }
 
 void window_point_on_screen(const window *self, uint32_t sdl_window_id, size_t screen, int *x, int *y)
 {
-    for (size_t i = 0; i < self->pane_count; i++) {
-        if (SDL_GetWindowID(self->panes[i]) != sdl_window_id)
+    for (size_t i = 0; i < self->panes.showing_count; i++) {
+        const showing *shown = &self->panes.showings[i];
+        SDL_Rect part = shown->part;
+        if (part.w == 0)
+            SDL_GetWindowSize(shown->pane, &part.w, &part.h);
+        if (SDL_GetWindowID(shown->pane) != sdl_window_id || !SDL_PointInRect(&(SDL_Point){*x, *y}, &part))
             continue;
-        int width = self->image.format.width / (int)self->pane_count;
-        int pane_width = 1;
-        int pane_height = 1;
-        SDL_GetWindowSize(self->panes[i], &pane_width, &pane_height);
-        *x = (int)i * width + *x * width / pane_width - window_screen_area(self, screen).x;
-        *y = *y * self->image.format.height / pane_height;
+        pixel_area from = window_screen_area(self, shown->first_screen);
+        *x = from.x + (*x - part.x) * from.width * (int)shown->screen_count / part.w -
+             window_screen_area(self, screen).x;
+        *y = (*y - part.y) * from.height / part.h;
+        return;
     }
 }
 
@@ -342,26 +269,4 @@ picture window_read_thumbnail(window *self, size_t screen, int width)
     picture read = read_surface(&small);
     surface_free(&small);
     return read;
-}
-
-static void append_bytes(void *array, void *bytes, int size)
-{
-    g_byte_array_append(array, bytes, (guint)size);
-}
-
-uint8_t *picture_as_jpeg(const picture *self, size_t *size)
-{
-    const int quality_percent = 60;
-    GByteArray *jpeg = g_byte_array_new();
-    stbi_write_jpg_to_func(append_bytes, jpeg, self->width, self->height, RGB_SIZE, self->rgb, quality_percent);
-    *size = jpeg->len;
-    return g_byte_array_free(jpeg, FALSE);
-}
-
-bool picture_save_png(const picture *self, const char *path, error *err)
-{
-    g_autoptr(GByteArray) png = g_byte_array_new();
-    if (!stbi_write_png_to_func(append_bytes, png, self->width, self->height, RGB_SIZE, self->rgb, 0))
-        return error_set(err, "%s: there is not enough memory to make the picture", path);
-    return output_write(path, png->data, png->len, 0666, err);
 }

@@ -4,10 +4,7 @@
  * caller polls SDL's events. With SDL_VIDEODRIVER=offscreen all of this works with no display. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stddef.h>
-#include <stdint.h>
+#include "draw/picture.h"
 
 enum {
     WINDOW_MAX_SCREENS = 8
@@ -33,25 +30,21 @@ typedef struct pixel_area {
     int x, y, width, height;
 } pixel_area;
 
-/* 8-bit RGB, top row first. The owner calls g_free on `rgb`. */
-typedef struct picture {
-    int width, height;
-    uint8_t *rgb;
-} picture;
-
 typedef struct window window;
 
 /* NULL, with one clear line, when there is no display or no OpenGL 3.3. The context is current on return. */
 window *window_open(const window_options *options, error *err);
 void window_close(window *self);
 
-bool window_is_software(const window *self); /* the processor draws, as with llvmpipe */
+bool window_is_software(const window *self);   /* the processor draws, as with llvmpipe */
+bool window_lacks_monitor(const window *self); /* one is unplugged, so a screen is not shown */
 double window_refresh_hz(const window *self);
 
 /* Multisampling, from the next frame. 0 or 1 is none, which is how a window starts. */
 void window_set_samples(window *self, int samples);
 
-/* Follows any change of size, and binds the picture, which has a depth buffer, with a viewport over all of it. */
+/* Follows any change of size or of monitors, and binds the picture, which has a depth buffer, with a viewport over all
+ * of it. */
 void window_begin_frame(window *self);
 
 /* Binds the picture again, after drawing elsewhere, with the viewport on one screen. Returns that screen's area. */
@@ -69,8 +62,3 @@ picture window_read_picture(window *self);
 
 /* One screen as it was last presented, scaled to this width. */
 picture window_read_thumbnail(window *self, size_t screen, int width);
-
-/* For the caller to g_free. */
-uint8_t *picture_as_jpeg(const picture *self, size_t *size);
-
-bool picture_save_png(const picture *self, const char *path, error *err);

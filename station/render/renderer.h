@@ -35,6 +35,7 @@ typedef struct renderer_stats {
     draw_counts drawn; /* in the last frame */
     size_t mesh_bytes, sectors_loaded;
     quality quality;
+    bool lacks_monitor; /* one is unplugged */
 } renderer_stats;
 
 typedef struct renderer renderer;

@@ -1,7 +1,11 @@
 #include "support/drive_logs.h"
 
+#include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"
+
+#include <glib.h>
+#include <string.h>
 
 static table *read_rows(const char *path, const char *const *columns)
 {
@@ -14,6 +18,15 @@ static table *read_rows(const char *path, const char *const *columns)
 table *read_telemetry(const char *path)
 {
     return read_rows(path, COMMAND("t", "x", "y", "force"));
+}
+
+table *peek_telemetry(const char *path)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL) || strchr(text, '\n') == strrchr(text, '\n'))
+        return NULL;
+    strrchr(text, '\n')[1] = '\0';
+    return read_telemetry(scratch_file("peeked.csv", text));
 }
 
 table *read_observed(const char *path)

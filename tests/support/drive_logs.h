@@ -8,6 +8,9 @@
 table *read_telemetry(const char *path);
 table *read_observed(const char *path);
 
+/* The whole rows so far of a file that a station is still writing. NULL until there is one. */
+table *peek_telemetry(const char *path);
+
 double cell_number(const table *rows, size_t row, const char *column);
 const char *cell_text(const table *rows, size_t row, const char *column);
 xy cell_place(const table *rows, size_t row);

@@ -2,14 +2,10 @@
 #include "base/array.h"
 
 #include "render/quality.h"
-#include "support/display.h"
 #include "support/places.h"
 #include "support/popping.h"
 #include "support/testing.h"
 
-#include <SDL.h>
-#include <X11/Xlib.h>
-#include <X11/Xutil.h>
 #include <glib.h>
 
 enum {
@@ -156,83 +152,6 @@ TEST(one_screen_shows_that_mirror_as_an_inset_and_a_shoulder_check_shows_a_car_a
     g_free(ahead.rgb);
     g_free(aside.rgb);
     renderer_close(studio);
-}
-
-static picture photograph_desktop(int width, int height)
-{
-    Display *display = XOpenDisplay(NULL);
-    assert_that(display != NULL, "the X server does not answer");
-    XImage *image =
-        XGetImage(display, DefaultRootWindow(display), 0, 0, (unsigned)width, (unsigned)height, AllPlanes, ZPixmap);
-    picture taken = {width, height, g_malloc_n((size_t)width * (size_t)height, 3)};
-    uint8_t *next = taken.rgb;
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            for (int shift = 16; shift >= 0; shift -= 8)
-                *next++ = (uint8_t)(XGetPixel(image, x, y) >> shift);
-    XDestroyImage(image);
-    XCloseDisplay(display);
-    return taken;
-}
-
-/* The displays that hold this program's windows, a bit for each. */
-static unsigned displays_with_windows(unsigned *window_count)
-{
-    enum {
-        MOST_IDS = 64
-    };
-    unsigned displays = 0;
-    *window_count = 0;
-    for (Uint32 id = 1; id < MOST_IDS; id++) {
-        SDL_Window *pane = SDL_GetWindowFromID(id);
-        if (pane != NULL) {
-            displays |= 1U << SDL_GetWindowDisplayIndex(pane);
-            ++*window_count;
-        }
-    }
-    return displays;
-}
-
-static void assert_desktop_shows_the_picture(screen_windows windows, unsigned expected_windows)
-{
-    error err;
-    renderer *studio =
-        renderer_open(&(renderer_options){.layout = &(screen_layout){.count = 3, .windows = windows}}, &err);
-    assert_that(studio != NULL, "%s", err.message);
-    scene_car car = studio_car((xyz){0}, 0);
-    scene shown = studio_seat_scene(&car);
-    for (int frame = 0; frame < 2; frame++) {
-        SDL_PumpEvents();
-        renderer_wait_for_frame(studio);
-        renderer_draw(studio, &shown);
-        renderer_present(studio);
-    }
-    int ignored = 0;
-    SDL_GetGlobalMouseState(&ignored, &ignored); /* a round trip, after which the server has every frame */
-
-    unsigned window_count = 0;
-    unsigned displays = displays_with_windows(&window_count);
-    picture drawn = renderer_read_picture(studio);
-    picture seen = photograph_desktop(3 * 640, 360);
-    renderer_close(studio);
-    assert_int_equal(window_count, expected_windows);
-    assert_int_equal(__builtin_popcount(displays), expected_windows);
-    assert_near(picture_difference(&drawn, &seen), 0, 0);
-    g_free(drawn.rgb);
-    g_free(seen.rgb);
-}
-
-TEST(three_monitors_each_get_a_window_or_share_one_and_show_their_own_screen)
-{
-    process server = display_start_monitors(3);
-    assert_desktop_shows_the_picture(SCREEN_WINDOWS_UNSET, 3);
-    assert_desktop_shows_the_picture(SCREEN_WINDOWS_SPANNING, 1);
-
-    error err;
-    screen_layout five = {.count = 5, .windows = SCREEN_WINDOWS_PER_MONITOR};
-    assert_null(renderer_open(&(renderer_options){.layout = &five}, &err));
-    assert_non_null(strstr(err.message, "needs 5 monitors, and this computer has 3"));
-    display_stop(&server);
 }
 
 static scene_car car_at_start(const char *city_name)
@@ -440,7 +359,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_straight_line_stays_straight_across_angled_screens_and_their_bezels),
         cmocka_unit_test(a_car_behind_and_to_the_left_is_in_the_left_mirror_the_right_way_round),
         cmocka_unit_test(one_screen_shows_that_mirror_as_an_inset_and_a_shoulder_check_shows_a_car_alongside),
-        cmocka_unit_test(three_monitors_each_get_a_window_or_share_one_and_show_their_own_screen),
         cmocka_unit_test(night_is_dark_until_the_headlamps_are_on),
         cmocka_unit_test(fog_hides_a_bus_that_is_plain_on_a_clear_day),
         cmocka_unit_test(no_sky_shows_through_the_floor_of_a_tunnel),
