@@ -127,6 +127,12 @@ static void close_stage(void *context, stage *closed)
             slot[index] = slot[--self->manners.count];
 }
 
+/* A station drives on in the last lesson until it hears of the next. */
+static bool is_of_this_drive(const candidate *self, const drive_sample *sample)
+{
+    return sample->motion.t >= self->seated_t && (sample->stage == 0 || sample->stage == self->place->number);
+}
+
 static void take_samples(void *context, uint32_t driver_id, sample_run samples, double now_t)
 {
     (void)now_t;
@@ -137,7 +143,7 @@ static void take_samples(void *context, uint32_t driver_id, sample_run samples, 
     examiner_set_brief(one->judge, one->how.brief);
     examiner_set_wetness(one->judge, world_conditions_of(one->place->world)->rain);
     for (size_t index = 0; index < samples.count; index++)
-        if (samples.items[index].motion.t >= one->seated_t)
+        if (is_of_this_drive(one, &samples.items[index]))
             examiner_watch(one->judge, &samples.items[index]);
 }
 

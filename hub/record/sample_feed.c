@@ -75,6 +75,26 @@ static void make_safe(const sender *from, drive_sample *samples, size_t count, d
     }
 }
 
+/* A station that loads another city waits in no world, and that is no part of either drive. One that is only on its
+ * way back to its own world stands where that world's clock last was. Returns how many samples are left. */
+static size_t leave_out_waiting(const sender *from, const stage *home, drive_sample *samples, size_t count)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < count; index++) {
+        const drive_sample *last = kept > 0 ? &samples[kept - 1] : &from->newest;
+        drive_sample next = samples[index];
+        if (next.stage == 0 && last->stage != 0) {
+            if (home == NULL || home->number != last->stage)
+                continue;
+            next.stage = last->stage;
+            next.attempt = last->attempt;
+            next.world_t = last->world_t;
+        }
+        samples[kept++] = next;
+    }
+    return kept;
+}
+
 static void take_parcel(void *context, seat *who, note report, double now_t)
 {
     sample_feed *self = context;
@@ -93,8 +113,10 @@ static void take_parcel(void *context, seat *who, note report, double now_t)
     /* One that has not been on a stage is still driving in the city of an earlier hub. */
     if (from->city == NULL)
         return;
+    count = leave_out_waiting(from, who->stage, samples, count);
     make_safe(from, samples, count, now_t);
-    sample_feed_replay(self, from->id, (sample_run){samples, count}, now_t);
+    if (count > 0)
+        sample_feed_replay(self, from->id, (sample_run){samples, count}, now_t);
 }
 
 void sample_feed_leave_receipts(sample_feed *self)

@@ -1,7 +1,7 @@
 /* The drivers' samples as they reach the hub, for whatever judges them live. No I/O; the relay's thread only.
  *
- * Each sample is delivered once, in its driver's order and with no gap, in runs of about a tenth of a second. After an
- * outage the backlog comes in a burst, so go by a sample's own times and not by `now_t`. */
+ * Each sample is delivered once, in its driver's order and with no gap in a drive, in runs of about a tenth of a
+ * second. After an outage the backlog comes in a burst, so go by a sample's own times and not by `now_t`. */
 #pragma once
 
 #include "school/school.h"

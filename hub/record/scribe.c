@@ -101,8 +101,8 @@ static void take_samples(void *context, uint32_t driver_id, sample_run samples, 
                                     .sample_count = (uint32_t)samples.count,
                                     .first_sample_t = samples.items[0].motion.t});
     for (size_t first = 0, end = 0; first < samples.count; first = end) {
-        const stint *owner = stint_book_find(&self->stints, driver_id, samples.items[first].motion.t);
-        while (end < samples.count && stint_book_find(&self->stints, driver_id, samples.items[end].motion.t) == owner)
+        const stint *owner = stint_book_find_for(&self->stints, driver_id, &samples.items[first]);
+        while (end < samples.count && stint_book_find_for(&self->stints, driver_id, &samples.items[end]) == owner)
             end++;
         if (owner != NULL)
             recording_batch_add_samples(&self->batch, owner->driver, (sample_run){samples.items + first, end - first});

@@ -3,13 +3,28 @@
 #include <glib.h>
 #include <string.h>
 
-stint *stint_book_find(stint_book *self, uint32_t seat_id, double t)
+/* `stage_number` is 0 for any. */
+static stint *find_on_stage(stint_book *self, uint32_t seat_id, uint32_t stage_number, double t)
 {
     stint *found = NULL;
-    for (size_t index = self->stints.count; index-- > 0 && (found == NULL || found->since_t > t);)
-        if (self->stints.items[index].seat_id == seat_id)
-            found = &self->stints.items[index];
+    for (size_t index = self->stints.count; index-- > 0 && (found == NULL || found->since_t > t);) {
+        stint *tried = &self->stints.items[index];
+        if (tried->seat_id == seat_id && (stage_number == 0 || tried->stage == stage_number))
+            found = tried;
+    }
     return found;
+}
+
+stint *stint_book_find(stint_book *self, uint32_t seat_id, double t)
+{
+    return find_on_stage(self, seat_id, 0, t);
+}
+
+stint *stint_book_find_for(stint_book *self, uint32_t seat_id, const drive_sample *sample)
+{
+    /* What a station kept for a hub that was killed may name a stage that this hub never had. */
+    stint *found = find_on_stage(self, seat_id, sample->stage, sample->motion.t);
+    return found != NULL ? found : stint_book_find(self, seat_id, sample->motion.t);
 }
 
 void stint_book_keep_up(stint_book *self, const seat *who, recording_batch *batch)

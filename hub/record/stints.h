@@ -23,6 +23,10 @@ void stint_book_keep_up(stint_book *self, const seat *who, recording_batch *batc
 /* The seat's stint at `t`, or else its first. NULL when it has none. */
 stint *stint_book_find(stint_book *self, uint32_t seat_id, double t);
 
+/* The same, but a sample that names its stage goes with that: a station hears of a new stage some time after the hub.
+ */
+stint *stint_book_find_for(stint_book *self, uint32_t seat_id, const drive_sample *sample);
+
 /* Forgets the seats that are gone. */
 void stint_book_prune(stint_book *self, const school *host);
 void stint_book_release(stint_book *self);

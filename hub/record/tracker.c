@@ -44,7 +44,7 @@ static void take_departure(void *context, uint32_t id, double now_t)
 static void take_change(void *context, const world_clock *clock, const world_conditions *conditions, double now_t)
 {
     const tracker *self = context;
-    world_clock from_now = {now_t, world_clock_at(clock, now_t), clock->attempt, clock->is_paused};
+    world_clock from_now = {now_t, world_clock_at(clock, now_t), clock->attempt, clock->is_paused, clock->stage};
     if (self->tracked != NULL)
         ARRAY_PUSH(&self->batch->settings, (setting_entry){self->tracked->number, from_now, *conditions});
 }

@@ -61,7 +61,7 @@ static void read_settings(recording *self)
     while (database_next(&self->file, rows)) {
         const recorded_stage *stage = recording_find_stage(self, row_whole(rows, 0));
         world_clock clock = {row_real(rows, 1), row_real(rows, 2), (uint16_t)row_whole(rows, 3),
-                             row_whole(rows, 4) != 0};
+                             row_whole(rows, 4) != 0, row_whole(rows, 0)};
         world_conditions conditions = {.hour = clamp(row_real(rows, 5), 0, HOURS_PER_DAY),
                                        .rain = clamp(row_real(rows, 6), 0, 1),
                                        .fog = clamp(row_real(rows, 7), 0, 1)};

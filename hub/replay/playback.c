@@ -175,7 +175,7 @@ static void show_settings(const playback *self, double now_t)
     world *shown = self->live->world;
     world_clock then = recording_clock_at(self->source, self->staged, self->t);
     world_clock wanted = {now_t, fmax(0, world_clock_at(&then, self->t)), then.attempt,
-                          then.is_paused || self->rate == 0};
+                          then.is_paused || self->rate == 0, self->live->number};
     const world_clock *present = world_clock_of(shown);
     if (wanted.is_paused != present->is_paused || wanted.attempt != present->attempt ||
         fabs(wanted.world_t - world_clock_at(present, now_t)) > CLOCK_TOLERANCE_S)

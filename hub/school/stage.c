@@ -50,7 +50,7 @@ stage *stage_open(school *host, stage_plan plan, uint32_t id, bool is_paused, er
                     .city = opened,
                     .world = exchange_add_world(host->exchange, &plan.conditions, host->now_t),
                     .timeline = timeline_create()};
-    world_set_paused(self->world, is_paused, host->now_t);
+    world_set_clock(self->world, (world_clock){.t = host->now_t, .is_paused = is_paused, .stage = self->number});
     for (size_t index = 0; index < host->parts.count; index++) {
         const school_part *part = &host->parts.items[index];
         if (part->open_stage != NULL && !part->open_stage(part->context, self, err)) {

@@ -43,7 +43,8 @@ void world_set_paused(world *self, bool is_paused, double now_t)
 {
     if (is_paused == self->clock.is_paused)
         return;
-    self->clock = (world_clock){now_t, fmax(0, world_clock_at(&self->clock, now_t)), self->clock.attempt, is_paused};
+    self->clock = (world_clock){now_t, fmax(0, world_clock_at(&self->clock, now_t)), self->clock.attempt, is_paused,
+                                self->clock.stage};
     say_change(self, now_t);
 }
 
@@ -83,7 +84,8 @@ void world_save_free(world_save *saved)
 void world_rewind(world *self, const world_save *saved, double world_t, double now_t)
 {
     self->now_t = fmax(self->now_t, now_t);
-    self->clock = (world_clock){now_t, world_t, (uint16_t)(self->clock.attempt + 1), self->clock.is_paused};
+    self->clock =
+        (world_clock){now_t, world_t, (uint16_t)(self->clock.attempt + 1), self->clock.is_paused, self->clock.stage};
     self->conditions = saved->conditions;
     say_change(self, now_t);
 

@@ -27,6 +27,8 @@ typedef struct world_clock {
     double t, world_t;
     uint16_t attempt; /* counts rewinds, from 0 */
     bool is_paused;
+    uint32_t
+        stage; /* numbers a hub's lessons and free drives from 1, so that a late sample can be filed with its own */
 } world_clock;
 
 static inline double world_clock_at(const world_clock *self, double t)

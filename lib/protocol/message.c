@@ -111,6 +111,7 @@ void message_write(const message *self, wire_writer *writer)
         wire_put_real(writer, self->world_clock.world_t);
         wire_put_fixed(writer, self->world_clock.attempt, sizeof self->world_clock.attempt);
         wire_put_fixed(writer, self->world_clock.is_paused, 1);
+        wire_put_varying(writer, self->world_clock.stage);
         break;
     case MESSAGE_PAUSE_WISH:
         wire_put_fixed(writer, self->wishes_pause, 1);
@@ -162,6 +163,7 @@ bool message_read(message *self, wire_reader *reader, double near_t)
         self->world_clock.world_t = get_time(reader);
         self->world_clock.attempt = (uint16_t)wire_get_fixed(reader, sizeof self->world_clock.attempt);
         self->world_clock.is_paused = wire_get_choice(reader, 2);
+        self->world_clock.stage = wire_get_varying(reader);
         break;
     case MESSAGE_PAUSE_WISH:
         self->wishes_pause = wire_get_choice(reader, 2);

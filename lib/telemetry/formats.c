@@ -68,6 +68,7 @@ static const column sample_columns[] = {
     SMALL(time_mode, TIME_MODE_COUNT - 1),
     REAL(hub_delay_s, 1e3, 0, LONGEST_DELAY_S),
     REAL(unheard_s, 1e2, 0, LATEST_KEPT_S),
+    WHOLE(stage, UINT32_MAX),
 };
 #undef ROW
 

@@ -13,6 +13,7 @@
 
 typedef struct drive_sample {
     uint32_t number;  /* counts a station's samples, from 0 */
+    uint32_t stage;   /* of the world's clock, as the station had it; 0 while it is in no world */
     uint32_t attempt; /* counts rewinds, from 0 */
     double world_t;
     double monotonic_s;  /* on the station's own clock */

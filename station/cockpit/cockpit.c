@@ -229,6 +229,7 @@ cockpit_sample cockpit_read(const cockpit *self)
     return (cockpit_sample){.tick = self->tick,
                             .monotonic_s = self->monotonic_s,
                             .world_t = world_clock_at(&self->world.world_clock, self->world.t),
+                            .stage = self->world.world_clock.stage,
                             .attempt = self->world.world_clock.attempt,
                             .is_paused = self->world.world_clock.is_paused,
                             .time_mode = self->options.time_mode,

@@ -42,6 +42,7 @@ typedef struct cockpit_output {
 typedef struct cockpit_sample {
     uint64_t tick;
     double monotonic_s, world_t;
+    uint32_t stage;
     uint16_t attempt;
     bool is_paused;
     time_mode time_mode;

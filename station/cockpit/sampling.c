@@ -21,7 +21,8 @@ drive_sample sample_of_car(const cockpit_sample *car, double force, const city *
     const controls *applied = &car->applied;
     const vehicle_readings *readings = &car->readings;
     lane_match match = find_lane(town, &car->motion);
-    return (drive_sample){.attempt = car->attempt,
+    return (drive_sample){.stage = car->stage,
+                          .attempt = car->attempt,
                           .world_t = car->world_t,
                           .monotonic_s = car->monotonic_s,
                           .motion = car->motion,
