@@ -39,6 +39,9 @@ void tutor_take_order(tutor *self, const small_note *order)
 {
     if (briefing_take(&self->briefing, self->town, order))
         guide_take_route(self);
+    /* Each lesson numbers its cues afresh. */
+    if (self->briefing.duties.cue.kind == CUE_NONE)
+        self->cue_reported = 0;
 }
 
 static void advise(tutor *self, const tutor_frame *frame)

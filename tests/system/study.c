@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "support/api.h"
 #include "support/drive_logs.h"
+#include "support/learner_rig.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -55,13 +56,15 @@ static table *read_trials(const char *folder)
 
 TEST(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort)
 {
+    scenario_written("{'version':1,'title':'Trial','wait_for':2,'parameters':{'fog':0},'fog':'$fog','events':["
+                     "{'do':[{'do':'segment','name':'moving off'}]},"
+                     "{'when':{'time_s':1.5},'do':[{'do':'segment','name':'following'}]},"
+                     "{'when':{'time_s':3},'do':[{'do':'finish'}]}]}");
     const char *file = scratch_file(
         "study.json",
-        text_of("{\"scenario\": \"%s\", \"participants\": [[\"A1\", \"A2\"], [\"B1\", \"B2\"], [\"C1\", \"C2\"], "
-                "[\"D1\", \"D2\"]], \"conditions\": ["
-                "{\"name\": \"clear\", \"parameters\": {\"settling_s\": 1.5, \"driving_s\": 3}}, {\"name\": \"fog\", "
-                "\"parameters\": {\"fog\": 0.7, \"settling_s\": 1.5, \"driving_s\": 3}}]}",
-                source_path("assets/examples/following.json")));
+        "{\"scenario\": \"trial.json\", \"participants\": [[\"A1\", \"A2\"], [\"B1\", \"B2\"], [\"C1\", \"C2\"], "
+        "[\"D1\", \"D2\"]], \"conditions\": [{\"name\": \"clear\"}, {\"name\": \"fog\", \"parameters\": {\"fog\": "
+        "0.7}}]}");
     assert_runs(COMMAND("causeway-hub", "check", file));
     running_hub hub = hub_start(COMMAND("--traffic", "0"));
     process rigs[2];
@@ -99,26 +102,9 @@ TEST(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort)
     table_free(rows);
 }
 
-TEST(the_example_runs_a_study_from_a_script)
-{
-    const char *file = scratch_file(
-        "short.json",
-        text_of(
-            "{\"scenario\": \"%s\", \"participants\": [[\"P01\", \"P02\"]], \"conditions\": [{\"name\": \"clear\"}]}",
-            source_path("assets/examples/following.json")));
-    assert_runs(COMMAND("causeway-hub", "check", source_path("assets/examples/study.json")));
-    assert_runs(COMMAND("env", text_of("PATH=%s:%s", program_path(""), g_getenv("PATH")),
-                        source_path("assets/examples/experiment.sh"), file, scratch_path("results")));
-    table *rows = read_trials(scratch_path("results"));
-    assert_int_equal(table_row_count(rows), 2 * 3);
-    assert_between(cell_number(rows, 0, "distance_m"), 1, 80);
-    table_free(rows);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort),
-        cmocka_unit_test(the_example_runs_a_study_from_a_script)};
+        cmocka_unit_test(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

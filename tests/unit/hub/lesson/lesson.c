@@ -140,6 +140,20 @@ TEST(a_rewind_plays_a_hazard_again_at_the_same_place)
     lesson_room_close(trial);
 }
 
+TEST(a_lesson_that_is_loaded_again_has_its_hazard_timed_again)
+{
+    const char *path =
+        scenario_written(HEAD "'seats':[{" EASTWARD "}],'events':[{'do':[{'do':'hazard','kind':'door'}]}]}");
+    lesson_room *trial = lesson_room_open(avenue_map(), STEADY_STEP_S, "{'lesson':'%s'}", path);
+    lesson_room_add(trial, &(learner_rig_options){.steady_m_s = 14});
+    for (size_t run = 0; run < 3; run++) {
+        assert_true(lesson_room_await(trial, "hazard_shown", run + 1, 60));
+        assert_near(number_of(trial, "hazard_shown", run, "arrival_s"), 3, 0.1);
+        classroom_command(trial->room, "{\"do\":\"load\",\"lesson\":\"%s\"}", path);
+    }
+    lesson_room_close(trial);
+}
+
 TEST(the_instructor_fires_a_hazard_in_a_free_drive_and_a_burst_tyre_pulls_that_way)
 {
     lesson_room *trial = lesson_room_open(avenue_map(), VEHICLE_STEP_S, "{}");
@@ -326,6 +340,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement),
         cmocka_unit_test(triggers_fire_by_time_place_arrival_speed_event_and_instructor),
         cmocka_unit_test(a_rewind_plays_a_hazard_again_at_the_same_place),
+        cmocka_unit_test(a_lesson_that_is_loaded_again_has_its_hazard_timed_again),
         cmocka_unit_test(the_instructor_fires_a_hazard_in_a_free_drive_and_a_burst_tyre_pulls_that_way),
         cmocka_unit_test(guidance_names_the_turn_and_finds_a_new_route_when_it_is_missed),
         cmocka_unit_test(the_detection_task_keeps_to_iso_17488_whatever_the_link),
