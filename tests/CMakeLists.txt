@@ -40,6 +40,11 @@ foreach(user system.slow_link bench.slow_link bench.loss)
     add_dependencies(${user} convoy_station)
 endforeach()
 
+# What steps the wall clock of the programs under test. It is loaded before any sanitizer.
+add_library(stepped_clock MODULE programs/stepped_clock.c)
+set_target_properties(stepped_clock PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")
+add_dependencies(system.mishaps stepped_clock)
+
 # The console in Chromium, once `./run test` has installed what drives it.
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/browser/node_modules")
     add_test(NAME browser.class COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/class.test.js")

@@ -9,6 +9,7 @@
 #include "record/recorder.h"
 
 #include <glib.h>
+#include <signal.h>
 
 enum {
     KEY_CITY = CLI_FIRST_KEY,
@@ -128,6 +129,9 @@ static bool serve(request *self, error *err)
         is_well = (pages = console_open_as_wished(&self->host.console, hub, self->data_folder, err)) != NULL;
     is_well = is_well && server_begin(hub, self->load, err);
     stop_catch_signals();
+    /* Ctrl-C reaches the station too, which has its last samples to hand in before it ends this hub. */
+    if (self->host.server.is_private)
+        signal(SIGINT, SIG_IGN);
     is_well = is_well && announce(self, hub, pages, err);
     if (is_well)
         hosting_run(&self->host, hub);

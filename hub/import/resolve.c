@@ -10,8 +10,7 @@
 #include <string.h>
 
 enum {
-    KEY_DIGITS = 24,
-    UNUSED_DAYS = 30,
+    KEY_DIGITS = 24
 };
 
 /* A file that is saved again is another file, even with the same size and date. */
@@ -35,20 +34,6 @@ static char *cached_path(const char *name, bool is_bundled)
         add_identity(key, name);
     g_autofree char *file = g_strdup_printf("compiled/%.*s.city", KEY_DIGITS, g_checksum_get_string(key));
     return path_in_cache(file);
-}
-
-/* Each new build and each edit of a map leaves a city behind. */
-static void forget_unused(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    gint64 oldest_s = (g_get_real_time() - UNUSED_DAYS * G_TIME_SPAN_DAY) / G_TIME_SPAN_SECOND;
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *other = g_build_filename(folder, name, NULL);
-        GStatBuf status;
-        if (g_str_has_suffix(name, ".city") && g_stat(other, &status) == 0 && status.st_mtime < oldest_s)
-            g_unlink(other);
-    }
 }
 
 static bool compile(const char *name, bool is_bundled, const char *path, error *err)
@@ -79,6 +64,7 @@ char *city_resolve(const char *name, error *err)
     g_autofree char *path = cached_path(name, is_bundled);
     if (path_holds_city(path) && g_utime(path, NULL) == 0)
         return g_steal_pointer(&path);
-    forget_unused(path);
+    /* Each new build and each edit of a map leaves a city behind. */
+    forget_unused_beside(path);
     return compile(name, is_bundled, path, err) ? g_steal_pointer(&path) : NULL;
 }

@@ -6,6 +6,7 @@ causeway_folder(USES
     referee
     record
     lesson
+    scenario
     school
     study
     traffic

@@ -5,6 +5,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,13 +19,24 @@ typedef struct volume {
     struct stat status;
 } volume;
 
+/* A list, with the newest first. Nothing in it changes. */
+typedef struct entry {
+    struct entry *next;
+    char *name;
+    volume *meant;
+    bool is_owner;
+} entry;
+
 struct library {
-    ARRAY(volume *) volumes;
+    entry *_Atomic entries;
+    pthread_mutex_t turn; /* among those who add */
 };
 
 library *library_create(void)
 {
-    return g_new0(library, 1);
+    library *self = g_new0(library, 1);
+    pthread_mutex_init(&self->turn, NULL);
+    return self;
 }
 
 static void free_volume(volume *self)
@@ -37,9 +51,14 @@ static void free_volume(volume *self)
 
 void library_free(library *self)
 {
-    for (size_t index = 0; index < self->volumes.count; index++)
-        free_volume(self->volumes.items[index]);
-    ARRAY_FREE(&self->volumes);
+    while (self->entries != NULL) {
+        g_autofree entry *first = self->entries;
+        self->entries = first->next;
+        if (first->is_owner)
+            free_volume(first->meant);
+        g_free(first->name);
+    }
+    pthread_mutex_destroy(&self->turn);
     g_free(self);
 }
 
@@ -60,44 +79,60 @@ static bool read_volume(volume *self, error *err)
     return self->town != NULL;
 }
 
-static const volume *find_volume(const library *self, const char *path)
+static volume *open_volume(const char *name, const char *path, error *err)
+{
+    volume *self = g_new0(volume, 1);
+    self->name = g_strdup(name);
+    self->path = g_canonicalize_filename(path, NULL);
+    if (read_volume(self, err))
+        return self;
+    free_volume(self);
+    return NULL;
+}
+
+static volume *find_volume(const library *self, const char *path)
 {
     struct stat status;
-    for (size_t index = 0; index < self->volumes.count && stat(path, &status) == 0; index++) {
-        const volume *known = self->volumes.items[index];
-        if (known->status.st_dev == status.st_dev && known->status.st_ino == status.st_ino)
-            return known;
-    }
+    for (const entry *known = stat(path, &status) == 0 ? self->entries : NULL; known != NULL; known = known->next)
+        if (known->meant->status.st_dev == status.st_dev && known->meant->status.st_ino == status.st_ino)
+            return known->meant;
     return NULL;
+}
+
+const school_city *library_find(const library *self, const char *name)
+{
+    for (const entry *known = self->entries; known != NULL; known = known->next)
+        if (strcmp(known->name, name) == 0)
+            return &known->meant->shown;
+    return NULL;
+}
+
+const school_city *library_shelve(library *self, const char *name, error *err)
+{
+    g_autofree char *path = city_resolve(name, err);
+    if (path == NULL)
+        return NULL;
+    pthread_mutex_lock(&self->turn);
+    volume *known = find_volume(self, path);
+    volume *meant = known != NULL ? known : open_volume(name, path, err);
+    if (meant != NULL && library_find(self, name) != &meant->shown)
+        self->entries = g_memdup2(&(entry){self->entries, g_strdup(name), meant, known == NULL}, sizeof(entry));
+    pthread_mutex_unlock(&self->turn);
+    return meant != NULL ? &meant->shown : NULL;
 }
 
 const school_city *library_open_city(void *self, const char *name, error *err)
 {
-    library *shelves = self;
-    g_autofree char *path = city_resolve(name, err);
-    if (path == NULL)
-        return NULL;
-    const volume *known = find_volume(shelves, path);
-    if (known != NULL)
-        return &known->shown;
-
-    volume *added = g_new0(volume, 1);
-    added->name = g_strdup(name);
-    added->path = g_canonicalize_filename(path, NULL);
-    if (!read_volume(added, err)) {
-        free_volume(added);
-        return NULL;
-    }
-    ARRAY_PUSH(&shelves->volumes, added);
-    return &added->shown;
+    const school_city *known = library_find(self, name);
+    return known != NULL ? known : library_shelve(self, name, err);
 }
 
 size_t library_read(const library *self, const city_digest *digest, uint64_t offset, uint8_t *bytes, size_t size)
 {
-    for (size_t index = 0; index < self->volumes.count; index++) {
-        const volume *known = self->volumes.items[index];
-        if (city_digests_match(&known->shown.offer.digest, digest) && offset < known->shown.offer.size) {
-            ssize_t read_size = pread(known->file, bytes, size, (off_t)offset);
+    for (const entry *known = self->entries; known != NULL; known = known->next) {
+        const city_offer *offer = &known->meant->shown.offer;
+        if (city_digests_match(&offer->digest, digest) && offset < offer->size) {
+            ssize_t read_size = pread(known->meant->file, bytes, size, (off_t)offset);
             return read_size > 0 ? (size_t)read_size : 0;
         }
     }

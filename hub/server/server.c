@@ -2,8 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "import/resolve.h"
-#include "server/library.h"
+#include "server/foresight.h"
 #include "server/parts.h"
 #include "server/timekeeper.h"
 #include "telemetry/formats.h"
@@ -114,6 +113,8 @@ server *server_open(const server_options *options, error *err)
 
 bool server_begin(server *self, const json_t *load, error *err)
 {
+    if (!shelve_cities_for(self->cities, load, err))
+        return false;
     bool is_resumed = self->keeps_clock && timekeeper_resume(&self->clock, server_port(self));
     json_auto_t *reply = school_command(self->school, load, is_resumed ? hub_time(self) : 0, err);
     if (!is_resumed)
@@ -174,9 +175,7 @@ static void run_command(void *context, school *host)
 
 json_t *server_command(server *self, const json_t *request, error *err)
 {
-    const char *city_name = json_string_value(json_object_get(request, "city"));
-    g_autofree char *compiled = city_name != NULL ? city_resolve(city_name, err) : NULL;
-    if (city_name != NULL && compiled == NULL)
+    if (!shelve_cities_for(self->cities, request, err))
         return NULL;
     command_errand asked = {request, NULL, err};
     if (!server_call(self, run_command, &asked))

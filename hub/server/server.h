@@ -38,7 +38,8 @@ double server_time(const server *self);
  * done, once the server has stopped. */
 bool server_call(server *self, void (*work)(void *context, school *host), void *context);
 
-/* From any other thread: school_command. A "city" is compiled first, on the caller's thread. NULL on failure. */
+/* From any other thread: school_command. Its cities are compiled and read first, on the caller's thread. NULL on
+ * failure. */
 json_t *server_command(server *self, const json_t *request, error *err);
 
 /* Serves for about this long. */

@@ -26,6 +26,7 @@ exchange *exchange_create(const exchange_options *options)
 {
     exchange *self = g_new0(exchange, 1);
     self->options = *options;
+    self->roster.last_id = STATION_IDS;
     world_set_paused(exchange_add_world(self, &DEFAULT_CONDITIONS, 0), true, 0);
     return self;
 }

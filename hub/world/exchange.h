@@ -10,6 +10,11 @@
 
 typedef struct exchange exchange;
 
+/* The ids up to this are for stations alone, so that one which returns to a restarted hub finds its own unused. */
+enum {
+    STATION_IDS = 1024
+};
+
 typedef enum parting {
     PARTING_GOODBYE,
     PARTING_HUNG_UP,
@@ -56,9 +61,10 @@ double exchange_delay_s(const exchange *self, unsigned slot);
 /* Parts with the station, here or not, and refuses it when it asks to come back. */
 void exchange_remove(exchange *self, unsigned slot, double now_t);
 
-/* A welcome or a refusal. `station` is a digest of the station's key: one that returns within a minute gets its id and
- * seat back. When the first to join comes from an earlier run of the hub, the welcome's time is that station's and not
- * `now_t`: the caller must move the hub's clock on to it. */
+/* A welcome or a refusal. `station` is a digest of the station's key: its seat is kept for a minute, and after that or
+ * a restart it still gets its id and seat back unless another has them. When the first to join comes from an earlier
+ * run of the hub, the welcome's time is that station's and not `now_t`: the caller must move the hub's clock on to it.
+ */
 desk_reply exchange_join(exchange *self, uint64_t station, const join_request *request, double now_t);
 
 void exchange_hear(exchange *self, unsigned slot, const uint8_t *bytes, size_t size, double now_t);

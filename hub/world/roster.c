@@ -27,16 +27,31 @@ static member *find_room(roster *self)
     return longest_away;
 }
 
-static unsigned lowest_free_seat(const roster *self)
+static unsigned choose_seat(const roster *self, const join_request *request)
 {
     bool is_taken[MOST_STATIONS] = {0};
     for (const member *sitter = self->members; sitter < self->members + self->slots_used; sitter++)
         if (sitter->presence != PRESENCE_NONE && sitter->identity.is_driver)
             is_taken[sitter->seat] = true;
+    if (request->id != 0 && !is_taken[request->seat])
+        return request->seat;
     unsigned seat = 0;
     while (seat < MOST_STATIONS - 1 && is_taken[seat])
         seat++;
     return seat;
+}
+
+/* An id never passes from one station to another, since a recording knows them by it. */
+static uint32_t choose_id(roster *self, uint64_t station, uint32_t wanted)
+{
+    bool is_free = wanted > 0 && wanted <= STATION_IDS &&
+                   (!self->holders[wanted].is_known || self->holders[wanted].station == station);
+    uint32_t id = is_free ? wanted : self->last_station_id + 1;
+    if (id > STATION_IDS)
+        return ++self->last_id;
+    self->holders[id] = (id_holder){true, station};
+    self->last_station_id = MAX(self->last_station_id, id);
+    return id;
 }
 
 member *roster_enrol(roster *self, uint64_t station, const join_request *request)
@@ -46,12 +61,12 @@ member *roster_enrol(roster *self, uint64_t station, const join_request *request
         return NULL;
     room->presence = PRESENCE_NONE;
     unsigned slot = (unsigned)(room - self->members);
-    unsigned seat = request->is_spectator ? 0 : lowest_free_seat(self);
+    unsigned seat = request->is_spectator ? 0 : choose_seat(self, request);
     *room = (member){.presence = PRESENCE_AWAY,
                      .station = station,
                      .slot = slot,
                      .seat = seat,
-                     .identity = {.id = ++self->last_id,
+                     .identity = {.id = choose_id(self, station, request->id),
                                   .model = request->model,
                                   .is_driver = !request->is_spectator,
                                   .colour = seat_colours[seat % COUNT_OF(seat_colours)]}};

@@ -25,14 +25,22 @@ typedef struct member {
     const exchange_outlet *outlet;
 } member;
 
+typedef struct id_holder {
+    bool is_known;
+    uint64_t station;
+} id_holder;
+
 typedef struct roster {
     unsigned slots_used; /* no member is at or above this */
-    uint32_t last_id;
+    uint32_t last_station_id;
+    uint32_t last_id; /* of whatever else needs one, stations too once theirs have run out; from STATION_IDS */
+    id_holder holders[STATION_IDS + 1];
     member members[MOST_STATIONS];
 } roster;
 
 /* NULL for a stranger. */
 member *roster_find(roster *self, uint64_t station);
 
-/* A new member, as yet away. When every slot is taken it replaces the one longest away; NULL when there is none. */
+/* A new member, as yet away, with the id and the seat that it asks for if no other has them. When every slot is taken
+ * it replaces the one longest away; NULL when there is none. */
 member *roster_enrol(roster *self, uint64_t station, const join_request *request);

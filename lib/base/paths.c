@@ -1,6 +1,10 @@
 #include "base/paths.h"
 
-#include <glib.h>
+#include <glib/gstdio.h>
+
+enum {
+    UNUSED_DAYS = 30
+};
 
 static char *beside_program(const char *folder, const char *name)
 {
@@ -42,4 +46,17 @@ char *path_in_cache(const char *name)
 char *path_in_data(const char *name)
 {
     return in_user_folder(g_get_user_data_dir(), name);
+}
+
+void forget_unused_beside(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    gint64 oldest_s = (g_get_real_time() - UNUSED_DAYS * G_TIME_SPAN_DAY) / G_TIME_SPAN_SECOND;
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        g_autofree char *other = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+        if (g_stat(other, &status) == 0 && status.st_mtime < oldest_s)
+            g_unlink(other);
+    }
 }

@@ -11,3 +11,6 @@ char *path_of_program(const char *name);
 char *path_in_config(const char *name);
 char *path_in_cache(const char *name);
 char *path_in_data(const char *name);
+
+/* Deletes the files in this one's folder that have not been written or touched for 30 days. */
+void forget_unused_beside(const char *path);

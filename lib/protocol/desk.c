@@ -42,6 +42,8 @@ static void put_join(wire_writer *writer, const join_request *join)
     wire_put_text(writer, join->name);
     wire_put_fixed(writer, join->hub_run, sizeof join->hub_run);
     wire_put_real(writer, join->t);
+    wire_put_varying(writer, join->id);
+    wire_put_varying(writer, join->seat);
 }
 
 static void get_join(wire_reader *reader, join_request *join)
@@ -54,6 +56,9 @@ static void get_join(wire_reader *reader, join_request *join)
     join->hub_run = wire_get_fixed(reader, sizeof join->hub_run);
     /* Half, so that a hub which takes this time for its own can go on counting. */
     join->t = wire_get_real(reader, 0, LATEST_TIME_S / 2);
+    join->id = wire_get_varying(reader);
+    join->seat = wire_get_varying(reader);
+    reader->is_broken |= join->seat >= MOST_STATIONS;
 }
 
 size_t desk_request_encode(const desk_request *self, uint8_t bytes[DESK_MOST_BYTES])

@@ -43,6 +43,10 @@ typedef struct join_request {
     /* From a station that has been in a class: which run of a hub that was, and what its clock would read now. */
     uint64_t hub_run;
     double t;
+
+    /* What it had there, and would like again. The id is 0 for a new station. */
+    uint32_t id;
+    unsigned seat;
 } join_request;
 
 typedef struct desk_request {

@@ -71,7 +71,12 @@ void reckoner_set_colour(reckoner *self, uint32_t colour)
 
 void reckoner_urge(reckoner *self, double now_t)
 {
-    self->is_urged = now_t - self->sent_from.t >= SHORTEST_SILENCE_S;
+    self->is_urged |= now_t - self->sent_from.t >= SHORTEST_SILENCE_S;
+}
+
+void reckoner_insist(reckoner *self)
+{
+    self->is_urged = true;
 }
 
 static record_onset onset_between(const motion_state *before, const motion_state *after)

@@ -63,3 +63,6 @@ void reckoner_set_colour(reckoner *self, uint32_t colour);
 
 /* Makes a record due at the next reckoner_step, unless the last is under 50 ms old. */
 void reckoner_urge(reckoner *self, double now_t);
+
+/* Makes one due whatever the last one's age. */
+void reckoner_insist(reckoner *self);

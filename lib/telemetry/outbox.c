@@ -106,6 +106,19 @@ void sample_outbox_start_again(sample_outbox *self)
     self->sent_count = self->sent_bytes = 0;
 }
 
+void sample_outbox_each(const sample_outbox *self, void (*take)(void *context, const drive_sample *), void *context)
+{
+    const uint8_t *bytes = self->bytes.items;
+    for (size_t index = 0; index < self->parcels.count; bytes += self->parcels.items[index++].size) {
+        size_t size = self->parcels.items[index].size;
+        drive_sample samples[SAMPLES_PER_PARCEL];
+        size_t count = columns_count(&sample_format, bytes, size);
+        if (columns_decode(self->coder, &sample_format, bytes, size, samples))
+            for (const drive_sample *sample = samples; sample < samples + count; sample++)
+                take(context, sample);
+    }
+}
+
 uint32_t sample_outbox_added(const sample_outbox *self)
 {
     return self->added;

@@ -32,5 +32,8 @@ void sample_outbox_acknowledge(sample_outbox *self, uint32_t next_number);
 /* What was on its way is lost, and is to be sent again. */
 void sample_outbox_start_again(sample_outbox *self);
 
+/* Of every parcel that has not been acknowledged, in order. */
+void sample_outbox_each(const sample_outbox *self, void (*take)(void *context, const drive_sample *), void *context);
+
 uint32_t sample_outbox_added(const sample_outbox *self);
 uint32_t sample_outbox_acknowledged(const sample_outbox *self);

@@ -83,6 +83,8 @@ static void obey(cockpit *self, const small_note *order)
     else
         return;
     self->motion = vehicle_motion(&self->car, self->world.t);
+    /* Even if the car has not moved, since a new world has no record of it. */
+    reckoner_insist(&self->reckoner);
 }
 
 void cockpit_take_news(cockpit *self, const news *item, double monotonic_s)

@@ -4,7 +4,6 @@
 #include "protocol/conversation.h"
 #include "sync/clock_estimate.h"
 #include "sync/ghost.h"
-#include "telemetry/outbox.h"
 
 #include <glib.h>
 #include <string.h>
@@ -14,8 +13,8 @@
 /* Pings also carry the acknowledgements, and show that the station is alive. */
 #define LONGEST_PING_INTERVAL_S 0.25
 
-/* Between the first pings, whose answers the driver is waiting for. */
-#define FIRST_PING_INTERVAL_S 0.004
+/* Between the first pings, and the last, whose answers the driver is waiting for. */
+#define URGENT_PING_INTERVAL_S 0.004
 
 /* A ping shares a record's packet once this much of its interval has passed. */
 #define EARLY_PING_SHARE 0.6
@@ -46,7 +45,8 @@ struct session {
     ARRAY(small_note) early_orders; /* that came before it was ready */
     double asked_s, welcomed_s, heard_s, pinged_s;
     double last_packet_s;
-    uint64_t ping_count;
+    uint64_t packets_before_flush;
+    unsigned urgent_pings; /* still to send */
     session_counts counts;
     sample_outbox *samples;
 
@@ -65,6 +65,7 @@ session *session_create(const session_options *options)
         (join_request){.city = options->city, .model = options->model, .is_spectator = options->is_spectator};
     g_strlcpy(self->request.name, options->name != NULL ? options->name : "", sizeof self->request.name);
     self->asked_s = -INFINITY;
+    self->urgent_pings = CLOCK_TRIPS_TO_BE_READY;
     self->known = acquaintances_create();
     self->samples = sample_outbox_create();
     return self;
@@ -139,9 +140,12 @@ bool session_take_reply(session *self, const desk_reply *reply, double now_s)
     if (reply->welcome.hub_run != self->welcome.hub_run)
         self->clock.trip_count = 0;
     self->welcome = reply->welcome;
+    self->request.id = self->welcome.identity.id;
+    self->request.seat = self->welcome.seat;
     self->stage = STAGE_WELCOMED;
     self->welcomed_s = now_s;
     self->pinged_s = -INFINITY;
+    self->packets_before_flush = 0;
     conversation_start(&self->conversation, self->request.join_number,
                        (packet_outlet){self->outlet.context, self->outlet.send});
     return true;
@@ -178,8 +182,8 @@ static bool can_send(const session *self)
 
 static double ping_interval_s(const session *self)
 {
-    if (self->ping_count < CLOCK_TRIPS_TO_BE_READY)
-        return FIRST_PING_INTERVAL_S;
+    if (self->urgent_pings > 0)
+        return URGENT_PING_INTERVAL_S;
     return fmin(clock_estimate_interval_s(&self->clock), LONGEST_PING_INTERVAL_S);
 }
 
@@ -188,7 +192,7 @@ static void say_ping(session *self, double now_s)
     ping_message ping = {now_s, own_delay_s(self), ping_interval_s(self) >= SETTLED_PING_INTERVAL_S};
     conversation_say(&self->conversation, &(message){.kind = MESSAGE_PING, .ping = ping});
     self->pinged_s = now_s;
-    self->ping_count++;
+    self->urgent_pings -= self->urgent_pings > 0;
 }
 
 static void send_record(session *self, double now_s)
@@ -243,11 +247,26 @@ static void send_samples(session *self)
         session_report(self, parcel);
 }
 
-bool session_flush_samples(session *self)
+void session_flush_samples(session *self)
 {
     sample_outbox_flush(self->samples);
     send_samples(self);
-    return self->stage != STAGE_TALKING || !sample_outbox_has_unsent(self->samples);
+    self->urgent_pings = 1;
+    self->packets_before_flush = self->conversation.packets_sent;
+}
+
+delivery session_delivery(const session *self)
+{
+    if (self->stage != STAGE_TALKING)
+        return DELIVERY_FAILED;
+    bool is_done = !sample_outbox_has_unsent(self->samples) && self->conversation.unacknowledged_events.count == 0 &&
+                   self->conversation.packets_acknowledged > self->packets_before_flush;
+    return is_done ? DELIVERY_DONE : DELIVERY_UNDER_WAY;
+}
+
+const sample_outbox *session_samples(const session *self)
+{
+    return self->samples;
 }
 
 static void report_city(session *self)

@@ -5,7 +5,7 @@
 
 #include "protocol/desk.h"
 #include "protocol/news.h"
-#include "telemetry/sample.h"
+#include "telemetry/outbox.h"
 
 typedef struct session session;
 
@@ -67,8 +67,18 @@ void session_set_city(session *self, city_digest city);
  * joins. True when that leaves something for session_advance to send. */
 bool session_add_sample(session *self, const drive_sample *sample, double now_s);
 
-/* Before a goodbye. True once every sample is on its way, or the hub is lost; until then, go on and ask again. */
-bool session_flush_samples(session *self);
+/* Before a goodbye: sends the last samples, and asks to hear soon that they have come. Then go on until the hub has
+ * them or is lost. */
+void session_flush_samples(session *self);
+
+typedef enum delivery {
+    DELIVERY_UNDER_WAY,
+    DELIVERY_DONE,
+    DELIVERY_FAILED,
+} delivery;
+
+delivery session_delivery(const session *self);
+const sample_outbox *session_samples(const session *self);
 
 void session_say_goodbye(session *self);
 

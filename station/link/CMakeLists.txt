@@ -1,1 +1,1 @@
-causeway_folder(USES base protocol transport cockpit)
+causeway_folder(USES base protocol transport cockpit logs)

@@ -30,14 +30,15 @@ static bool answers(const desk_reply *reply, const desk_request *request)
     return reply->topic == request->topic && reply->piece.offset == request->offset;
 }
 
-bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply, error *err)
+bool enquirer_await(const enquirer *self, desk_request request, bool *was_posted, desk_reply *reply, error *err)
 {
     double began_s = clock_now_s();
     double patience_s = DIAL_PATIENCE_S;
-    double asked_s = -INFINITY;
+    double asked_s = *was_posted ? began_s : -INFINITY;
     while (!stop_is_requested() && clock_now_s() < began_s + patience_s) {
         if (hub_line_reaches_desk(self->line) && clock_now_s() >= asked_s + ASK_AGAIN_S) {
             enquirer_post(self, request);
+            *was_posted = false;
             asked_s = clock_now_s();
             patience_s = ANSWER_PATIENCE_S;
         }
@@ -54,7 +55,12 @@ bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply,
         if (answers(reply, &request))
             return true;
     }
-    return enquirer_explain_silence(self, err);
+    return hub_address_explain_silence(&self->address, err);
+}
+
+bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply, error *err)
+{
+    return enquirer_await(self, request, &(bool){false}, reply, err);
 }
 
 bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, error *err)
@@ -77,9 +83,4 @@ bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, err
     default:
         return hub_address_explain_stranger(&self->address, err);
     }
-}
-
-bool enquirer_explain_silence(const enquirer *self, error *err)
-{
-    return hub_address_explain_silence(&self->address, err);
 }

@@ -16,6 +16,9 @@ void enquirer_post(const enquirer *self, desk_request request);
  * city is valid until the line is next used. */
 bool enquirer_ask(const enquirer *self, desk_request request, desk_reply *reply, error *err);
 
-/* These put the failure into words, and return false. */
+/* The same for a question that may have been posted ahead. `was_posted` becomes false if it has to be asked now, and
+ * those that were posted after it are then lost too. */
+bool enquirer_await(const enquirer *self, desk_request request, bool *was_posted, desk_reply *reply, error *err);
+
+/* Puts it into words, and returns false. */
 bool enquirer_explain_refusal(const enquirer *self, const desk_reply *reply, error *err);
-bool enquirer_explain_silence(const enquirer *self, error *err);

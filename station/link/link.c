@@ -6,6 +6,7 @@
 #include "base/stop.h"
 #include "cockpit/session.h"
 #include "link/city_cache.h"
+#include "link/leftovers.h"
 #include "link/news_queue.h"
 #include "link/private_hub.h"
 #include "protocol/message.h"
@@ -167,15 +168,24 @@ static void turn(hub_link *self)
     pthread_mutex_unlock(&self->lock);
 }
 
+static void hand_in_samples(hub_link *self)
+{
+    double deadline_s = clock_now_s() + BACKLOG_PATIENCE_S;
+    session_flush_samples(self->session);
+    self->wake_s = self->now_s;
+    while (session_delivery(self->session) == DELIVERY_UNDER_WAY && clock_now_s() < deadline_s)
+        turn(self);
+    bool is_removed = self->is_refused && self->refusal.refusal == REFUSAL_REMOVED;
+    if (session_delivery(self->session) != DELIVERY_DONE && !is_removed)
+        leftovers_keep(session_samples(self->session));
+}
+
 /* The hub hangs up when it has heard. Without a goodbye it would keep the seat for a while. */
 static void say_goodbye(hub_link *self)
 {
-    double deadline_s = clock_now_s() + BACKLOG_PATIENCE_S;
-    while (!session_flush_samples(self->session) && clock_now_s() < deadline_s)
-        turn(self);
     session_say_goodbye(self->session);
     self->wake_s = self->now_s;
-    deadline_s = clock_now_s() + GOODBYE_PATIENCE_S + self->quality.delay_s + self->quality.jitter_s;
+    double deadline_s = clock_now_s() + GOODBYE_PATIENCE_S + self->quality.delay_s + self->quality.jitter_s;
     while (hub_line_carries_packets(self->desk.line) && clock_now_s() < deadline_s)
         turn(self);
 }
@@ -186,6 +196,7 @@ static void *run(void *context)
     pthread_setname_np(pthread_self(), "link");
     while (!self->is_closing)
         turn(self);
+    hand_in_samples(self);
     say_goodbye(self);
     return NULL;
 }
@@ -279,7 +290,7 @@ static bool join(hub_link *self, const link_options *options, city_digest city, 
         if (self->is_refused)
             return enquirer_explain_refusal(&self->desk, &self->refusal, err);
         if (stop_is_requested() || clock_now_s() > deadline_s)
-            return enquirer_explain_silence(&self->desk, err);
+            return hub_address_explain_silence(&self->desk.address, err);
         turn(self);
     }
     self->first_welcome = *session_welcome(self->session);

@@ -45,7 +45,7 @@ hub_link *link_open(const link_options *options, error *err);
 /* Tells the hub that this station is leaving, and ends a private hub. No other thread may be using the link. */
 void link_close(hub_link *self);
 
-/* As given at the first join. A hub that was restarted may give another id, which comes as NEWS_OWN_ID. */
+/* As given at the first join. If a newcomer has taken it at a restarted hub, another id comes as NEWS_OWN_ID. */
 const entity_identity *link_identity(const hub_link *self);
 unsigned link_seat(const hub_link *self); /* the lowest free number from 0, for city_start_place */
 const char *link_city_path(const hub_link *self);

@@ -217,7 +217,7 @@ static void lapper_takes(void *context, const news *item)
 static const entity_record *lapper_steps(void *context, double monotonic_s)
 {
     place *self = context;
-    motion_state truth = lap_state_at(&self->lap, clock_line_t(&self->pupil.known.clock, monotonic_s));
+    motion_state truth = lap_state_at(&self->lap, clock_line_t(&self->pupil.known.view.clock, monotonic_s));
     neighbours_watch(self->neighbours, &truth, BODY_HATCHBACK);
     return reckoner_step(&self->reckoner, &truth, neighbours_own_level(self->neighbours)) ? &self->reckoner.sent : NULL;
 }
@@ -326,7 +326,7 @@ world *classroom_world(const classroom *self)
 
 double classroom_clock_error_s(const classroom *self, const pupil *asked)
 {
-    return clock_line_t(&asked->known.clock, monotonic_of((const place *)asked)) - classroom_hub_t(self);
+    return clock_line_t(&asked->known.view.clock, monotonic_of((const place *)asked)) - classroom_hub_t(self);
 }
 
 uint64_t classroom_hash(const classroom *self)

@@ -19,7 +19,7 @@ static void take_news_of_entity(ledger *self, const news *item)
 {
     ledger_entry *entry = entry_of(self, item->id);
     if (item->kind == NEWS_ARRIVAL) {
-        assert_that(entry == NULL && item->id != self->own.id, "%u arrived twice", item->id);
+        assert_that(entry == NULL && item->id != self->view.own.id, "%u arrived twice", item->id);
         ARRAY_PUSH(&self->entries, (ledger_entry){.identity = item->identity});
         return;
     }
@@ -40,33 +40,17 @@ static void take_news_of_entity(ledger *self, const news *item)
 void ledger_take(ledger *self, const news *item)
 {
     assert_that(self->fresh_starts > 0 || item->kind == NEWS_OWN_ID, "the own id did not come first");
-    switch (item->kind) {
-    case NEWS_OWN_ID:
-        self->own = item->identity;
+    world_view_take(&self->view, item);
+    if (item->kind == NEWS_OWN_ID) {
         self->entries.count = 0;
         self->fresh_starts++;
-        break;
-    case NEWS_CLOCK:
-        self->clock = item->clock;
-        break;
-    case NEWS_CONDITIONS:
-        self->conditions = item->conditions;
-        break;
-    case NEWS_WORLD_CLOCK:
-        self->world_clock = item->world_clock;
-        break;
-    case NEWS_ORDER:
+    } else if (item->kind == NEWS_ORDER) {
         self->last_order = item->order;
         if (item->order.kind == ORDER_PLACE)
             self->last_place_order = item->order;
         self->order_count++;
-        break;
-    case NEWS_LINK_STATE:
-        self->state = item->link_state;
-        break;
-    default:
-        if (item->id != 0)
-            take_news_of_entity(self, item);
+    } else if (item->id != 0) {
+        take_news_of_entity(self, item);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "protocol/news.h"
+#include "cockpit/world_view.h"
 
 typedef struct ledger_entry {
     entity_identity identity;
@@ -13,11 +13,7 @@ typedef struct ledger_entry {
 
 /* The zero value is empty. */
 typedef struct ledger {
-    entity_identity own;
-    clock_line clock;
-    link_state state;
-    world_conditions conditions;
-    world_clock world_clock;
+    world_view view;
     small_note last_order, last_place_order;
     size_t fresh_starts, update_count, order_count;
     ARRAY(ledger_entry) entries;

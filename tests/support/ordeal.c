@@ -30,6 +30,7 @@ enum {
 typedef struct driver {
     pupil *pupil;
     size_t number;
+    uint32_t first_id;
     bool is_parked;
     double x, published_s;
     entity_record record;
@@ -102,7 +103,7 @@ static void ignore_news(__attribute__((unused)) void *context, __attribute__((un
 static const entity_record *drive(void *context, double monotonic_s)
 {
     driver *self = context;
-    motion_state state = {.t = clock_line_t(&self->pupil->known.clock, monotonic_s),
+    motion_state state = {.t = clock_line_t(&self->pupil->known.view.clock, monotonic_s),
                           .position = {self->x, (double)self->number, 0}};
     if (!self->is_parked) {
         session_add_sample(self->pupil->session, &(drive_sample){.motion = state, .lane = CITY_NONE}, monotonic_s);
@@ -166,12 +167,14 @@ static void check_agreement(const ordeal *self, const driver *one)
 {
     const ledger *known = &one->pupil->known;
     const ledger *first = &self->drivers[0].pupil->known;
-    EXPECT(known->state == LINK_CONNECTED);
+    EXPECT(known->view.link_state == LINK_CONNECTED);
+    EXPECT(known->view.own.id == one->first_id);
     EXPECT(fabs(classroom_clock_error_s(self->room, one->pupil)) < CLOCK_TOLERANCE_S);
-    EXPECT(known->conditions.hour == first->conditions.hour && known->world_clock.t == first->world_clock.t);
+    EXPECT(known->view.conditions.hour == first->view.conditions.hour &&
+           known->view.world_clock.t == first->view.world_clock.t);
     EXPECT(known->entries.count == self->driver_count - 1);
     for (const driver *other = self->drivers; other < self->drivers + self->driver_count; other++) {
-        const ledger_entry *seen = ledger_find(known, other->pupil->known.own.id);
+        const ledger_entry *seen = ledger_find(known, other->pupil->known.view.own.id);
         EXPECT(other == one ||
                (seen != NULL && fabs(seen->record.state.position.x - other->record.state.position.x) < 0.05 &&
                 fabs(seen->record.state.position.y - (double)other->number) < 0.05));
@@ -216,6 +219,8 @@ static void seat_drivers(ordeal *self)
             self->room, &(pupil_options){.quality = draw_quality(self), .pilot = {added, ignore_news, drive, NULL}});
     }
     classroom_run(self->room, LONGEST_FAULT_S);
+    for (driver *one = self->drivers; one < self->drivers + self->driver_count; one++)
+        one->first_id = session_welcome(one->pupil->session)->identity.id;
 }
 
 static void calm_down(ordeal *self)

@@ -77,7 +77,7 @@ static uint64_t hash_of_class(const city *town, uint64_t seed)
     /* The hash must be of a class in which something happened: everybody drove, and was seen to. */
     for (uint32_t number = 0; number < DRIVER_COUNT; number++) {
         const ledger_entry *seen =
-            ledger_find(&drivers[(number + 1) % DRIVER_COUNT].pupil->known, drivers[number].pupil->known.own.id);
+            ledger_find(&drivers[(number + 1) % DRIVER_COUNT].pupil->known, drivers[number].pupil->known.view.own.id);
         assert_that(seen != NULL, "driver %u was not seen", number);
         assert_between(xy_distance(xy_of(seen->record.state.position), xy_of(city_start_place(town, number).at)), 2,
                        300);

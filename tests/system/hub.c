@@ -53,13 +53,14 @@ static void leave(guest *self)
 
 static void park_at(guest *self, double x)
 {
-    entity_record record = {.state = {.t = clock_line_t(&self->known.clock, clock_now_s()), .position = {x, 0, 0}}};
+    entity_record record = {
+        .state = {.t = clock_line_t(&self->known.view.clock, clock_now_s()), .position = {x, 0, 0}}};
     link_publish(self->link, &record);
 }
 
 static bool sees_at(const guest *self, const guest *other, double x)
 {
-    const ledger_entry *entry = ledger_find(&self->known, other->known.own.id);
+    const ledger_entry *entry = ledger_find(&self->known, other->known.view.own.id);
     return entry != NULL && entry->update_count > 0 && fabs(entry->record.state.position.x - x) < 0.01;
 }
 
@@ -135,7 +136,7 @@ static double bytes_to_join(const running_hub *hub, GBytes *city, const char **p
     return bytes;
 }
 
-TEST(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damaged)
+TEST(the_city_is_fetched_once_resumed_when_cut_off_fetched_again_when_damaged_and_kept_while_used)
 {
     error err;
     g_autofree char *city_path = city_resolve("harbour", &err);
@@ -147,7 +148,11 @@ TEST(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damage
 
     const char *path = NULL;
     assert_between(bytes_to_join(&hub, city, &path), size, size + chatter);
+    const char *unused_path = text_of("%s.other", path), *recent_path = text_of("%s.recent", path);
+    assert_runs(COMMAND("touch", "--date=31 days ago", path, unused_path));
+    assert_runs(COMMAND("touch", "--date=29 days ago", recent_path));
     assert_between(bytes_to_join(&hub, city, &path), 0, chatter);
+    assert_true(access(unused_path, F_OK) != 0 && access(recent_path, F_OK) == 0);
 
     const char *part_path = text_of("%s.part", path);
     assert_true(rename(path, part_path) == 0 && truncate(part_path, (off_t)(size / 2)) == 0);
@@ -165,7 +170,7 @@ TEST(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_
     process killed = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Kim"));
     process frozen = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Fay"));
     guest watcher = join(hub.address);
-    assert_true(watcher.known.conditions.hour == 21.5 && watcher.known.conditions.rain == 0.25);
+    assert_true(watcher.known.view.conditions.hour == 21.5 && watcher.known.view.conditions.rain == 0.25);
     AWAIT(&watcher, watcher.known.entries.count == 2, PATIENCE_S);
 
     process_stop(&killed, SIGKILL);
@@ -199,11 +204,11 @@ TEST(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself)
     AWAIT(&direct, sees_at(&direct, &remote, 3), PATIENCE_S);
 
     proxy_hold_replies(cable, true);
-    AWAIT(&remote, remote.known.state == LINK_LOST, PATIENCE_S);
+    AWAIT(&remote, remote.known.view.link_state == LINK_LOST, PATIENCE_S);
     park_at(&direct, 4);
     proxy_hold_replies(cable, false);
     AWAIT(&remote, sees_at(&remote, &direct, 4), PATIENCE_S);
-    assert_int_equal(remote.known.own.id, link_identity(remote.link)->id);
+    assert_int_equal(remote.known.view.own.id, link_identity(remote.link)->id);
 
     leave(&remote);
     leave(&direct);
@@ -219,13 +224,15 @@ TEST(stations_return_to_a_hub_that_was_killed_and_started_again)
     guest other = join(hub.address);
     leave(&leaver); /* so that the other two come back to other slots */
     process_stop(&hub.process, SIGKILL);
-    AWAIT(&one, one.known.state == LINK_LOST, PATIENCE_S);
+    AWAIT(&one, one.known.view.link_state == LINK_LOST, PATIENCE_S);
 
     hub = hub_start(COMMAND("--city", "pad", "--port", text_of("%u", hub.port)));
     AWAIT(&one, one.known.fresh_starts == 2, PATIENCE_S);
     AWAIT(&other, other.known.fresh_starts == 2, PATIENCE_S);
     park_at(&other, 7);
     AWAIT(&one, sees_at(&one, &other, 7), PATIENCE_S);
+    assert_int_equal(one.known.view.own.id, link_identity(one.link)->id);
+    assert_int_equal(other.known.view.own.id, link_identity(other.link)->id);
     leave(&one);
     leave(&other);
     assert_ends_cleanly(&hub);
@@ -251,7 +258,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ready_file_is_private_and_the_hub_ends_after_its_duration),
         cmocka_unit_test(what_cannot_be_served_or_joined_is_refused_in_one_line),
-        cmocka_unit_test(the_city_is_fetched_once_resumed_when_cut_off_and_fetched_again_when_damaged),
+        cmocka_unit_test(the_city_is_fetched_once_resumed_when_cut_off_fetched_again_when_damaged_and_kept_while_used),
         cmocka_unit_test(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns),
         cmocka_unit_test(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself),
         cmocka_unit_test(stations_return_to_a_hub_that_was_killed_and_started_again),

@@ -422,9 +422,9 @@ static void add_playback(void *source, school *host)
 
 static xy place_of_driver(const pupil *watcher, school *host, const char *name)
 {
-    for (uint32_t id = 1; id < 1000; id++) {
-        const ledger_entry *known = ledger_find(&watcher->known, id);
-        if (known != NULL && known->identity.is_driver && strcmp(known->identity.name, name) == 0)
+    for (size_t index = 0; index < watcher->known.entries.count; index++) {
+        const ledger_entry *known = &watcher->known.entries.items[index];
+        if (known->identity.is_driver && strcmp(known->identity.name, name) == 0)
             return xy_of(ghost_at(&known->record, school_time(host)).position);
     }
     test_fail(__FILE__, __LINE__, "%s is not shown", name);

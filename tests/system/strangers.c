@@ -172,7 +172,7 @@ TEST(a_station_cannot_move_another)
     size_t forged_count = 0;
     for (double end_s = clock_now_s() + PATIENCE_S; own_count == 0 || forged_count == 0;) {
         assert_that(clock_now_s() < end_s, "the witness heard of %zu and %zu records", own_count, forged_count);
-        link_publish(victim, &(entity_record){.state.t = clock_line_t(&known.clock, clock_now_s())});
+        link_publish(victim, &(entity_record){.state.t = clock_line_t(&known.view.clock, clock_now_s())});
         nuisance_visit(forger, 1);
         for (news item; link_next_news(witness, LINK_READER_FRAME, &item);) {
             ledger_take(&known, &item);

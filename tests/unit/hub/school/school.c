@@ -84,7 +84,7 @@ static xy place_of(const learner *self)
 
 static uint32_t id_of(const learner *self)
 {
-    return self->pupil->known.own.id;
+    return self->pupil->known.view.own.id;
 }
 
 static double figure_of(classroom *room, const char *list, size_t index, const char *key)
@@ -225,7 +225,7 @@ TEST(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it)
 
     city_offer offer;
     assert_true(city_order_decode(&offer, &slow->known.last_order));
-    assert_true(slow->known.world_clock.is_paused && figure_of(room, "stations", 0, "loading") == 1);
+    assert_true(slow->known.view.world_clock.is_paused && figure_of(room, "stations", 0, "loading") == 1);
     assert_int_equal(newcomer->known.entries.count, 0);
     assert_non_null(strstr(classroom_refusal(room, "{\"do\":\"reset\",\"station\":1}"), "loading a city"));
 
@@ -233,10 +233,22 @@ TEST(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it)
     classroom_run(room, GHOST_HEARTBEAT_S + SETTLE_S);
     place_order start;
     assert_true(place_order_decode(&start, &slow->known.last_place_order));
-    assert_false(slow->known.world_clock.is_paused);
+    assert_false(slow->known.view.world_clock.is_paused);
     assert_int_equal(newcomer->known.entries.count, 1);
     assert_int_equal(session_count(slow->session).reconnects, 0);
     classroom_free(room);
+}
+
+TEST(a_car_that_already_stands_at_its_start_shows_at_once_in_a_new_lesson)
+{
+    classroom *room = open_room("pad", "{\"paused\":true}");
+    learner ann;
+    enrol(&ann, room);
+    classroom_command(room, "{\"do\":\"load\",\"paused\":true}");
+    classroom_run(room, 0.1);
+    assert_near(figure_of(room, "stations", 0, "x"), place_of(&ann).x, 0.01);
+    classroom_free(room);
+    dismiss(&ann);
 }
 
 TEST(a_car_is_moved_and_reset_and_an_ended_lesson_stands_until_it_is_rewound)
@@ -292,7 +304,7 @@ TEST(settings_reach_a_station_again_after_a_lost_link_and_a_cut_force_reaches_ne
     classroom_run(room, 1);
     assert_string_equal(json_string_value(json_object_get(late.last_order, "text")), "Mirror!");
     assert_null(json_object_get(ann.last_order, "text"));
-    assert_int_equal(ann.pupil->known.state, LINK_REMOVED);
+    assert_int_equal(ann.pupil->known.view.link_state, LINK_REMOVED);
     assert_int_equal(school_seat_count(classroom_school(room)), 1);
     classroom_free(room);
     dismiss(&ann);
@@ -406,6 +418,7 @@ int main(void)
         cmocka_unit_test(a_rewind_brings_the_traffic_back_as_it_was_and_it_drives_on_as_it_did),
         cmocka_unit_test(old_moments_are_thinned_out_but_the_start_is_kept),
         cmocka_unit_test(a_station_is_sent_for_a_new_city_and_waits_unseen_until_it_has_it),
+        cmocka_unit_test(a_car_that_already_stands_at_its_start_shows_at_once_in_a_new_lesson),
         cmocka_unit_test(a_car_is_moved_and_reset_and_an_ended_lesson_stands_until_it_is_rewound),
         cmocka_unit_test(settings_reach_a_station_again_after_a_lost_link_and_a_cut_force_reaches_newcomers),
         cmocka_unit_test(a_part_hears_of_what_happens_and_gets_the_largest_report_whole_over_a_lossy_link),

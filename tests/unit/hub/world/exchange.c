@@ -7,10 +7,13 @@
 #include "sync/ghost.h"
 #include "sync/interest.h"
 
+#include <glib.h>
+
 #define LAP_RADIUS_M 30.0
 #define LAP_SPEED_M_S 9.0
 #define SETTLE_S 3.0
 #define GLANCE_S 0.02
+#define THING(number) (STATION_IDS + (number)) /* the id of one that the hub moves, from 1 */
 
 static const channel_quality wide_area = {.delay_s = 0.05, .jitter_s = 0.005};
 
@@ -26,14 +29,14 @@ static pupil *add_at(classroom *room, double x, double y)
 
 static const ledger_entry *sight_of(const pupil *seer, const pupil *seen)
 {
-    return ledger_find(&seer->known, seen->known.own.id);
+    return ledger_find(&seer->known, seen->known.view.own.id);
 }
 
 /* How far the ghost that `seer` runs is from the truth, at `t`. */
 static double error_m(const pupil *seer, uint32_t id, const lap *path, double t)
 {
     const ledger_entry *entry = ledger_find(&seer->known, id);
-    assert_that(entry != NULL && entry->update_count > 0, "%u does not see %u", seer->known.own.id, id);
+    assert_that(entry != NULL && entry->update_count > 0, "%u does not see %u", seer->known.view.own.id, id);
     return xy_distance(xy_of(ghost_at(&entry->record, t).position), xy_of(lap_state_at(path, t).position));
 }
 
@@ -69,7 +72,7 @@ TEST(stations_get_their_own_ids_and_seats_and_a_late_one_sees_everybody_at_once)
     assert_near(sight_of(late, second)->record.state.position.x, 9000, 0.01);
     assert_non_null(sight_of(first, late));
     assert_int_equal(session_welcome(late->session)->seat, 2);
-    assert_memory_equal(&late->known.conditions, &dusk, sizeof dusk);
+    assert_memory_equal(&late->known.view.conditions, &dusk, sizeof dusk);
     classroom_free(room);
 }
 
@@ -91,7 +94,7 @@ TEST(a_goodbye_frees_the_seat_and_a_lost_station_keeps_its_own)
     classroom_run(room, 1);
     assert_int_equal(session_welcome(next->session)->seat, 0);
     assert_int_equal(session_welcome(last->session)->seat, 3);
-    assert_int_not_equal(next->known.own.id, leaver->known.own.id);
+    assert_int_not_equal(next->known.view.own.id, leaver->known.view.own.id);
     classroom_free(room);
 }
 
@@ -101,7 +104,7 @@ TEST(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself)
     pupil *watcher = classroom_add(room, &(pupil_options){.lap = lap_at(0, 0), .quality = wide_area});
     pupil *frozen = classroom_add(room, &(pupil_options){.lap = lap_at(5, 0), .quality = wide_area});
     classroom_run(room, SETTLE_S);
-    uint32_t id = frozen->known.own.id;
+    uint32_t id = frozen->known.view.own.id;
     frozen->is_frozen = true;
     classroom_run(room, 2);
     assert_non_null(sight_of(watcher, frozen));
@@ -110,8 +113,8 @@ TEST(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself)
 
     frozen->is_frozen = false;
     classroom_run(room, 1);
-    assert_int_equal(frozen->known.own.id, id);
-    assert_int_equal(frozen->known.state, LINK_CONNECTED);
+    assert_int_equal(frozen->known.view.own.id, id);
+    assert_int_equal(frozen->known.view.link_state, LINK_CONNECTED);
     assert_int_equal(session_count(frozen->session).reconnects, 1);
     assert_non_null(sight_of(watcher, frozen));
     assert_non_null(sight_of(frozen, watcher));
@@ -132,6 +135,51 @@ TEST(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on)
     assert_non_null(sight_of(one, other));
     assert_non_null(sight_of(other, one));
     classroom_free(room);
+}
+
+TEST(a_station_keeps_its_id_seat_and_name_through_a_restart_and_a_long_sleep)
+{
+    classroom *room = classroom_create(&(classroom_options){.step_s = 0.02});
+    pupil *leaver = add_at(room, 0, 0);
+    pupil *stayer = add_at(room, 5, 0);
+    classroom_run(room, 1);
+    entity_identity before = stayer->known.view.own;
+    assert_string_equal(before.name, "Driver 2");
+    leaver->is_frozen = true;
+    classroom_restart_hub(room);
+    const lap things[] = {lap_at(0, 9), lap_at(0, 18), lap_at(0, 27)};
+    add_laps(room, things, COUNT_OF(things));
+    stayer->is_frozen = true;
+    classroom_run(room, 1);
+    for (int outage = 0; outage < 2; outage++) {
+        stayer->is_frozen = false;
+        classroom_run(room, SETTLE_S);
+        assert_int_equal(session_count(stayer->session).reconnects, outage + 1);
+        assert_int_equal(stayer->known.view.own.id, before.id);
+        assert_int_equal(stayer->known.view.own.colour, before.colour);
+        assert_string_equal(stayer->known.view.own.name, before.name);
+        assert_int_equal(stayer->known.entries.count, COUNT_OF(things));
+        stayer->is_frozen = true;
+        classroom_run(room, 70);
+    }
+    classroom_free(room);
+}
+
+TEST(no_station_is_given_an_id_that_another_has_had)
+{
+    exchange *hub = exchange_create(&(exchange_options){.run = 1});
+    uint32_t first = exchange_join(hub, 1, &(join_request){0}, 0).welcome.identity.id;
+    exchange_advance(hub, 20);
+    exchange_advance(hub, 100);
+    g_autoptr(GHashTable) given = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(given, GUINT_TO_POINTER(first));
+    const uint32_t wanted[] = {first, 7, 7, 0, 8, 1024, 0, 1025, UINT32_MAX, 0};
+    for (size_t index = 0; index < COUNT_OF(wanted); index++) {
+        welcome answer = exchange_join(hub, 2 + index, &(join_request){.id = wanted[index]}, 100).welcome;
+        assert_true(answer.identity.id != 0 && g_hash_table_add(given, GUINT_TO_POINTER(answer.identity.id)));
+        assert_int_equal(answer.seat, index);
+    }
+    exchange_free(hub);
 }
 
 TEST(a_newcomer_locks_nobody_out_of_a_restarted_hub_whose_clock_can_be_moved_for_a_minute)
@@ -199,7 +247,7 @@ TEST(a_near_observer_gets_every_record_and_a_far_one_few_but_enough)
     pupil *beside = add_at(room, 4, 0);
     pupil *far = add_at(room, 400, 0);
     classroom_run(room, SETTLE_S);
-    double worst_m = worst_error_m(room, far, driver->known.own.id, &path, 40);
+    double worst_m = worst_error_m(room, far, driver->known.view.own.id, &path, 40);
 
     double sent = (double)session_count(driver->session).updates_sent;
     assert_between((double)sight_of(beside, driver)->update_count, sent - 2, sent);
@@ -239,16 +287,17 @@ TEST(hub_owned_entities_come_and_go_with_the_range_and_tighten_when_near)
     /* It passes the second at about 100 m/s, and is 2 km from it half a minute later. */
     pupil *passer = classroom_add(room, &(pupil_options){.lap = {{2000, 0}, 1000, 100, 0}});
     classroom_run(room, SETTLE_S);
-    assert_non_null(ledger_find(&passer->known, 2));
-    assert_null(ledger_find(&beside->known, 2));
-    assert_null(ledger_find(&beside->known, 3));
+    assert_non_null(ledger_find(&passer->known, THING(2)));
+    assert_null(ledger_find(&beside->known, THING(2)));
+    assert_null(ledger_find(&beside->known, THING(3)));
 
-    assert_between(worst_error_m(room, beside, 1, &laps[0], 25), 0.001, 1.5 * interest_threshold_m(INTEREST_SENSITIVE));
-    assert_null(ledger_find(&passer->known, 2));
+    assert_between(worst_error_m(room, beside, THING(1), &laps[0], 25), 0.001,
+                   1.5 * interest_threshold_m(INTEREST_SENSITIVE));
+    assert_null(ledger_find(&passer->known, THING(2)));
 
-    world_remove_entity(classroom_world(room), 1);
+    world_remove_entity(classroom_world(room), THING(1));
     classroom_run(room, 0.1);
-    assert_null(ledger_find(&beside->known, 1));
+    assert_null(ledger_find(&beside->known, THING(1)));
     classroom_free(room);
 }
 
@@ -267,14 +316,15 @@ TEST(a_station_that_stops_reading_is_sent_no_backlog_and_then_gets_the_present)
     size_t reader_before = reader->known.update_count;
     size_t stalled_before = stalled->known.update_count;
     stalled->is_not_reading = true;
-    assert_between(worst_error_m(room, reader, 1, &laps[0], 2.8), 0, 1.5 * interest_threshold_m(INTEREST_SENSITIVE));
+    assert_between(worst_error_m(room, reader, THING(1), &laps[0], 2.8), 0,
+                   1.5 * interest_threshold_m(INTEREST_SENSITIVE));
     stalled->is_not_reading = false;
     classroom_run(room, 0.005);
     double missed = (double)(reader->known.update_count - reader_before);
     assert_between((double)(stalled->known.update_count - stalled_before), 1, missed / 2.5);
 
     classroom_run(room, 0.3);
-    assert_between(error_m(stalled, 1, &laps[0], classroom_hub_t(room)), 0, 0.05);
+    assert_between(error_m(stalled, THING(1), &laps[0], classroom_hub_t(room)), 0, 0.05);
     assert_int_equal(session_count(stalled->session).reconnects, 0);
     classroom_free(room);
 }
@@ -305,13 +355,13 @@ TEST(a_pause_stops_the_world_and_what_it_moves_but_only_on_a_private_hub)
         session_ask_pause(driver->session, true);
         classroom_run(room, 8);
         double world_t = is_private ? 2 : 10;
-        assert_near(world_clock_at(&driver->known.world_clock, 10), world_t, 0.02);
-        xyz shown = ghost_at(&ledger_find(&driver->known, 1)->record, 10).position;
+        assert_near(world_clock_at(&driver->known.view.world_clock, 10), world_t, 0.02);
+        xyz shown = ghost_at(&ledger_find(&driver->known, THING(1))->record, 10).position;
         assert_between(xy_distance(xy_of(shown), xy_of(lap_state_at(&path, world_t).position)), 0, 0.3);
 
         session_ask_pause(driver->session, false);
         classroom_run(room, 1);
-        assert_near(world_clock_at(&driver->known.world_clock, 11), world_t + 1, 0.03);
+        assert_near(world_clock_at(&driver->known.view.world_clock, 11), world_t + 1, 0.03);
         classroom_free(room);
     }
 }
@@ -323,8 +373,8 @@ TEST(a_record_counts_for_its_sender_whatever_id_it_bears_and_not_when_dated_ahea
     pupil *sender = classroom_add(room, &(pupil_options){.lap = {.centre = {5, 0}}});
     classroom_run(room, 2);
     sender->is_frozen = true;
-    entity_record record = {.id = watcher->known.own.id, .state = {.t = 22, .position = {7, 0, 0}}};
-    double monotonic_s = sender->known.clock.monotonic_s;
+    entity_record record = {.id = watcher->known.view.own.id, .state = {.t = 22, .position = {7, 0, 0}}};
+    double monotonic_s = sender->known.view.clock.monotonic_s;
     session_publish(sender->session, &record, monotonic_s);
     classroom_run(room, 0.1);
     assert_near(sight_of(watcher, sender)->record.state.position.x, 5, 0.01);
@@ -385,10 +435,12 @@ static uint64_t run_rough_session(uint64_t seed)
 
     for (size_t seer = 0; seer < ROUGH_PUPILS; seer++) {
         assert_int_equal(pupils[seer]->known.entries.count, COUNT_OF(laps) - 1);
-        for (uint32_t id = 1; id <= COUNT_OF(laps); id++)
-            if (id != pupils[seer]->known.own.id)
-                assert_between(error_m(pupils[seer], id, &laps[id - 1], classroom_hub_t(room)), 0,
+        for (uint32_t index = 0; index < COUNT_OF(laps); index++) {
+            uint32_t id = index < ROUGH_ENTITIES ? THING(index + 1) : pupils[index - ROUGH_ENTITIES]->known.view.own.id;
+            if (id != pupils[seer]->known.view.own.id)
+                assert_between(error_m(pupils[seer], id, &laps[index], classroom_hub_t(room)), 0,
                                1.25 * interest_threshold_m(INTEREST_NONE));
+        }
     }
     uint64_t hash = classroom_hash(room);
     classroom_free(room);
@@ -415,6 +467,8 @@ int main(void)
         cmocka_unit_test(a_goodbye_frees_the_seat_and_a_lost_station_keeps_its_own),
         cmocka_unit_test(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself),
         cmocka_unit_test(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on),
+        cmocka_unit_test(a_station_keeps_its_id_seat_and_name_through_a_restart_and_a_long_sleep),
+        cmocka_unit_test(no_station_is_given_an_id_that_another_has_had),
         cmocka_unit_test(a_newcomer_locks_nobody_out_of_a_restarted_hub_whose_clock_can_be_moved_for_a_minute),
         cmocka_unit_test(a_full_hub_refuses_a_station_until_a_place_is_free),
         cmocka_unit_test(the_delay_from_each_driver_is_the_sum_of_both_links_and_follows_a_change),
