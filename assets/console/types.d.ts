@@ -14,15 +14,15 @@ interface Station {
   id: number; world: number; name: string; station: string; pupil: string | null;
   connected: boolean; loading: boolean; spectator: boolean; force: boolean; has_profile: boolean;
   x: number | null; y: number | null; heading: number | null;
-  rtt_ms: number; added_delay_ms: number; faults?: number; route?: number[][];
+  rtt_ms: number; added_delay_ms: number; driver?: number; faults?: number; route?: number[][];
   tells_faults?: boolean; finished?: boolean; at_barrier?: boolean; hazards?: { kind: string; state: string }[];
-  health: (Omit<Controls, 'speed'> & { fps?: number; wheel?: string; wheel_status?: string }) | null;
+  health: (Omit<Controls, 'speed'> & { fps?: number; wheel?: string; wheel_status?: string; profile_failed?: boolean }) | null;
   coupling?: { kind: string; role: string; partner: number; bandwidth_hz: number; tension_n: number; taken_over: boolean } | null;
 }
 interface Trial { participants: string[]; condition: string }
 interface Study { file: string; title: string; trials?: Trial[]; problem?: string }
-interface RunningStudy { title: string; trials: number; completed: number; current: (Trial & { trial: number; status: string }) | null }
-interface Joining { host: string; port: number; code: string }
+interface RunningStudy { title: string; trials: number; completed: number; statuses: string[]; current: (Trial & { trial: number; status: string }) | null }
+interface Joining { addresses: string[]; code: string }
 interface State { t: number; worlds: World[]; stations: Station[]; recording?: string; recording_problem?: string; replay?: { stage: number }; study?: RunningStudy | null }
 
 /** id, model, x, y, heading, length, width, and 1 for a driver */
@@ -53,10 +53,11 @@ interface Drive {
   recording: string; driver: number; began: string; city: string; lesson: string;
   duration_s: number; distance_m: number; attempts: number; faults: number; collisions: number;
 }
-interface RecordingSummary { name: string; began?: string; duration_s?: number; city?: string; lesson?: string; drivers: string[] }
+interface RecordingSummary { name: string; began?: string; duration_s?: number; bytes?: number; city?: string; lesson?: string; drivers: string[]; problem?: string }
 interface Stage { stage: number; world: number; city: string; lesson: string; first_t: number; last_t: number }
 interface RecordedDriver {
-  driver: number; id: number; stage: number; name: string; first_t: number; last_t: number; distance_m: number; attempts: number;
+  driver: number; id: number; stage: number; name: string; station: string;
+  first_t: number; last_t: number; distance_m: number; moved: boolean; attempts: number;
 }
 interface Recording { began: string; first_t: number; stages: Stage[]; drivers: RecordedDriver[]; events: Happening[] }
 interface Moment extends Overhead {

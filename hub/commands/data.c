@@ -3,7 +3,9 @@
 
 #include "base/cli.h"
 #include "base/stop.h"
+#include "console/console.h"
 #include "pupils/pupils.h"
+#include "recording/recording.h"
 
 #include <glib.h>
 #include <string.h>
@@ -205,9 +207,14 @@ static json_t *export_pupil(const request *self, error *err)
 
 static json_t *erase_pupil(const request *self, error *err)
 {
-    if (!self->is_sure)
+    g_autofree char *console_address = console_find_running(self->folder);
+    if (console_address != NULL)
+        error_set(err, "a hub is running, and could record the pupil again; erase from its console, or close it first");
+    else if (!self->is_sure)
         error_set(err, "erasing \"%s\" from every recording cannot be undone; add --yes to do it", self->subject);
-    return outcome(self->is_sure && pupils_erase(self->folder, self->subject, err), "erased", self->subject);
+    else
+        return outcome(pupils_erase(self->folder, self->subject, err), "erased", self->subject);
+    return NULL;
 }
 
 static void print_erasure(const json_t *result)
@@ -259,12 +266,63 @@ static void print_recordings(const json_t *result)
     }
 }
 
+static json_t *delete_recordings(const request *self, const json_t *doomed, error *err)
+{
+    if (!self->is_sure && json_array_size(doomed) > 0) {
+        error_set(err, "deleting cannot be undone; add --yes to delete %zu of the recordings", json_array_size(doomed));
+        return NULL;
+    }
+    json_auto_t *names = json_array();
+    for (size_t index = 0; index < json_array_size(doomed); index++) {
+        const char *name = text_in(json_array_get(doomed, index), "name");
+        if (!recordings_delete(self->folder, name, err))
+            return NULL;
+        json_array_append_new(names, json_string(name));
+    }
+    return wrap("deleted", json_incref(names));
+}
+
+static json_t *delete_one(const request *self, error *err)
+{
+    g_autofree char *name = recording_name(self->subject);
+    g_autofree char *path = recordings_find(self->folder, name, err);
+    if (path == NULL)
+        return NULL;
+    if (strchr(self->subject, '/') != NULL && strcmp(self->subject, path) != 0) {
+        error_set(err, "%s is not in the list; give a name or a path as `causeway-hub recordings` shows it",
+                  self->subject);
+        return NULL;
+    }
+    json_auto_t *doomed = json_pack("[{ss}]", "name", name);
+    return delete_recordings(self, doomed, err);
+}
+
+static json_t *delete_old(const request *self, error *err)
+{
+    json_auto_t *doomed = recordings_before(self->folder, self->subject, err);
+    return doomed != NULL ? delete_recordings(self, doomed, err) : NULL;
+}
+
+static void print_deletion(const json_t *result)
+{
+    printf("Deleted %zu of the recordings.\n", json_array_size(json_object_get(result, "deleted")));
+}
+
 int command_recordings(int argc, char **argv)
 {
-    const struct argp_option options[] = {DATA_OPTION, JSON_OPTION, {0}};
+    static const action actions[] = {
+        {"list", NULL, false, list_recordings, print_recordings},
+        {"delete", "the recording", false, delete_one, print_deletion},
+        {"prune", "the first day to keep, such as 2026-01-31", false, delete_old, print_deletion},
+        {0},
+    };
+    const struct argp_option options[] = {
+        {"yes", KEY_YES, NULL, 0, "With delete or prune: really do it", 0}, DATA_OPTION, JSON_OPTION, {0}};
     return run_command((struct argp){.options = options,
-                                     .doc = "Lists the recordings, newest first.\vExample:\n  causeway-hub recordings"},
-                       &(action){.run = list_recordings, .print = print_recordings}, argc, argv);
+                                     .args_doc = "[list]\ndelete NAME\nprune DAY",
+                                     .doc = "Lists the recordings, newest first; or deletes one, or all from before a "
+                                            "day.\vExample:\n  causeway-hub recordings prune 2026-01-31 --yes"},
+                       actions, argc, argv);
 }
 
 static json_t *back_up(const request *self, error *err)
@@ -294,9 +352,10 @@ static void print_restoration(const json_t *result)
 int command_restore(int argc, char **argv)
 {
     const struct argp_option options[] = {DATA_OPTION, JSON_OPTION, {0}};
-    return run_command((struct argp){.options = options,
-                                     .args_doc = "FILE.zip",
-                                     .doc = "Adds to the data folder whatever it lacks of a backup. Nothing is "
-                                            "replaced.\vExample:\n  causeway-hub restore school.zip"},
-                       &(action){.subject = "the backup", .run = restore, .print = print_restoration}, argc, argv);
+    return run_command(
+        (struct argp){.options = options,
+                      .args_doc = "FILE.zip",
+                      .doc = "Adds to the data folder whatever it lacks of a backup, but for erased pupils. Nothing is "
+                             "replaced.\vExample:\n  causeway-hub restore school.zip"},
+        &(action){.subject = "the backup", .run = restore, .print = print_restoration}, argc, argv);
 }

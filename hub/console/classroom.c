@@ -105,6 +105,9 @@ json_t *classroom_joining(void *context, __attribute__((unused)) web_request *re
                           __attribute__((unused)) error *err)
 {
     const server *hub = ((console *)context)->hub;
-    return json_pack("{ss si ss}", "host", g_get_host_name(), "port", server_port(hub), "code",
-                     server_credentials(hub)->code);
+    json_t *addresses = json_array();
+    g_auto(GStrv) hosts = listen_host_addresses(server_credentials(hub)->tls.own.certificate.names.listen_host);
+    for (char **host = hosts; *host != NULL; host++)
+        json_array_append_new(addresses, json_sprintf("%s:%u", *host, server_port(hub)));
+    return json_pack("{so ss}", "addresses", addresses, "code", server_credentials(hub)->code);
 }

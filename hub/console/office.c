@@ -1,13 +1,18 @@
 /* Pupils, and the files that leave and enter the data folder. */
 #include "console/parts.h"
 
+#include "base/clock.h"
 #include "base/json_file.h"
+#include "base/stop.h"
 #include "pupils/pupils.h"
 #include "tables/tables.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
+
+#define RECORDER_PATIENCE_S 60.0
+#define RECORDER_POLL_S 0.05
 
 json_t *office_pupils(void *context, __attribute__((unused)) web_request *request, error *err)
 {
@@ -42,6 +47,28 @@ static bool unseat(console *self, const char *pupil_id, error *err)
     return state != NULL;
 }
 
+static bool is_recorded_beyond(const console *self, const json_t *state)
+{
+    error ignored;
+    g_autofree char *path = recordings_find(self->folder, json_text_or(state, "recording", ""), &ignored);
+    recording *source =
+        path != NULL && json_object_get(state, "recording_problem") == NULL ? recording_open(path, &ignored) : NULL;
+    bool is_beyond = source == NULL || recording_contents_of(source)->last_t > json_number_or(state, "t", 0);
+    recording_close(source);
+    return is_beyond;
+}
+
+/* What is still on its way to the disk would otherwise arrive after the erasure. */
+static bool await_recorder(console *self, error *err)
+{
+    json_auto_t *state = classroom_state(self, NULL, err);
+    for (double end_s = clock_now_s() + RECORDER_PATIENCE_S; state != NULL && !is_recorded_beyond(self, state);
+         clock_sleep(RECORDER_POLL_S))
+        if (clock_now_s() > end_s || stop_is_requested())
+            return error_set(err, "the recording is not up to date, so nothing was erased; try again");
+    return state != NULL;
+}
+
 json_t *office_erase_pupil(console *self, json_t *command, error *err)
 {
     const char *who = NULL;
@@ -49,10 +76,24 @@ json_t *office_erase_pupil(console *self, json_t *command, error *err)
         return NULL;
     /* Somebody who drove under a station's name is in no list, and can be erased all the same. */
     json_auto_t *pupil = pupils_find(self->folder, who, err);
-    if ((pupil != NULL && !unseat(self, json_text_or(pupil, "id", ""), err)) || !pupils_erase(self->folder, who, err))
+    if ((pupil != NULL && !unseat(self, json_text_or(pupil, "id", ""), err)) || !await_recorder(self, err) ||
+        !pupils_erase(self->folder, who, err))
         return NULL;
     watch_forget(self->watch, pupil != NULL ? pupil_label(pupil) : who);
     return json_object();
+}
+
+json_t *office_delete_recordings(console *self, json_t *command, error *err)
+{
+    json_t *names = NULL;
+    if (!unpack_command(command, err, "{so!}", "recordings", &names))
+        return NULL;
+    bool is_well = json_is_array(names) || error_set(err, "delete_recordings: recordings must be a list of names");
+    for (size_t i = 0; is_well && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        is_well = recordings_delete(self->folder, name != NULL ? name : "", err);
+    }
+    return is_well ? json_object() : NULL;
 }
 
 typedef bool (*archive_writer)(const console *self, const char *subject, const char *zip_path, error *err);

@@ -70,6 +70,7 @@ json_t *office_pupils(void *context, web_request *request, error *err);
 json_t *office_progress(void *context, web_request *request, error *err);
 json_t *office_save_pupil(console *self, json_t *command, error *err);
 json_t *office_erase_pupil(console *self, json_t *command, error *err);
+json_t *office_delete_recordings(console *self, json_t *command, error *err);
 bool office_export_pupil(void *context, web_request *request, error *err);
 bool office_export_recording(void *context, web_request *request, error *err);
 bool office_back_up(void *context, web_request *request, error *err);

@@ -69,10 +69,10 @@ static json_t *describe_stage(const recorded_stage *part)
 
 static json_t *describe_driver(const recorded_driver *who)
 {
-    return json_pack("{sI sI sI ss ss sf sf sf sI}", "driver", (json_int_t)who->number, "id", (json_int_t)who->id,
-                     "stage", (json_int_t)who->stage->number, "name", who->name, "pupil", who->pupil, "first_t",
-                     who->first_t, "last_t", who->last_t, "distance_m", who->distance_m, "attempts",
-                     (json_int_t)who->attempt_count);
+    return json_pack("{sI sI sI ss ss ss sf sf sf sb sI}", "driver", (json_int_t)who->number, "id", (json_int_t)who->id,
+                     "stage", (json_int_t)who->stage->number, "name", who->name, "pupil", who->pupil, "station",
+                     who->station, "first_t", who->first_t, "last_t", who->last_t, "distance_m", who->distance_m,
+                     "moved", has_moved(who->distance_m), "attempts", (json_int_t)who->attempt_count);
 }
 
 static json_t *describe_event(const recorded_event *event)

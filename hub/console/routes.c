@@ -13,11 +13,17 @@ static const struct {
     const char *name;
     json_t *(*run)(console *self, json_t *command, error *err);
 } own_commands[] = {
-    {"load", classroom_load},          {"seat", classroom_seat},
-    {"correct", library_correct},      {"save_lesson", library_save_lesson},
-    {"save_pupil", office_save_pupil}, {"erase_pupil", office_erase_pupil},
-    {"annotate", review_annotate},     {"pair", access_pair},
-    {"sign_link", access_sign_link},   {"save_study", studies_save},
+    {"load", classroom_load},
+    {"seat", classroom_seat},
+    {"correct", library_correct},
+    {"save_lesson", library_save_lesson},
+    {"save_pupil", office_save_pupil},
+    {"erase_pupil", office_erase_pupil},
+    {"delete_recordings", office_delete_recordings},
+    {"annotate", review_annotate},
+    {"pair", access_pair},
+    {"sign_link", access_sign_link},
+    {"save_study", studies_save},
 };
 
 static const struct {

@@ -180,8 +180,9 @@ static bool refresh(watch *self)
 
 void watch_forget(watch *self, const char *name)
 {
-    json_auto_t *member = json_pack("{ss}", "name", name);
-    g_autofree char *mention = json_dumps(member, JSON_COMPACT | JSON_EMBED);
+    json_auto_t *text = json_string(name);
+    g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);
+    g_autofree char *mention = g_strndup(quoted + 1, strlen(quoted) - 2);
     pthread_mutex_lock(&self->lock);
     if (!refresh(self))
         self->copied_s = -INFINITY;

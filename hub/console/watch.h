@@ -20,7 +20,7 @@ typedef struct watcher {
 watch *watch_create(server *hub);
 void watch_free(watch *self);
 
-/* Drops the happenings so far that name this driver, so that no later watcher is told of them. */
+/* Drops the happenings so far that hold this name anywhere, so that no later watcher is told of them. */
 void watch_forget(watch *self, const char *name);
 
 /* A web_stream_source for a watcher: waits for its next turn, and appends server-sent events. */

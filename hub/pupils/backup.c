@@ -17,7 +17,9 @@ enum {
     READ_BYTES = 1 << 16
 };
 
-static const char *const kept_folders[] = {"maps", "scenarios", "studies", RECORDINGS_FOLDER, NULL};
+/* In the order of restoring, so that who was erased is known before anything that could hold them. */
+static const char *const kept_names[] = {ERASED_FOLDER, PUPILS_FILE,       "maps", "scenarios",
+                                         "studies",     RECORDINGS_FOLDER, NULL};
 
 static bool is_leftover(const char *name)
 {
@@ -60,9 +62,8 @@ bool data_back_up(const char *folder, const char *zip_path, error *err)
     if (zip == NULL)
         return false;
     g_autofree char *mark = g_build_filename(bundle_workshop(zip), MARK_NAME, NULL);
-    bool is_well = output_write(mark, "", 0, 0600, err) && bundle_add_workshop(zip, "", err) &&
-                   add_tree(zip, folder, PUPILS_FILE, err);
-    for (const char *const *name = kept_folders; is_well && *name != NULL; name++)
+    bool is_well = output_write(mark, "", 0, 0600, err) && bundle_add_workshop(zip, "", err);
+    for (const char *const *name = kept_names; is_well && *name != NULL; name++)
         is_well = add_tree(zip, folder, *name, err);
     return bundle_end(zip, is_well, err);
 }
@@ -70,6 +71,7 @@ bool data_back_up(const char *folder, const char *zip_path, error *err)
 typedef struct restoration {
     const char *folder, *zip_path;
     struct archive *zip;
+    json_t *erased_pupils; /* those of the backup's list */
 } restoration;
 
 static bool refuse_damage(const restoration *self, error *err)
@@ -82,7 +84,7 @@ static bool refuse_damage(const restoration *self, error *err)
 static bool is_allowed(const char *name)
 {
     g_auto(GStrv) steps = g_strsplit(name, "/", -1);
-    return g_strv_length(steps) >= 2 && g_strv_contains(kept_folders, steps[0]) &&
+    return g_strv_length(steps) >= 2 && g_strv_contains(kept_names, steps[0]) && strcmp(steps[0], PUPILS_FILE) != 0 &&
            !g_strv_contains((const char *const *)steps, "..") && !is_leftover(name);
 }
 
@@ -93,9 +95,11 @@ static bool unpack(const restoration *self, const char *path, error *err)
     output file;
     if (!output_begin(&file, path, 0600, err))
         return false;
-    bool is_unpacked = archive_read_data_into_fd(self->zip, fileno(file.stream)) == ARCHIVE_OK
-                           ? output_finish(&file, err)
-                           : refuse_damage(self, err);
+    bool is_unpacked =
+        (archive_read_data_into_fd(self->zip, fileno(file.stream)) == ARCHIVE_OK || refuse_damage(self, err)) &&
+        (!g_str_has_suffix(path, RECORDING_SUFFIX) ||
+         erase_again(self->folder, file.draft_path, self->erased_pupils, err)) &&
+        output_finish(&file, err);
     output_abandon(&file);
     return is_unpacked;
 }
@@ -106,10 +110,15 @@ static bool restore_pupils(const restoration *self, error *err)
     if (g_mkdtemp(aside) == NULL)
         return output_cannot_write(self->folder, err);
     g_autofree char *path = g_build_filename(aside, PUPILS_FILE, NULL);
-    bool is_restored = unpack(self, path, err) && pupils_merge(self->folder, aside, err);
+    json_auto_t *pupils = unpack(self, path, err) ? pupils_list(aside, err) : NULL;
     g_unlink(path);
     g_rmdir(aside);
-    return is_restored;
+    json_auto_t *kept = json_array();
+    for (size_t index = 0; index < json_array_size(pupils); index++) {
+        json_t *pupil = json_array_get(pupils, index);
+        json_array_append(pupil_was_erased(self->folder, pupil_text(pupil, "id")) ? self->erased_pupils : kept, pupil);
+    }
+    return pupils != NULL && pupils_merge(self->folder, kept, err);
 }
 
 static bool restore_entry(const restoration *self, struct archive_entry *entry, error *err)
@@ -141,9 +150,10 @@ static bool restore(const restoration *self, error *err)
 
 bool data_restore(const char *folder, const char *zip_path, error *err)
 {
-    restoration job = {folder, zip_path, archive_read_new()};
+    restoration job = {folder, zip_path, archive_read_new(), json_array()};
     archive_read_support_format_zip_seekable(job.zip);
     bool is_restored = restore(&job, err);
     archive_read_free(job.zip);
+    json_decref(job.erased_pupils);
     return is_restored;
 }

@@ -22,14 +22,21 @@ json_t *pupils_save(const char *folder, const json_t *pupil, error *err);
 /* What a pupil is called on pages and in recordings: the name, or else the code. Borrowed. */
 const char *pupil_label(const json_t *pupil);
 
-/* An array of the pupil's drives, oldest first:
+/* Seating a pupil begins a drive, and so does loading a lesson. One in which the car stood is not worth listing. */
+static inline bool has_moved(double distance_m)
+{
+    return distance_m >= 1;
+}
+
+/* An array of the drives in which the pupil moved, oldest first:
  * {"recording","driver","began","city","lesson","duration_s","distance_m","attempts","faults","collisions"}. */
 json_t *pupils_progress(const char *folder, const char *who, error *err);
 
 /* Writes a ZIP file of all that is held on one pupil, and nothing of anybody else. */
 bool pupils_export(const char *folder, const char *who, const char *zip_path, error *err);
 
-/* Removes the pupil from the list and from every recording, leaving the others' results. */
+/* Removes the pupil from the list and from every recording, leaving the others' results. No backup that is restored
+ * into this folder brings them back. */
 bool pupils_erase(const char *folder, const char *who, error *err);
 
 /* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}, and
@@ -39,10 +46,16 @@ json_t *recordings_list(const char *folder, error *err);
 /* The path of the recording with a "name" from that list, for the caller to g_free. It refuses any other text. */
 char *recordings_find(const char *folder, const char *name, error *err);
 
+/* Those of that list that began before the day, which is written as 2026-01-31. */
+json_t *recordings_before(const char *folder, const char *day, error *err);
+
+/* Refuses one that a hub is writing. */
+bool recordings_delete(const char *folder, const char *name, error *err);
+
 /* Where the next recording is to go, for the caller to g_free. No name is part of it. */
 char *recordings_new_path(const char *folder);
 
 /* All pupils, recordings, scenarios, studies and maps as one ZIP file, also while a hub is recording. Restoring adds
- * what the folder lacks, and replaces nothing. */
+ * what the folder lacks, but for erased pupils, and replaces nothing. */
 bool data_back_up(const char *folder, const char *zip_path, error *err);
 bool data_restore(const char *folder, const char *zip_path, error *err);

@@ -275,8 +275,7 @@ static bool add_new(json_t *list, void *others, G_GNUC_UNUSED error *err)
     return true;
 }
 
-bool pupils_merge(const char *folder, const char *other_folder, error *err)
+bool pupils_merge(const char *folder, json_t *others, error *err)
 {
-    json_auto_t *others = pupils_list(other_folder, err);
-    return others != NULL && change_list(folder, add_new, others, err);
+    return change_list(folder, add_new, others, err);
 }

@@ -6,6 +6,7 @@
 
 #define PUPILS_FILE "pupils.json"
 #define RECORDINGS_FOLDER "recordings"
+#define ERASED_FOLDER "erased"
 
 /* "" for a member that is absent. */
 const char *pupil_text(const json_t *pupil, const char *key);
@@ -18,11 +19,17 @@ json_t *pupils_find_or_guest(const char *folder, const char *who, error *err);
 
 bool pupils_remove(const char *folder, const char *id, error *err);
 
-/* Adds those of another folder's list whose ids are new. */
-bool pupils_merge(const char *folder, const char *other_folder, error *err);
+/* Adds those of another list whose ids are new. */
+bool pupils_merge(const char *folder, json_t *others, error *err);
+
+bool pupil_was_erased(const char *folder, const char *id);
+
+/* Takes out of a recording from elsewhere every driver who has been erased from the folder, and the names in
+ * `erased_pupils`, who may be mentioned without having driven. One that cannot be opened is left as it is. */
+bool erase_again(const char *folder, const char *recording_path, json_t *erased_pupils, error *err);
 
 /* The paths of the folder's recordings, oldest first, for the caller to g_strfreev. */
 char **recording_paths(const char *folder);
 
-/* The drives of one person in all of the folder's recordings, as pupils_progress gives them. */
+/* The drives of one person in all of the folder's recordings, as pupils_progress gives them, however short. */
 json_t *drives_of(const char *folder, person who);

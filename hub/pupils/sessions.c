@@ -1,4 +1,4 @@
-/* The folder's recordings: their list, and what is in them of one pupil. */
+/* The folder's recordings: listing, naming and deleting them. */
 #include "pupils/register.h"
 
 #include "tables/bundle.h"
@@ -21,12 +21,9 @@ char **recording_paths(const char *folder)
 
 char *recordings_find(const char *folder, const char *name, error *err)
 {
-    g_auto(GStrv) paths = recording_paths(folder);
-    for (char **path = paths; *path != NULL; path++) {
-        g_autofree char *candidate = recording_name(*path);
-        if (strcmp(candidate, name) == 0)
-            return g_strdup(*path);
-    }
+    g_autofree char *path = g_strconcat(folder, "/" RECORDINGS_FOLDER "/", name, RECORDING_SUFFIX, NULL);
+    if (strchr(name, '/') == NULL && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&path);
     error_set(err, "there is no recording \"%s\"", name);
     return NULL;
 }
@@ -45,6 +42,8 @@ static void describe_contents(json_t *entry, const recording_contents *contents)
     json_auto_t *seen = json_object();
     for (size_t index = 0; index < contents->driver_count; index++) {
         const char *name = contents->drivers[index].name;
+        if (!has_moved(contents->drivers[index].distance_m))
+            continue;
         if (json_object_get(seen, name) == NULL)
             json_array_append_new(json_object_get(entry, "drivers"), json_string(name));
         json_object_set_new(seen, name, json_true());
@@ -88,72 +87,28 @@ json_t *recordings_list(const char *folder, G_GNUC_UNUSED error *err)
     return list;
 }
 
-static bool is_dismissed(const recording_contents *contents, int64_t number)
+bool recordings_delete(const char *folder, const char *name, error *err)
 {
-    for (const recorded_event *event = contents->events; event < contents->events + contents->event_count; event++)
-        if (strcmp(event->kind, "dismissal") == 0 &&
-            json_integer_value(json_object_get(event->details, "event")) == number)
-            return true;
-    return false;
+    g_autofree char *path = recordings_find(folder, name, err);
+    return path != NULL && recording_delete(path, err);
 }
 
-static json_t *describe_drive(const recording_contents *contents, const recorded_driver *who)
+static bool check_day(const char *day, error *err)
 {
-    int faults = 0, collisions = 0;
-    for (size_t index = 0; index < contents->event_count; index++) {
-        const recorded_event *event = &contents->events[index];
-        if (event->driver == who->number && strcmp(event->kind, "fault") == 0 &&
-            !is_dismissed(contents, event->number)) {
-            faults++;
-            collisions += strcmp(pupil_text(event->details, "fault"), "collision") == 0;
-        }
+    g_autofree char *midnight = g_strconcat(day, "T00:00:00Z", NULL);
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(midnight, NULL);
+    g_autofree char *written = date != NULL ? g_date_time_format(date, "%F") : NULL;
+    return g_strcmp0(written, day) == 0 || error_set(err, "\"%s\" is no day; write it as YEAR-MM-DD", day);
+}
+
+json_t *recordings_before(const char *folder, const char *day, error *err)
+{
+    json_auto_t *all = check_day(day, err) ? recordings_list(folder, err) : NULL;
+    json_t *old = all != NULL ? json_array() : NULL;
+    for (size_t index = 0; index < json_array_size(all); index++) {
+        const char *began = pupil_text(json_array_get(all, index), "began");
+        if (*began != '\0' && strcmp(began, day) < 0)
+            json_array_append(old, json_array_get(all, index));
     }
-    double duration_s = 0;
-    for (size_t index = 0; index < who->attempt_count; index++)
-        duration_s += who->attempts[index].last_world_t - who->attempts[index].first_world_t;
-    g_autofree char *name = recording_name(contents->path);
-    return json_pack("{sssIsssssssfsfsIsisi}", "recording", name, "driver", (json_int_t)who->number, "began",
-                     contents->began, "city", who->stage->city_name, "lesson", who->stage->lesson, "duration_s",
-                     duration_s, "distance_m", who->distance_m, "attempts", (json_int_t)who->attempt_count, "faults",
-                     faults, "collisions", collisions);
-}
-
-json_t *drives_of(const char *folder, person who)
-{
-    json_t *drives = json_array();
-    g_auto(GStrv) paths = recording_paths(folder);
-    for (char **path = paths; *path != NULL; path++) {
-        error shown_in_the_list;
-        recording *source = recording_open(*path, &shown_in_the_list);
-        if (source == NULL)
-            continue;
-        const recording_contents *contents = recording_contents_of(source);
-        for (size_t index = 0; index < contents->driver_count; index++)
-            if (recorded_driver_is(&contents->drivers[index], who))
-                json_array_append_new(drives, describe_drive(contents, &contents->drivers[index]));
-        recording_close(source);
-    }
-    return drives;
-}
-
-json_t *pupils_progress(const char *folder, const char *who, error *err)
-{
-    json_auto_t *pupil = pupils_find_or_guest(folder, who, err);
-    return pupil != NULL ? drives_of(folder, person_of(pupil)) : NULL;
-}
-
-bool pupils_erase(const char *folder, const char *who, error *err)
-{
-    json_auto_t *pupil = pupils_find_or_guest(folder, who, err);
-    if (pupil == NULL)
-        return false;
-    bool is_erased = true;
-    g_auto(GStrv) paths = recording_paths(folder);
-    for (char **path = paths; *path != NULL; path++)
-        is_erased = recording_erase(*path, person_of(pupil), err) && is_erased;
-    if (!is_erased)
-        return error_set(err,
-                         "the pupil is gone from all other recordings; mend or delete this one, and erase again: %s",
-                         err->message);
-    return pupils_remove(folder, pupil_text(pupil, "id"), err);
+    return old;
 }

@@ -3,7 +3,9 @@
 #include "base/output.h"
 #include "recording/database.h"
 
+#include <errno.h>
 #include <glib.h>
+#include <unistd.h>
 
 #define ERASED "(erased)"
 
@@ -132,6 +134,32 @@ bool recording_erase(const char *path, person who, error *err)
 bool recording_erase_all_but(const char *path, person who, error *err)
 {
     return erase(path, who, false, err);
+}
+
+/* SQLite does away with the log, and refuses to while anybody else has the file open. A reader soon lets go. */
+static bool is_in_use(const char *path)
+{
+    const int reader_patience_ms = 1000;
+    database file;
+    error damage;
+    bool is_busy = database_open(&file, path, DATABASE_CHANGE, &damage) &&
+                   sqlite3_busy_timeout(file.connection, reader_patience_ms) == SQLITE_OK &&
+                   sqlite3_exec(file.connection, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL) == SQLITE_BUSY;
+    database_close(&file);
+    return is_busy;
+}
+
+bool recording_delete(const char *path, error *err)
+{
+    if (is_in_use(path))
+        return error_set(err, "%s is in use; close the hub that is recording it", path);
+    if (unlink(path) != 0)
+        return error_set(err, "%s: cannot be deleted (%s)", path, g_strerror(errno));
+    for (const char *const *suffix = (const char *const[]){"-wal", "-shm", NULL}; *suffix != NULL; suffix++) {
+        g_autofree char *log_path = g_strconcat(path, *suffix, NULL);
+        unlink(log_path);
+    }
+    return true;
 }
 
 bool recording_copy(const char *path, const char *copy_path, error *err)

@@ -1,4 +1,5 @@
-/* Taking people out of recordings, and copying recordings. Both work while a hub is writing the file. */
+/* Taking people out of recordings, and copying and deleting them. The first two work while a hub is writing the file.
+ */
 #pragma once
 
 #include "recording/recording.h"
@@ -23,6 +24,9 @@ bool recording_erase(const char *path, person who, error *err);
 
 /* The same for everybody else. */
 bool recording_erase_all_but(const char *path, person who, error *err);
+
+/* Removes the file and its log, also when it is damaged. It refuses one that a hub is writing. */
+bool recording_delete(const char *path, error *err);
 
 /* A whole copy as of now, in one new file for its owner alone. */
 bool recording_copy(const char *path, const char *copy_path, error *err);

@@ -150,12 +150,15 @@ static void describe_study(void *context, json_t *state)
     size_t count = study_trial_count(&self->plan), completed = 0;
     if (count == 0)
         return;
-    for (size_t index = 0; index < count; index++)
+    json_t *statuses = json_array();
+    for (size_t index = 0; index < count; index++) {
         completed += self->statuses[index] == TRIAL_COMPLETED;
+        json_array_append_new(statuses, json_string(status_names[self->statuses[index]]));
+    }
     json_object_set_new(state, "study",
-                        json_pack("{sssIsIso?}", "title", json_text_or(self->plan.file.root, "title", ""), "trials",
-                                  (json_int_t)count, "completed", (json_int_t)completed, "current",
-                                  self->next < count ? describe_trial(self, self->next) : NULL));
+                        json_pack("{sssIsIsoso?}", "title", json_text_or(self->plan.file.root, "title", ""), "trials",
+                                  (json_int_t)count, "completed", (json_int_t)completed, "statuses", statuses,
+                                  "current", self->next < count ? describe_trial(self, self->next) : NULL));
 }
 
 static void free_runner(void *context)

@@ -17,10 +17,8 @@
 #define TLS_PRIORITIES "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
 enum {
-    MOST_CONNECTIONS = 320,
-    MOST_CONNECTIONS_OF_A_TABLET = 32,
     MOST_HEADER_BYTES = 48 << 10,
-    IDLE_LIMIT_S = 20,
+    USUAL_IDLE_LIMIT_S = 20,
     NICENESS = 5,
     GIB_BITS = 30,
 };
@@ -188,7 +186,8 @@ static bool listen_on_port(web_server *self, error *err)
         return error_set(err, "the console cannot listen on %s; give an address such as 0.0.0.0", options->address);
     self->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (setsockopt(self->listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(self->listener, (struct sockaddr *)&address, size) != 0 || listen(self->listener, MOST_CONNECTIONS) != 0 ||
+        bind(self->listener, (struct sockaddr *)&address, size) != 0 ||
+        listen(self->listener, WEB_MOST_CONNECTIONS) != 0 ||
         getsockname(self->listener, (struct sockaddr *)&address, &size) != 0) {
         error_set(err, "the console cannot listen on %s:%u: %s; give another --console-port", options->address,
                   options->port, g_strerror(errno));
@@ -216,7 +215,7 @@ static void *start_daemon(void *context)
         {is_tls ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, (void *)options->key_pem},
         {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)options->certificate_pem},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, TLS_PRIORITIES},
-        {MHD_OPTION_PER_IP_CONNECTION_LIMIT, MOST_CONNECTIONS_OF_A_TABLET, NULL},
+        {MHD_OPTION_PER_IP_CONNECTION_LIMIT, WEB_MOST_CONNECTIONS_OF_A_TABLET, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags =
@@ -224,8 +223,9 @@ static void *start_daemon(void *context)
     self->daemon = MHD_start_daemon(
         flags, 0, NULL, NULL, handle, self, MHD_OPTION_LISTEN_SOCKET, self->listener, MHD_OPTION_URI_LOG_CALLBACK,
         begin_request, NULL, MHD_OPTION_NOTIFY_COMPLETED, end_request, NULL, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_LIMIT_S,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MOST_HEADER_BYTES, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+        (unsigned)WEB_MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        options->idle_limit_s > 0 ? options->idle_limit_s : USUAL_IDLE_LIMIT_S, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+        (size_t)MOST_HEADER_BYTES, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
     return NULL;
 }
 

@@ -11,6 +11,8 @@
 enum {
     WEB_MOST_JSON_BYTES = 1 << 20,
     WEB_MOST_UPLOAD_GIB = 16,
+    WEB_MOST_CONNECTIONS = 320,
+    WEB_MOST_CONNECTIONS_OF_A_TABLET = 32, /* from one address, under TLS */
 };
 
 typedef struct web_server web_server;
@@ -38,6 +40,7 @@ typedef struct web_options {
     const char *token;
     const char *certificate_pem, *key_pem; /* given these, the server speaks only TLS */
     const char *upload_folder;
+    unsigned idle_limit_s; /* after which a silent connection is closed; default: 20 */
     const web_route *routes;
     void *context;
 } web_options;

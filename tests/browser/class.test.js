@@ -1,6 +1,6 @@
 /* A day with four real stations, from an empty data folder to the debriefs. Each step builds on the last. */
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, describe, it } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
@@ -9,6 +9,7 @@ import { School, launchBrowser, until } from './school.js';
 
 const RIGS = ['Rig 1', 'Rig 2', 'Rig 3', 'Rig 4'];
 const PUPILS = ['O\'Néill, "Jo"', '<script>alert(1)</script>', '=1+1', '李明'];
+const SAMPLE_RECORDING = new URL('../samples/version-1.recording', import.meta.url);
 const CITY = 'Our town';
 
 const school = new School();
@@ -195,6 +196,9 @@ describe('a class of four', () => {
     await teacher.answer({ 'What to remember': 'A good look' });
     await teacher.press('Hazard', teacher.card('Rig 2'));
     await teacher.answer({ 'A tyre bursts': true });
+    await teacher.more('Rig 3', 'Rate their sickness…');
+    await teacher.answer({ 'From 0': 4 });
+    await school.untilRecorded('the rating', ({ kind, details }) => kind === 'sickness' && details.rating === 4);
     await teacher.more('Rig 1', 'Add a fault…');
     await teacher.answer({ 'What happened': 'One hand on the wheel' });
     await school.untilRecorded('the word to one', ({ details }) => details.text === 'Mind your speed.' && details.station && !details.speak);
@@ -338,7 +342,7 @@ describe('a class of four', () => {
     await tablet.page.close();
   });
 
-  step('backs up, exports and erases a pupil, and restores', async () => {
+  step('backs up, exports and erases a pupil, and restores all but that pupil', async () => {
     const backup = await teacher.download('Save a backup');
     await teacher.visit('Pupils');
     await teacher.press('Progress', page.getByRole('row', { name: PUPILS[3] }));
@@ -349,10 +353,27 @@ describe('a class of four', () => {
     await teacher.answer();
     const names = async () => (await school.ask('pupils')).map(({ name }) => name).sort();
     assert.deepEqual(await names(), PUPILS.slice(0, 3).sort());
+    rmSync(join(school.folder, 'school/scenarios/round-the-block.json'));
     await teacher.visit('Settings');
     await teacher.press('Restore');
     await teacher.answer({ 'Backup file': { file: backup.path } });
-    assert.deepEqual(await names(), [...PUPILS].sort());
+    assert.equal((await school.ask('lesson?name=round-the-block')).title, 'Round the block');
+    assert.deepEqual(await names(), PUPILS.slice(0, 3).sort());
+  });
+
+  step('deletes one recording, and all from before a day, but never the one being written', async () => {
+    for (const name of ['one', 'two', 'three']) copyFileSync(SAMPLE_RECORDING, join(school.folder, `school/recordings/${name}.recording`));
+    const left = async () => (await school.ask('recordings')).map(({ name }) => name);
+    await teacher.visit('Recordings');
+    await teacher.press('Delete');
+    await teacher.answer();
+    assert.equal((await left()).length, 3);
+    await teacher.press('Delete old ones');
+    await teacher.fill({ 'All from before': '2999-01-01' });
+    await teacher.dialog.getByText('2 recordings').waitFor();
+    await teacher.inspect('pruning');
+    await teacher.answer();
+    assert.deepEqual(await left(), [(await school.ask('state')).recording]);
   });
 
   step('steps through a study, and aborts a trial', async () => {

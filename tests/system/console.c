@@ -1,6 +1,7 @@
 /* The console's server, as a script meets it: who may ask, what is refused, and the stream. */
 #include "base/clock.h"
 #include "base/json_file.h"
+#include "recording/recording.h"
 #include "support/api.h"
 #include "support/places.h"
 #include "support/testing.h"
@@ -13,6 +14,7 @@
 
 #define SOME_TOKEN "0123456789abcdef0123456789abcdef"
 #define PATIENCE_S 120.0
+#define POLL_S 0.05
 
 /* A crossroads of two plain streets, whose limits and priority must be guessed. The ids begin at the given number. */
 #define CROSSROADS(id)                                                                                                 \
@@ -217,8 +219,7 @@ TEST(a_second_start_opens_the_running_console_signed_in)
 
 static bool comes_to_hold(const char *path, const char *phrase)
 {
-    const double poll_s = 0.05;
-    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(poll_s)) {
+    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(POLL_S)) {
         g_autofree char *text = NULL;
         if (g_file_get_contents(path, &text, NULL, NULL) && strstr(text, phrase) != NULL)
             return true;
@@ -244,13 +245,12 @@ TEST(the_stream_tells_each_happening_once_and_does_not_hold_up_the_end)
     assert_int_equal(g_strv_length(pieces), 2);
 }
 
-/* Waits for the one station to be driving, as that driver of the recording or a later one. */
+/* Waits for the second station to be driving, as that driver of the recording or a later one. */
 static json_t *await_driver(const running_hub *hub, json_int_t least_number)
 {
-    const double poll_s = 0.05;
-    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(poll_s)) {
+    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(POLL_S)) {
         json_auto_t *now = api_get(hub, "api/state");
-        json_t *station = json_array_get(json_object_get(now, "stations"), 0);
+        json_t *station = json_array_get(json_object_get(now, "stations"), 1);
         if (json_integer_value(json_object_get(station, "driver")) >= least_number &&
             !json_flag_or(station, "loading", false))
             return json_incref(station);
@@ -259,28 +259,77 @@ static json_t *await_driver(const running_hub *hub, json_int_t least_number)
     return NULL;
 }
 
-TEST(a_pupil_who_is_erased_while_seated_is_not_recorded_again)
+static void await_samples_of(const running_hub *hub, const char *name)
+{
+    g_autofree char *recorded = recording_name(hub->recording);
+    const char *path = text_of("api/recording?recording=%s", recorded);
+    const char *member = text_of("\"name\":\"%s\",\"pupil\"", name);
+    for (double end_s = clock_now_s() + PATIENCE_S; strstr(api_call(hub, path, NULL).body, member) == NULL;
+         clock_sleep(POLL_S))
+        assert_true(clock_now_s() < end_s);
+}
+
+/* The first driver has that name, and lacks no sample. */
+static void assert_whole(const char *recording_path, const char *name)
+{
+    error err;
+    recording *source = recording_open(recording_path, &err);
+    assert_that(source != NULL, "%s", err.message);
+    const recording_contents *contents = recording_contents_of(source);
+    const recorded_driver *who = contents->drivers;
+    assert_string_equal(who->name, name);
+    size_t count = 0;
+    sample_run run = {0};
+    for (double t = -INFINITY; recording_samples_after(source, who, t, &run, &err) && run.count > 0;
+         t = run.items[run.count - 1].motion.t)
+        for (size_t i = 0; i < run.count; i++)
+            assert_int_equal(run.items[i].number, count++);
+    assert_true(count > 0 && count == who->sample_count);
+    recording_close(source);
+}
+
+TEST(the_recording_that_is_being_written_cannot_be_deleted)
+{
+    const running_hub *hub = *state;
+    g_autofree char *name = recording_name(hub->recording);
+    assert_reply(api_call(hub, "api/commands", text_of("{\"do\":\"delete_recordings\",\"recordings\":[\"%s\"]}", name)),
+                 400, "in use");
+    assert_refuses(COMMAND("causeway-hub", "recordings", "delete", name, "--yes", "--data", scratch_path("school")), 1,
+                   "in use");
+    assert_reply(api_call(hub, text_of("api/recording?recording=%s", name), NULL), 200, "stages");
+    assert_reply(api_call(hub, text_of("api/recording?recording=../recordings/%s", name), NULL), 400, "no recording");
+}
+
+TEST(a_pupil_who_is_erased_while_seated_leaves_no_trace_and_no_gap_in_anothers_drive)
 {
     const char *name = "李明";
     running_hub hub = hub_start(COMMAND("--city", "pad", "--data", scratch_path("erasing")));
+    process other = process_start(COMMAND("causeway-station", "--hub", hub.address, "--name", "Other", "--headless"));
+    await_samples_of(&hub, "Other");
     process rig = process_start(COMMAND("causeway-station", "--hub", hub.address, "--name", "Rig", "--headless"));
-    json_auto_t *station = await_driver(&hub, 1);
+    json_auto_t *station = await_driver(&hub, 2);
     json_decref(api_command(&hub, text_of("{\"do\":\"save_pupil\",\"name\":\"%s\"}", name)));
     json_decref(api_command(
         &hub, text_of("{\"do\":\"seat\",\"station\":%.0f,\"pupil\":\"%s\"}", json_number_at(station, "id"), name)));
-    for (double end_s = clock_now_s() + PATIENCE_S; strstr(api_call(&hub, "api/recordings", NULL).body, name) == NULL;)
-        assert_true(clock_now_s() < end_s);
+    await_samples_of(&hub, name);
 
+    /* The mark is still on its way to the disk when the erasure is asked for. */
+    assert_refuses(COMMAND("causeway-hub", "pupils", "erase", name, "--yes", "--data", scratch_path("erasing")), 1,
+                   "console");
+    json_decref(api_command(&hub, text_of("{\"do\":\"mark\",\"text\":\"Ask %s\"}", name)));
     json_decref(api_command(&hub, text_of("{\"do\":\"erase_pupil\",\"pupil\":\"%s\"}", name)));
     json_decref(api_command(&hub, "{\"do\":\"load\",\"city\":\"pad\"}"));
-    json_decref(await_driver(&hub, 3));
+    json_decref(await_driver(&hub, 5));
     process reader = process_start(COMMAND("curl", "--silent", "--no-buffer", "--noproxy", "*", "--oauth2-bearer",
                                            hub.token, url_of(&hub, "api/stream")));
     assert_true(comes_to_hold(reader.out_path, "event: things"));
     process_stop(&rig, SIGTERM);
+    process_stop(&other, SIGTERM);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
     assert_null(strstr(process_wait(&reader, PATIENCE_S).out, name));
     assert_int_equal(process_run(COMMAND("grep", "--recursive", "--quiet", name, scratch_path("erasing"))).status, 1);
+    assert_runs(COMMAND("causeway-hub", "check", hub.recording));
+    assert_whole(hub.recording, "Other");
 }
 
 int main(void)
@@ -295,8 +344,9 @@ int main(void)
         cmocka_unit_test(a_tablet_pairs_once_and_only_under_tls),
         cmocka_unit_test(corrections_survive_a_map_whose_ids_have_all_changed),
         cmocka_unit_test(a_second_start_opens_the_running_console_signed_in),
+        cmocka_unit_test(the_recording_that_is_being_written_cannot_be_deleted),
         cmocka_unit_test(the_stream_tells_each_happening_once_and_does_not_hold_up_the_end),
-        cmocka_unit_test(a_pupil_who_is_erased_while_seated_is_not_recorded_again),
+        cmocka_unit_test(a_pupil_who_is_erased_while_seated_leaves_no_trace_and_no_gap_in_anothers_drive),
     };
     return cmocka_run_group_tests(tests, start_hub, free_hub);
 }

@@ -385,6 +385,51 @@ TEST(a_pupils_export_holds_nobody_else_and_no_name_in_a_files_name)
         1);
 }
 
+TEST(a_backup_does_not_bring_back_those_who_were_erased_since)
+{
+    const char *folder = copy_folder(*state, "forgetting");
+    const char *path = text_of("%s/recordings/class" RECORDING_SUFFIX, folder);
+    const char *old_zip = scratch_path("old.zip"), *new_zip = scratch_path("new.zip");
+    error err;
+    json_auto_t *others = pupils_progress(folder, "P2", &err);
+    recording *source = open_or_fail(path);
+    const char *guest = text_of("%s", recording_contents_of(source)->drivers[0].name);
+    recording_close(source);
+    assert_runs(COMMAND("causeway-hub", "backup", "-o", old_zip, "--data", folder));
+    assert_true(pupils_erase(folder, "P3", &err) && pupils_erase(folder, guest, &err));
+    assert_runs(COMMAND("causeway-hub", "recordings", "delete", path, "--yes", "--data", folder));
+    assert_runs(COMMAND("causeway-hub", "backup", "-o", new_zip, "--data", folder));
+
+    const char *const targets[] = {folder, scratch_path("new disk")};
+    for (size_t index = 0; index < COUNT_OF(targets); index++) {
+        assert_runs(COMMAND("causeway-hub", "restore", new_zip, "--data", targets[index]));
+        assert_runs(COMMAND("causeway-hub", "restore", old_zip, "--data", targets[index]));
+        assert_int_equal(process_run(COMMAND("grep", "-rF", "-e", names[3], "-e", "No belt", targets[index])).status,
+                         1);
+        assert_refuses(COMMAND("causeway-hub", "pupils", "progress", guest, "--data", targets[index]), 1, "no pupil");
+        json_auto_t *restored = pupils_progress(targets[index], "P2", &err);
+        assert_true(json_array_size(restored) == 1 && json_equal(restored, others));
+    }
+}
+
+TEST(pruning_deletes_only_what_began_before_the_day)
+{
+    const char *folder = scratch_path("pruning");
+    const char *old = changed_copy(*state, "pruning", "UPDATE session SET began = '2020-03-01T23:59:59+09:00'");
+    const char *damaged = scratch_file("pruning/recordings/damaged" RECORDING_SUFFIX, "Dear sir");
+    assert_refuses(COMMAND("causeway-hub", "recordings", "prune", "2020-02-30", "--data", folder), 1, "no day");
+    assert_refuses(COMMAND("causeway-hub", "recordings", "prune", "2020-03-02", "--data", folder), 1, "--yes");
+    assert_refuses(
+        COMMAND("causeway-hub", "recordings", "delete", ((fixture *)*state)->path, "--yes", "--data", folder), 1,
+        "not in the list");
+    assert_runs(COMMAND("causeway-hub", "recordings", "prune", "2020-03-01", "--yes", "--data", folder));
+    assert_true(g_file_test(old, G_FILE_TEST_EXISTS));
+    assert_runs(COMMAND("causeway-hub", "recordings", "prune", "2020-03-02", "--yes", "--data", folder));
+    assert_true(!g_file_test(old, G_FILE_TEST_EXISTS) && g_file_test(damaged, G_FILE_TEST_EXISTS));
+    assert_runs(COMMAND("causeway-hub", "recordings", "delete", "damaged", "--yes", "--data", folder));
+    assert_string_equal(assert_runs(COMMAND("ls", text_of("%s/recordings", folder))).out, "");
+}
+
 TEST(a_backup_restores_what_a_folder_lacks_and_replaces_nothing)
 {
     const fixture *self = *state;
@@ -468,6 +513,8 @@ int main(void)
         cmocka_unit_test(the_export_has_every_sample_and_keeps_names_as_text),
         cmocka_unit_test(erasing_a_pupil_leaves_no_trace_and_the_others_results),
         cmocka_unit_test(a_pupils_export_holds_nobody_else_and_no_name_in_a_files_name),
+        cmocka_unit_test(a_backup_does_not_bring_back_those_who_were_erased_since),
+        cmocka_unit_test(pruning_deletes_only_what_began_before_the_day),
         cmocka_unit_test(a_backup_restores_what_a_folder_lacks_and_replaces_nothing),
         cmocka_unit_test(a_replay_shows_a_spectator_each_moment_that_is_sought),
     };

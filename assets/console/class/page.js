@@ -124,13 +124,14 @@ class ClassPage {
     const phase = phaseOf(this.world);
     const isSplit = live.state.worlds.length > 1;
     const recording = live.state.recording;
+    const driver = stationsIn(this.world).find((station) => station.driver)?.driver ?? 0;
     const isHeld = stationsIn(this.world).some(({ at_barrier }) => at_barrier);
     const main = () => {
-      if (phase === 'Ended') return recording && linkButton('Debriefs', addressOf('debrief', { recording }), 'page');
+      if (phase === 'Ended') return recording && linkButton('Debriefs', addressOf('debrief', { recording, driver }), 'page');
       if (phase === 'Driving') return button('Pause', () => command('pause', { world: id }), { icon: 'pause', look: 'primary' });
       return button(phase === 'Ready' ? 'Start' : 'Resume', () => command('resume', { world: id }), { icon: 'play', look: 'primary' });
     };
-    refill(this.controls, [id, phase, recording], () => [
+    refill(this.controls, [id, phase, recording, driver], () => [
       main(),
       button('Rewind', () => askRewind(this.world), { icon: 'rewind', disabled: phase === 'Ready' }),
       button('End', () => askEnd(this.world), { icon: 'end', disabled: phase === 'Ended' }),
@@ -161,8 +162,8 @@ class ClassPage {
       this.cards.set(station.id, card);
       card.update(station, { colour: colourOf(station), isMph: this.view.chart?.mph ?? false });
     }
-    const { host, port, code } = this.way;
-    const advice = ['Stations join at ', h('code', {}, `${host}:${port}`), ' with the code ', h('code', {}, code)];
+    const { addresses, code } = this.way;
+    const advice = ['Stations join at ', addresses.map((address, index) => [index > 0 && ' or ', h('code', {}, address)]), ' with the code ', h('code', {}, code)];
     refill(this.joining, stations.length === 0, () =>
       (stations.length === 0 ? empty('No station has joined yet', advice) : h('p', { class: 'quiet joining' }, advice)));
   }

@@ -60,6 +60,13 @@ function askFault(station) {
 }
 
 /** @param {Station} station */
+function askSickness(station) {
+  ask({ title: `How sick does ${station.name} feel?`, confirm: 'Record it' },
+    slider('From 0, not at all, to 20, about to be sick', 'rating', { min: 0, max: 20, step: 1, value: 0 }, String),
+    ({ rating }) => command('rate_sickness', { station: station.id, rating: Number(rating) }));
+}
+
+/** @param {Station} station */
 function partnersOf(station) {
   const others = live.state.stations.filter(({ id, world, spectator }) => id !== station.id && world === station.world && !spectator);
   if (others.length === 0) throw new Error('That needs a second driver in the same world.');
@@ -126,6 +133,7 @@ function actionsFor(station, desk) {
       ['Add a fault…', () => askFault(station)],
       [station.tells_faults ? 'Keep faults for the debrief' : 'Tell them of each fault at once',
         () => command('examine', { station: id, tell: !station.tells_faults })],
+      ['Rate their sickness…', () => askSickness(station)],
       ['A lesson of their own…', () => askLesson({ station })],
       coupling ? ['Unhitch', () => command('unhitch', { station: id })] : ['Hitch a tow…', () => askTow(station)],
       ['Dual controls…', () => askDualControls(station)],

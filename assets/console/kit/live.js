@@ -1,10 +1,10 @@
 /* The hub's stream, kept as the newest of everything. It connects again by itself. */
 import { request } from './hub.js';
+import { inRigOrder } from './words.js';
 
 const RETRY_MS = 1000;
 const SILENCE_MS = 8000;
 const KEPT_HAPPENINGS = 2000;
-const RIG_ORDER = new Intl.Collator(undefined, { numeric: true });
 
 export const live = {
   /** @type {State} */
@@ -34,7 +34,7 @@ function take(event) {
   const [, name, text] = /^event: (\w+)\ndata: (.*)$/s.exec(event) ?? [];
   if (name === 'state') {
     live.state = JSON.parse(text);
-    live.state.stations.sort((first, second) => RIG_ORDER.compare(first.station, second.station));
+    live.state.stations.sort(inRigOrder);
   }
   if (name === 'happening') live.happenings = [...live.happenings.slice(-KEPT_HAPPENINGS), JSON.parse(text)];
   if (name === 'things') {

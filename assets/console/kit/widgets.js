@@ -1,9 +1,10 @@
 /* Buttons, messages and the pieces that pages are laid out from. */
-import { h, icon, part } from './dom.js';
+import { fill, h, icon, part } from './dom.js';
 import { command } from './hub.js';
 import { sentence } from './words.js';
 
 const TOAST_MS = 5000;
+const FIRST_ROWS = 100;
 
 /**
  * @param {string} text
@@ -111,4 +112,17 @@ export function table(titles, rows) {
   return h('table', {},
     h('thead', {}, h('tr', {}, titles.map(titleOf))),
     h('tbody', {}, rows.map((cells) => h('tr', {}, cells.map((cell) => h('td', {}, cell))))));
+}
+
+/**
+ * A table that shows its first rows, and the rest on request.
+ * @template T
+ * @param {string[]} titles
+ * @param {T[]} items
+ * @param {(item: T) => Child[]} cellsOf
+ */
+export function longTable(titles, items, cellsOf) {
+  const holder = h('div', { class: 'stack' });
+  const showAll = () => fill(holder, table(titles, items.map(cellsOf))).querySelector('tbody')?.rows[FIRST_ROWS].querySelector('a')?.focus();
+  return fill(holder, table(titles, items.slice(0, FIRST_ROWS).map(cellsOf)), items.length > FIRST_ROWS && button(`Show all ${items.length}`, showAll));
 }

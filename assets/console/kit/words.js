@@ -2,6 +2,8 @@
 
 export const KMH_PER_MPH = 1.609344;
 const KMH_PER_M_S = 3.6;
+const RIG_ORDER = new Intl.Collator(undefined, { numeric: true });
+const DATE_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'short' });
 
 export const HAZARDS = [
   { value: 'child', label: 'A child runs out', hint: 'From behind a parked van' },
@@ -60,7 +62,22 @@ export const timeOfDay = (hour) => `${twoDigits(hour)}:${twoDigits((hour * 60) %
 export const strength = (share) => (share <= 0 ? 'None' : ['Light', 'Moderate', 'Heavy'][Math.min(2, Math.floor(share * 3))]);
 
 /** @param {string} [iso] */
-export const dateAndTime = (iso) => (iso ? new Date(iso).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }) : '');
+export const dateAndTime = (iso) => (iso ? DATE_AND_TIME.format(new Date(iso)) : '');
+
+/**
+ * @param {Recording} recording
+ * @param {number} t on its hub's clock
+ */
+export const dateAndTimeIn = ({ began, first_t }, t) => DATE_AND_TIME.format(Date.parse(began) + 1000 * (t - first_t));
+
+/** @param {number} bytes */
+export const fileSize = (bytes) => (bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`);
+
+/**
+ * @param {{station: string}} first
+ * @param {{station: string}} second
+ */
+export const inRigOrder = (first, second) => RIG_ORDER.compare(first.station, second.station);
 
 /** @param {number} metres */
 export const distance = (metres) => (metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(1)} km`);
@@ -105,20 +122,21 @@ export const hazardTitle = (kind) => HAZARDS.find(({ value }) => value === kind)
 
 /** @type {Record<string, (details: Record<string, any>) => [string, string] | null>} an icon and a line, by kind */
 const TELLINGS = {
-  fault: ({ title, severity, text }) => ['hazard', `${capitalised(severity)} fault: ${title}. ${text ?? ''}`],
+  fault: ({ fault, title, severity, text }) => ['hazard', `${capitalised(severity)} fault: ${fault === 'other' ? '' : `${title}. `}${text ?? ''}`],
   hazard: ({ hazard }) => ['hazard', `Hazard: ${hazardTitle(hazard)}`],
   mark: ({ text }) => ['flag', text ? `Marked: ${text}` : 'Marked'],
   note: ({ text }) => ['page', `Note: ${text}`],
   pause: () => ['pause', 'Paused'],
   resume: () => ['play', 'Driving'],
   end: () => ['end', 'Ended'],
-  lesson_end: () => ['tick', 'Finished the lesson'],
+  lesson_end: ({ outcome }) => (outcome === 'sickness' ? ['hazard', 'Stopped, feeling sick'] : ['tick', 'Finished the lesson']),
   rewind: ({ world_t }) => ['rewind', `Rewound to ${clock(world_t)}`],
   coupled: () => ['link', 'Linked to another driver'],
   uncoupled: () => ['link', 'The link to another driver has ended'],
   takeover: () => ['wheel', 'The instructor took over'],
   handback: () => ['wheel', 'The instructor handed back'],
-  sickness: ({ rating }) => ['person', `Rated their sickness ${rating} out of 20`],
+  lesson_problem: ({ text }) => ['hazard', `The lesson could not do something: ${text}`],
+  sickness: ({ rating }) => ['person', rating === null ? 'Did not rate their sickness' : `Rated their sickness ${rating} out of 20`],
   command: (details) => (details.do === 'say' ? ['say', `Told: ${details.text}`] : null),
 };
 

@@ -4,7 +4,7 @@ import { h } from '../kit/dom.js';
 import { ask, dependentFields, labelled, select, slider } from '../kit/forms.js';
 import { command, download, get, signedLink } from '../kit/hub.js';
 import { addressOf, button, empty, go, heading, panel } from '../kit/widgets.js';
-import { capitalised, clock, dateAndTime, distance, lessonTitle } from '../kit/words.js';
+import { capitalised, clock, dateAndTime, dateAndTimeIn, distance, lessonTitle } from '../kit/words.js';
 import { standingEvents } from './recordings.js';
 
 /** @typedef {{recording: string, driver: number}} Subject */
@@ -65,9 +65,10 @@ function askDismissal(subject, fault) {
 /**
  * @param {Recording} recording
  * @param {Lesson[]} lessons
+ * @param {number} [shown] a drive that is listed even if its car stood
  */
-function driveChoices({ drivers, stages }, lessons) {
-  return drivers.map(({ driver, name, stage, distance_m }) => (
+function driveChoices({ drivers, stages }, lessons, shown) {
+  return drivers.filter(({ driver, moved }) => moved || driver === shown).map(({ driver, name, stage, distance_m }) => (
     { value: driver, label: `${name} · ${lessonTitle(stages.find((each) => each.stage === stage)?.lesson, lessons)} · ${distance(distance_m)}` }));
 }
 
@@ -84,7 +85,10 @@ async function askComparison(subject, lessons) {
     .map(({ name, began }) => ({ value: name, label: dateAndTime(began) || name }));
   ask({ title: 'Set another drive beside this one', confirm: 'Compare' },
     [select('Session', 'other_recording', choices, subject.recording, drives.show), drives.element],
-    (answers) => go('debrief', { ...subject, ...answers }));
+    (answers) => {
+      if (!answers.other_driver) throw new Error('Nobody has driven in that session.');
+      go('debrief', { ...subject, ...answers });
+    });
 }
 
 /**
@@ -108,7 +112,8 @@ export async function debriefPage(query) {
   const name = query.get('recording') ?? '';
   /** @type {[Recording, Lesson[]]} */
   const [recording, lessons] = await Promise.all([get('recording', { recording: name }), get('lessons')]);
-  const newest = recording.drivers.find(({ stage }) => stage === recording.drivers.at(-1)?.stage);
+  const lastStage = recording.drivers.findLast(({ moved }) => moved)?.stage;
+  const newest = recording.drivers.find(({ stage, moved }) => moved && stage === lastStage);
   const driver = recording.drivers.find((each) => each.driver === Number(query.get('driver'))) ?? newest;
   if (!driver) return empty('No debriefs', 'Nobody has driven in this session.');
   const subject = { recording: name, driver: driver.driver };
@@ -116,12 +121,12 @@ export async function debriefPage(query) {
   const frame = h('iframe', { title: 'The debrief', src: await signedLink('debrief', wanted) });
   const fileName = `debrief ${driver.name} ${recording.began.slice(0, 10)}`;
   return h('div', { class: 'workbench' },
-    heading(`Debrief: ${driver.name}`, dateAndTime(recording.began),
+    heading(`${query.has('other_driver') ? 'Two drives' : 'Debrief'}: ${driver.name}`, dateAndTimeIn(recording, driver.first_t),
       button('Print', () => frame.contentWindow?.print(), { icon: 'page', look: 'primary' }),
       button('Save as a file', () => download('debrief', { ...wanted, save_as: fileName }), { icon: 'down' })),
     frame,
     h('div', { class: 'side' },
-      panel('Which drive', select('Drive', 'driver', driveChoices(recording, lessons), driver.driver, (number) => go('debrief', { recording: name, driver: number })),
+      panel('Which drive', select('Drive', 'driver', driveChoices(recording, lessons, driver.driver), driver.driver, (number) => go('debrief', { recording: name, driver: number })),
         button('Compare with another', () => askComparison(subject, lessons))),
       faultPanel(subject, recording, driver)));
 }

@@ -1,6 +1,6 @@
 /* The list of lessons. */
 import { askLesson } from '../class/world-actions.js';
-import { h } from '../kit/dom.js';
+import { h, icon } from '../kit/dom.js';
 import { get } from '../kit/hub.js';
 import { addressOf, button, heading, linkButton } from '../kit/widgets.js';
 
@@ -23,7 +23,7 @@ export async function lessonsPage() {
   const lessons = await get('lessons');
   return [
     heading('Lessons', 'Teach one as it comes, or place starts, routes and hazards on your own streets.',
-      h('a', { class: 'button primary', href: addressOf('editor') }, 'Make a lesson')),
+      h('a', { class: 'button primary', href: addressOf('editor') }, icon('add'), 'Make a lesson')),
     shelf('Your own', lessons.filter(({ bundled }) => !bundled)),
     shelf('Ready to use', lessons.filter(({ bundled }) => bundled)),
   ];

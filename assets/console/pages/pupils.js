@@ -3,7 +3,7 @@ import { drawing, fill, h } from '../kit/dom.js';
 import { ask, input, labelled, slider, tickBox } from '../kit/forms.js';
 import { command, download, get } from '../kit/hub.js';
 import { live } from '../kit/live.js';
-import { addressOf, button, empty, go, heading, linkButton, panel, table, toast } from '../kit/widgets.js';
+import { addressOf, button, empty, go, heading, linkButton, longTable, panel, table, toast } from '../kit/widgets.js';
 import { cityTitle, clock, counted, dateAndTime, distance, lessonTitle, pupilLabel } from '../kit/words.js';
 
 const CHARTED_DRIVES = 20;
@@ -57,10 +57,10 @@ function askDetails(pupil) {
 /** @param {Pupil} pupil */
 function askErasure(pupil) {
   ask({ title: `Erase ${pupilLabel(pupil)}?`, confirm: 'Erase for good', busy: 'Erasing…', isGrave: true },
-    h('p', {}, 'Their details and drives are removed from every recording. Other pupils’ results stay. This cannot be undone, and it does not reach backups or debriefs that you have saved.'),
+    h('p', {}, 'Their details and drives are removed from every recording. Other pupils’ results stay. This cannot be undone, and restoring a backup here does not bring them back. Backups and debriefs that you have saved still hold their data.'),
     async () => {
       await command('erase_pupil', { pupil: pupil.id });
-      live.happenings = live.happenings.filter(({ name }) => name !== pupilLabel(pupil));
+      live.happenings = live.happenings.filter(({ name, details }) => !`${name} ${details.text}`.includes(pupilLabel(pupil)));
       toast('The pupil has been erased.');
       go('pupils');
     });
@@ -71,10 +71,10 @@ export async function pupilsPage() {
   /** @type {Pupil[]} */
   const pupils = await get('pupils');
   const list = h('div', { class: 'panel' });
-  const show = (/** @type {string} */ sought) => fill(list, table(['Pupil', 'Code', 'Wheel and pedals', 'Notes', 'Actions'], pupils
-    .filter(({ name, code }) => `${name} ${code}`.toLowerCase().includes(sought.toLowerCase()))
-    .map((pupil) => [h('b', {}, pupilLabel(pupil)), pupil.code, pupil.profile ? 'Adapted' : 'As usual', pupil.notes,
-      linkButton('Progress', addressOf('pupil', { id: pupil.id }))])));
+  const show = (/** @type {string} */ sought) => fill(list, longTable(['Pupil', 'Code', 'Wheel and pedals', 'Notes', 'Actions'], pupils
+    .filter(({ name, code }) => `${name} ${code}`.toLowerCase().includes(sought.toLowerCase())),
+  (pupil) => [h('b', {}, pupilLabel(pupil)), pupil.code, pupil.profile ? 'Adapted' : 'As usual', pupil.notes,
+      linkButton('Progress', addressOf('pupil', { id: pupil.id }))]));
   const search = h('input', { type: 'search', placeholder: 'Search', 'aria-label': 'Search the pupils', input: () => show(search.value) });
   return [
     heading('Pupils', 'Seat a pupil at a station, and each drive adds to their progress.',
@@ -94,7 +94,7 @@ function faultChart(drives) {
       drawing('text', { x, y: floor + 18, class: 'axis' }, new Date(began).toLocaleDateString([], { day: 'numeric', month: 'short' }))];
   });
   const label = `Faults in each drive, oldest first: ${drives.map(({ faults }) => faults).join(', ')}`;
-  return drawing('svg', { class: 'bars', viewBox: `0 0 ${step * CHARTED_DRIVES} ${height}`, role: 'img', 'aria-label': label }, bars);
+  return drawing('svg', { class: 'bars', width: step * drives.length, viewBox: `0 0 ${step * drives.length} ${height}`, role: 'img', 'aria-label': label }, bars);
 }
 
 /**
@@ -107,7 +107,7 @@ function driveTable(drives, lessons) {
     const earlier = drives[index - 1];
     return [dateAndTime(drive.began), [h('b', {}, lessonTitle(drive.lesson, lessons)), h('small', {}, cityTitle(drive.city))],
       clock(drive.duration_s), distance(drive.distance_m), String(drive.faults), String(drive.collisions),
-      [earlier && linkButton('Beside the one before', addressOf('debrief', { ...own, other_recording: earlier.recording, other_driver: earlier.driver })),
+      [earlier && linkButton('Compare', addressOf('debrief', { recording: earlier.recording, driver: earlier.driver, other_recording: own.recording, other_driver: own.driver })),
         linkButton('Debrief', addressOf('debrief', own), 'page')]];
   }).reverse());
 }
@@ -126,6 +126,6 @@ export async function pupilPage(query) {
       button('Export their data', () => download('pupil-export', { pupil: id }), { icon: 'down' }),
       button('Erase', () => askErasure(pupil), { icon: 'remove' })),
     drives.length === 0 ? empty('No drives yet', 'Seat this pupil at a station on the Class page.')
-      : [panel('Faults in each drive', faultChart(drives.slice(-CHARTED_DRIVES))), panel('Drives', driveTable(drives, lessons))],
+      : [panel('Faults in each drive', faultChart(drives.slice(-CHARTED_DRIVES))), panel('Drives', h('p', { class: 'quiet' }, 'Compare sets a drive beside the one before it.'), driveTable(drives, lessons))],
   ];
 }

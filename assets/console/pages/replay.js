@@ -6,7 +6,7 @@ import { select } from '../kit/forms.js';
 import { command, get } from '../kit/hub.js';
 import { live } from '../kit/live.js';
 import { addressOf, attempt, button, empty, go, heading, linkButton } from '../kit/widgets.js';
-import { cityTitle, clock, dateAndTime, lessonTitle, telling } from '../kit/words.js';
+import { cityTitle, clock, dateAndTimeIn, inRigOrder, lessonTitle, telling } from '../kit/words.js';
 import { drawTraffic, driverColour } from '../map/traffic.js';
 import { MapView } from '../map/view.js';
 import { standingEvents } from './recordings.js';
@@ -39,7 +39,7 @@ class Replay {
     this.name = name;
     this.stage = stage;
     this.length = stage.last_t - stage.first_t;
-    this.drivers = recording.drivers.filter((driver) => driver.stage === stage.stage)
+    this.drivers = recording.drivers.filter((driver) => driver.stage === stage.stage).sort(inRigOrder)
       .map((driver, index) => ({ ...driver, colour: driverColour(index), dials: gauges() }));
     this.events = standingEvents(recording).filter((event) => event.stage === stage.stage && telling(event));
     this.view = new MapView(signal);
@@ -166,14 +166,16 @@ export async function replayPage(query, signal) {
   /** @type {[Recording, Lesson[]]} */
   const [recording, lessons] = await Promise.all([get('recording', { recording: name }), get('lessons')]);
   const stages = recording.stages.filter(({ stage }) => recording.drivers.some((driver) => driver.stage === stage));
+  const movers = (/** @type {Stage} */ { stage }) => recording.drivers.filter((driver) => driver.stage === stage && driver.moved);
   const wanted = query.get('stage') ?? (name === SERVED_RECORDING && (await get('state')).replay?.stage);
-  const stage = stages.find((each) => each.stage === Number(wanted)) ?? stages.at(-1);
+  const stage = stages.find((each) => each.stage === Number(wanted)) ?? stages.findLast((each) => movers(each).length > 0) ?? stages.at(-1);
   if (!stage) return empty('Nothing to replay', 'Nobody has driven in this session.');
   const replay = new Replay(name, recording, stage, signal);
   replay.view.setChart(await get('map', { recording: name, stage: stage.stage }));
   replay.seek(Number(query.get('t') ?? Math.min(...replay.drivers.map(({ first_t }) => first_t))) - stage.first_t);
   replay.setPlaying(false);
-  const parts = stages.map((each) => ({ value: each.stage, label: `${clock(each.first_t - recording.first_t)} ${lessonTitle(each.lesson, lessons)}` }));
+  const parts = stages.filter((each) => each === stage || movers(each).length > 0).map((each) => ({ value: each.stage,
+    label: [clock(each.first_t - recording.first_t), lessonTitle(each.lesson, lessons), movers(each).length === 1 && movers(each)[0].name].filter(Boolean).join(' · ') }));
   const driveOn = async () => {
     const { world_t } = await get('replay', { recording: name, stage: stage.stage, t: replay.t });
     const world = liveWorldOf(name, recording, stage);
@@ -184,9 +186,9 @@ export async function replayPage(query, signal) {
     askRewind(world, world_t);
   };
   return fill(h('div', { class: 'workbench' }),
-    heading(`Replay: ${lessonTitle(stage.lesson, lessons)}`, `${dateAndTime(recording.began)} · ${cityTitle(stage.city)}`,
+    heading(`Replay: ${lessonTitle(stage.lesson, lessons)}`, `${dateAndTimeIn(recording, stage.first_t)} · ${cityTitle(stage.city)}`,
       parts.length > 1 && select('Part', 'stage', parts, stage.stage, (number) => go('replay', { recording: name, stage: number })),
       liveWorldOf(name, recording, stage) && button('Drive on from here', driveOn, { icon: 'rewind' }),
-      linkButton('Debriefs', addressOf('debrief', { recording: name }), 'page')),
+      linkButton('Debriefs', addressOf('debrief', { recording: name, driver: movers(stage)[0]?.driver ?? 0 }), 'page')),
     h('div', { class: 'overview' }, replay.view.element, replay.timeline()), replay.sidebar());
 }

@@ -34,7 +34,7 @@ async function showPairing() {
 function askRestore() {
   ask({ title: 'Restore a backup', confirm: 'Restore', busy: 'Restoring…' }, [
     input('Backup file', 'file', { type: 'file', accept: '.zip', required: true }),
-    h('p', { class: 'quiet' }, 'Whatever is missing here is added. Nothing is replaced.'),
+    h('p', { class: 'quiet' }, 'Whatever is missing here is added, except pupils who have been erased. Nothing is replaced.'),
   ], async ({ file }) => {
     await post('restore', {}, file);
     toast('The backup has been restored.');

@@ -72,11 +72,11 @@ function askStudyFile() {
  * @param {RunningStudy} running
  * @param {Trial[]} trials
  */
-function runningPanel({ title, trials: count, completed, current }, trials) {
+function runningPanel({ title, trials: count, completed, current, statuses }, trials) {
   const isDriving = current?.status === 'running';
   const { recording } = live.state;
   const rows = trials.map(({ participants, condition }, index) => [String(index + 1), participants.join(', '), condition,
-    current?.trial === index + 1 && h('b', {}, capitalised(current.status)),
+    current?.trial === index + 1 ? h('b', {}, capitalised(current.status)) : statuses[index] !== 'waiting' && capitalised(statuses[index]),
     button('Run this one', () => command('study_start', { trial: index + 1 }), { look: 'plain', disabled: isDriving })]);
   return panel(title,
     h('label', { class: 'field' }, h('span', {}, `${completed} of ${counted(count, 'trial')} completed`), h('progress', { max: count, value: completed })),
