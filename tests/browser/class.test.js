@@ -158,20 +158,25 @@ describe('a class of four', () => {
     await school.untilStation('Rig 3', 'had its profile', ({ has_profile }) => has_profile);
   });
 
-  step('gives each a world, and pauses one alone', async () => {
+  step('gives each a world, pauses one alone, and ends them all', async () => {
     await teacher.press('Choose a lesson');
     await teacher.answer({ 'The class drives': { choose: 'Each in a world of their own' } });
+    await teacher.control('Start').waitFor();
     await teacher.press('Start all');
     await school.untilState('four worlds ran', ({ worlds }) => worlds.filter(({ paused }) => !paused).length >= 4);
     await teacher.fill({ 'World of': { choose: PUPILS[3] } }, page);
     await teacher.press('Pause');
     await school.untilState('one was paused', ({ worlds, stations }) =>
       stations.every(({ world, station }) => worlds.find(({ id }) => id === world).paused === (station === 'Rig 4')));
+    await teacher.inspect('apart');
+    await teacher.press('End all');
+    await teacher.answer();
+    await school.untilState('all had ended', ({ worlds }) => worlds.every(({ ended }) => ended));
   });
 
   step('starts the saved lesson for the whole class', async () => {
     await teacher.press('Choose a lesson');
-    await teacher.fill({ 'Round the block': true });
+    await teacher.fill({ 'Round the block': true, 'The class drives': { choose: 'Together, in one world' } });
     await teacher.inspect('choose');
     await teacher.answer();
     await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].city.includes(CITY));
@@ -291,7 +296,7 @@ describe('a class of four', () => {
       await paper.pdf({ path: join(process.env.CAUSEWAY_PICTURES, 'debrief.pdf'), format: 'A4' });
     }
     await teacher.press('Compare with another');
-    await teacher.dialog.getByLabel('Drive').selectOption(await drives.locator('option', { hasText: PUPILS[1] }).last().getAttribute('value'));
+    await teacher.dialog.getByLabel('Drive').selectOption(await drives.locator('option', { hasText: PUPILS[1] }).first().getAttribute('value'));
     await teacher.answer();
     await sheet.getByText(PUPILS[1]).first().waitFor();
   });

@@ -280,10 +280,12 @@ static void assert_whole(const char *recording_path, const char *name)
     assert_string_equal(who->name, name);
     size_t count = 0;
     sample_run run = {0};
-    for (double t = -INFINITY; recording_samples_after(source, who, t, &run, &err) && run.count > 0;
-         t = run.items[run.count - 1].motion.t)
+    double t = -INFINITY;
+    while (recording_samples_after(source, who, t, &run, &err) && run.count > 0) {
         for (size_t i = 0; i < run.count; i++)
             assert_int_equal(run.items[i].number, count++);
+        t = run.items[run.count - 1].motion.t;
+    }
     assert_true(count > 0 && count == who->sample_count);
     recording_close(source);
 }

@@ -1,7 +1,7 @@
 /* One station's card. */
 import { h, icon, refill, setText } from '../kit/dom.js';
 import { request } from '../kit/hub.js';
-import { live } from '../kit/live.js';
+import { live, worldsInUse } from '../kit/live.js';
 import { button } from '../kit/widgets.js';
 import { capitalised, counted, hazardTitle } from '../kit/words.js';
 import { gauges } from './gauges.js';
@@ -26,6 +26,7 @@ function factsOf(station) {
   if (!connected) return [['Lost: waiting for it to return', true]];
   if (loading) return [['Loading the city', false]];
   const partner = live.state.stations.find(({ id }) => id === coupling?.partner);
+  const world = worldsInUse().length > 1 ? live.state.worlds.find(({ id }) => id === station.world) : undefined;
   const fps = Math.round(health?.fps ?? 0);
   /** @type {([string, boolean] | false)[]} */
   const facts = [
@@ -33,6 +34,7 @@ function factsOf(station) {
     fps > 0 && [`${fps} frames/s`, fps < LEAST_SMOOTH_FPS],
     [`Link ${Math.round(rtt_ms)} ms`, rtt_ms > SLOW_LINK_MS],
     !!health?.wheel && [WHEEL_TROUBLES[health.wheel_status ?? ''] ?? capitalised(health.wheel), health.wheel_status !== 'ready'],
+    !!world?.paused && [world.ended ? 'Ended' : 'Paused', false],
     !force && ['Force off', true],
     added_delay_ms > 0 && [`${Math.round(added_delay_ms)} ms added`, true],
     has_profile && (health?.profile_failed ? ['The profile does not work here, so the car is held', true] : ['Own profile', false]),

@@ -2,7 +2,7 @@
 import { fill, h, icon, refill, setText } from '../kit/dom.js';
 import { select } from '../kit/forms.js';
 import { command, get } from '../kit/hub.js';
-import { follow, live } from '../kit/live.js';
+import { follow, live, worldsInUse } from '../kit/live.js';
 import { addressOf, attempt, button, empty, linkButton } from '../kit/widgets.js';
 import { cityTitle, clock, lessonTitle, telling, timeOfDay } from '../kit/words.js';
 import { drawTraffic, driverColour } from '../map/traffic.js';
@@ -34,6 +34,22 @@ function markersIn(world) {
     { x: station.x ?? 0, y: station.y ?? 0, heading: station.heading ?? 0, name: station.name, colour: colourOf(station) }));
 }
 
+/**
+ * What has happened in the present lessons, newest first. Of the other worlds there is only what concerns a driver.
+ * @param {World} shown
+ */
+function newsFor(shown) {
+  const unfinished = new Set(worldsInUse().map(({ id }) => id));
+  const news = [];
+  for (const happening of [...live.happenings].reverse()) {
+    const { kind, world = shown.id, station } = happening;
+    if (kind === 'load') unfinished.delete(world);
+    if (unfinished.has(world) && (world === shown.id || station) && telling(happening)) news.push(happening);
+    if (news.length === SHOWN_HAPPENINGS) break;
+  }
+  return news;
+}
+
 class ClassPage {
   worldId = 0;
   cityHash = '';
@@ -42,6 +58,7 @@ class ClassPage {
   controls = h('div', { class: 'row' });
   tools = h('div', { class: 'row tools' });
   feed = h('ol', { class: 'feed', tabindex: 0, 'aria-label': 'What has happened' });
+  everyWorld = h('div', { class: 'row tools' });
   grid = h('div', { class: 'cards' });
   joining = h('div');
 
@@ -62,11 +79,12 @@ class ClassPage {
     this.element = h('div', { class: 'class' },
       h('div', { class: 'heading' }, this.title, h('div', { class: 'row' }, this.time, this.controls)),
       h('div', { class: 'overview' }, this.view.element, this.tools, this.feed),
-      h('section', { class: 'stations', 'aria-label': 'Stations' }, this.grid, this.joining));
+      h('section', { class: 'stations', 'aria-label': 'Stations' }, this.everyWorld, this.grid, this.joining));
   }
 
   get world() {
-    return live.state.worlds.find(({ id }) => id === this.worldId) ?? live.state.worlds[0];
+    const worlds = worldsInUse();
+    return worlds.find(({ id }) => id === this.worldId) ?? worlds[0];
   }
 
   get overhead() {
@@ -103,8 +121,7 @@ class ClassPage {
 
   updateTitle() {
     const { world } = this;
-    const worlds = live.state.worlds.map((each) => (
-      { value: each.id, label: stationsIn(each).map(({ name }) => name).join(', ') || 'An empty world' }));
+    const worlds = worldsInUse().map((each) => ({ value: each.id, label: stationsIn(each).map(({ name }) => name).join(', ') }));
     const phase = phaseOf(world);
     const facts = [cityTitle(world.city), timeOfDay(world.hour), world.rain > 0 && 'rain', world.fog > 0 && 'fog',
       world.attempt > 0 && `attempt ${world.attempt + 1}`].filter(Boolean).join(' · ');
@@ -122,7 +139,7 @@ class ClassPage {
   updateControls() {
     const { id, triggers = [] } = this.world;
     const phase = phaseOf(this.world);
-    const isSplit = live.state.worlds.length > 1;
+    const isSplit = worldsInUse().length > 1;
     const recording = live.state.recording;
     const driver = stationsIn(this.world).find((station) => station.driver)?.driver ?? 0;
     const isHeld = stationsIn(this.world).some(({ at_barrier }) => at_barrier);
@@ -135,11 +152,14 @@ class ClassPage {
       main(),
       button('Rewind', () => askRewind(this.world), { icon: 'rewind', disabled: phase === 'Ready' }),
       button('End', () => askEnd(this.world), { icon: 'end', disabled: phase === 'Ended' }),
-      button('Choose a lesson', () => askLesson(), { icon: 'lesson' }),
+      button('Choose a lesson', () => askLesson({ world: this.world }), { icon: 'lesson' }),
     ]);
-    refill(this.tools, [id, isSplit, isHeld, triggers], () => [
-      isSplit && button('Start all', () => command('resume'), { icon: 'play' }),
-      isSplit && button('Pause all', () => command('pause'), { icon: 'pause' }),
+    refill(this.everyWorld, isSplit, () => isSplit && [
+      button('Start all', () => command('resume'), { icon: 'play' }),
+      button('Pause all', () => command('pause'), { icon: 'pause' }),
+      button('End all', () => askEnd(), { icon: 'end' }),
+    ]);
+    refill(this.tools, [id, isHeld, triggers], () => [
       button('Weather and traffic', () => askConditions(this.world), { icon: 'weather' }),
       button('Say to all', () => askWords(), { icon: 'say' }),
       button('Mark', () => askMark(this.world), { icon: 'flag' }),
@@ -170,20 +190,23 @@ class ClassPage {
 
   /** @param {Happening} happening */
   feedLine(happening) {
-    const { kind, name, world, world_t: when = 0 } = happening;
+    const { kind, name, world: id, world_t: when = 0 } = happening;
     const told = telling(happening);
-    const canRewind = ['fault', 'hazard', 'mark'].includes(kind) && happening.attempt === this.world.attempt;
-    const time = h('time', {}, world === undefined ? 'All' : clock(when));
+    const worldNow = () => live.state.worlds.find((world) => world.id === id) ?? this.world;
+    const canRewind = ['fault', 'hazard', 'mark'].includes(kind) && id !== undefined && happening.attempt === worldNow().attempt;
+    const tryAgain = () => {
+      this.worldId = worldNow().id;
+      askRewind(this.world, when - RUN_UP_S);
+    };
+    const time = h('time', {}, id === undefined ? 'All' : clock(when));
     return told && h('li', { class: kind }, time, icon(told.icon), h('span', {}, name && h('b', {}, `${name} `), told.text),
-      canRewind && button('Try again', () => askRewind(this.world, when - RUN_UP_S), { look: 'plain' }));
+      canRewind && button('Try again', tryAgain, { look: 'plain' }));
   }
 
   updateFeed() {
-    const { id, attempt: attemptNumber } = this.world;
-    const ours = live.happenings.filter(({ world }) => world === undefined || world === id);
-    const shown = ours.slice(ours.findLastIndex(({ kind }) => kind === 'load') + 1).filter(telling).slice(-SHOWN_HAPPENINGS);
-    refill(this.feed, [attemptNumber, shown.map(({ number }) => number)], () => (shown.length > 0
-      ? shown.reverse().map((happening) => this.feedLine(happening))
+    const shown = newsFor(this.world);
+    refill(this.feed, [worldsInUse().map((world) => world.attempt), shown.map(({ number }) => number)], () => (shown.length > 0
+      ? shown.map((happening) => this.feedLine(happening))
       : h('li', { class: 'quiet' }, 'Faults, hazards and marks will appear here.')));
   }
 

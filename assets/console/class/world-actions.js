@@ -2,7 +2,7 @@
 import { h } from '../kit/dom.js';
 import { ask, input, radios, select, slider } from '../kit/forms.js';
 import { command, get } from '../kit/hub.js';
-import { live } from '../kit/live.js';
+import { worldsInUse } from '../kit/live.js';
 import { attempt, go, toast } from '../kit/widgets.js';
 import { cityTitle, clock, stemOf, strength, timeOfDay } from '../kit/words.js';
 
@@ -12,23 +12,24 @@ const USUAL_MOST_TRAFFIC = 1000;
 /** @param {City[]} cities */
 export const cityChoices = (cities) => cities.map(({ name }) => ({ value: name, label: cityTitle(name) }));
 
-/** @param {{station?: Station, lesson?: string, city?: string}} [wish] */
-export async function askLesson({ station, lesson, city } = {}) {
+/** @param {{station?: Station, lesson?: string, city?: string, world?: World}} [wish] */
+export async function askLesson({ station, lesson, city, world } = {}) {
+  const present = world ?? worldsInUse().find(({ id }) => !station || id === station.world);
   /** @type {[Lesson[], City[]]} */
   const [lessons, cities] = await Promise.all([get('lessons'), get('cities')]);
-  const present = live.state.worlds[0];
   const choices = [{ value: '', label: 'Free drive', hint: 'No route and no tasks.' },
     ...lessons.sort((first, second) => Number(first.bundled) - Number(second.bundled)).map(({ name, title, summary }) => ({ value: name, label: title, hint: summary }))];
   const sharing = [{ value: 'together', label: 'Together, in one world' }, { value: 'apart', label: 'Each in a world of their own' }];
   ask({ title: station ? `A lesson for ${station.name}` : 'Choose a lesson', confirm: 'Get ready', busy: 'Preparing the city…', look: 'wide' }, [
     h('div', { class: 'pair pinned' },
       select('City', 'city', [{ value: '', label: 'The same, unless the lesson has its own' }, ...cityChoices(cities)], city),
-      !station && select('The class drives', 'sharing', sharing)),
+      !station && select('The class drives', 'sharing', sharing, worldsInUse().length > 1 ? 'apart' : 'together')),
     radios('Lesson', 'lesson', choices, lesson ?? (city ? '' : stemOf(present?.lesson ?? ''))),
   ], async (answers) => {
+    const hasOwnCity = answers.lesson && (await get('lesson', { name: answers.lesson })).city;
     await command('load', {
       lesson: answers.lesson || undefined,
-      city: answers.city || (answers.lesson ? undefined : present?.city),
+      city: answers.city || (hasOwnCity ? undefined : present?.city),
       stations: station && [station.id],
       separately: answers.sharing === 'apart',
       paused: true,
@@ -70,10 +71,10 @@ export function askRewind(world, to = world.world_t - USUAL_REWIND_S) {
   ], (answers) => command('rewind', { world: world.id, world_t: Number(answers.to), paused: true }));
 }
 
-/** @param {World} world */
+/** @param {World} [world] every world, when there is none */
 export function askEnd(world) {
-  ask({ title: 'End the lesson?', confirm: 'End the lesson' }, h('p', {}, 'The cars stop, and the debriefs are ready to read.'),
-    () => command('end', { world: world.id }));
+  ask({ title: world ? 'End the lesson?' : 'End everybody’s lesson?', confirm: 'End the lesson' }, h('p', {}, 'The cars stop, and the debriefs are ready to read.'),
+    () => command('end', { world: world?.id }));
 }
 
 /** @param {World} world */

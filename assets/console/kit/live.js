@@ -16,6 +16,13 @@ export const live = {
   isLost: false,
 };
 
+/** The worlds that have a station, in the order of those, or else the first. The hub keeps that one for newcomers when all have left it. */
+export function worldsInUse() {
+  const { worlds, stations } = live.state;
+  const occupied = [...new Set(stations.map(({ world }) => world))].flatMap((wanted) => worlds.filter(({ id }) => id === wanted));
+  return occupied.length > 0 ? occupied : worlds.slice(0, 1);
+}
+
 const changes = new EventTarget();
 const announce = () => changes.dispatchEvent(new Event('change'));
 

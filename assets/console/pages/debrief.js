@@ -68,7 +68,7 @@ function askDismissal(subject, fault) {
  * @param {number} [shown] a drive that is listed even if its car stood
  */
 function driveChoices({ drivers, stages }, lessons, shown) {
-  return drivers.filter(({ driver, moved }) => moved || driver === shown).map(({ driver, name, stage, distance_m }) => (
+  return drivers.filter(({ driver, moved }) => moved || driver === shown).reverse().map(({ driver, name, stage, distance_m }) => (
     { value: driver, label: `${name} · ${lessonTitle(stages.find((each) => each.stage === stage)?.lesson, lessons)} · ${distance(distance_m)}` }));
 }
 
@@ -98,9 +98,10 @@ async function askComparison(subject, lessons) {
  */
 function faultPanel(subject, recording, driver) {
   const faults = standingEvents(recording).filter((event) => event.kind === 'fault' && event.driver === driver.driver);
+  const attemptOf = (/** @type {Happening} */ { attempt = 0 }) => (driver.attempts > 1 ? ` in attempt ${attempt + 1}` : '');
   return panel('Faults',
     faults.length === 0 ? h('p', { class: 'quiet' }, 'None in this drive.') : h('ul', { class: 'items' }, faults.map((fault) => h('li', {},
-      h('span', {}, h('b', {}, fault.details.title), h('small', {}, `${capitalised(fault.details.severity)}, at ${clock(fault.world_t ?? 0)}. ${fault.details.text ?? ''}`)),
+      h('span', {}, h('b', {}, fault.details.title), h('small', {}, `${capitalised(fault.details.severity)}, at ${clock(fault.world_t ?? 0)}${attemptOf(fault)}. ${fault.details.text ?? ''}`)),
       h('a', { href: addressOf('replay', { recording: subject.recording, stage: driver.stage, t: fault.t - RUN_UP_S }) }, 'Replay'),
       button('Dismiss', () => askDismissal(subject, fault), { look: 'plain' })))),
     h('div', { class: 'row' }, button('Add a fault', () => askFault(subject, runningSpans(recording, driver)), { icon: 'hazard' }),
