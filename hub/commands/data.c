@@ -246,9 +246,9 @@ int command_pupils(int argc, char **argv)
                        actions, argc, argv);
 }
 
-static json_t *list_recordings(const request *self, error *err)
+static json_t *list_recordings(const request *self, G_GNUC_UNUSED error *err)
 {
-    return wrap("recordings", recordings_list(self->folder, err));
+    return wrap("recordings", recordings_list(self->folder));
 }
 
 static void print_recordings(const json_t *result)

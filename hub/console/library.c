@@ -2,7 +2,6 @@
 #include "console/parts.h"
 
 #include "atlas/atlas.h"
-#include "atlas/chart.h"
 #include "base/output.h"
 #include "scenario/scenario.h"
 #include "teaching/catalogue.h"
@@ -31,7 +30,7 @@ static GBytes *chart_of_world(const console *self, uint32_t id, error *err)
     city_errand errand = {.world = id};
     server_call(self->hub, find_city_of_world, &errand);
     if (errand.town != NULL)
-        return chart_of_city(errand.town, err);
+        return showcase_chart(self->showcase, errand.town, err);
     error_set(err, "there is no world %u", id);
     return NULL;
 }
@@ -40,9 +39,9 @@ static GBytes *chart_of_file(const console *self, const web_request *request, er
 {
     const char *name = web_text(request, "city");
     g_autofree char *path = *name != '\0' ? atlas_find(self->folder, name, err) : review_city_path(self, request, err);
-    city *town = path != NULL ? city_open(path, err) : NULL;
-    GBytes *chart = town != NULL ? chart_of_city(town, err) : NULL;
-    city_close(town);
+    shared_city *town = path != NULL ? showcase_open(self->showcase, path, err) : NULL;
+    GBytes *chart = town != NULL ? showcase_chart(self->showcase, town->plan, err) : NULL;
+    g_clear_pointer(&town, shared_city_release);
     return chart;
 }
 

@@ -21,7 +21,7 @@ json_t *office_pupils(void *context, __attribute__((unused)) web_request *reques
 
 json_t *office_progress(void *context, web_request *request, error *err)
 {
-    return pupils_progress(((console *)context)->folder, web_text(request, "pupil"), err);
+    return recording_index_progress(((console *)context)->recordings, web_text(request, "pupil"), err);
 }
 
 json_t *office_save_pupil(console *self, json_t *command, error *err)

@@ -2,8 +2,10 @@
  */
 #pragma once
 
+#include "atlas/showcase.h"
 #include "console/console.h"
 #include "console/watch.h"
+#include "pupils/pupils.h"
 #include "recording/recording.h"
 #include "web/web.h"
 
@@ -13,6 +15,8 @@ struct console {
     server *hub;
     char *folder, *recording_path, *url, *token;
     watch *watch;
+    recording_index *recordings;
+    showcase *showcase;
     web_options local_options;
     web_server *local;
     int sign; /* a locked file that holds the URL, by which a second start finds this console */

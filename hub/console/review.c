@@ -52,11 +52,11 @@ char *review_city_path(const console *self, const web_request *request, error *e
     return path;
 }
 
-json_t *review_list(void *context, __attribute__((unused)) web_request *request, error *err)
+json_t *review_list(void *context, __attribute__((unused)) web_request *request, __attribute__((unused)) error *err)
 {
     const console *self = context;
-    json_t *list = recordings_list(self->folder, err);
-    if (list != NULL && self->recording_path != NULL)
+    json_t *list = recording_index_list(self->recordings);
+    if (self->recording_path != NULL)
         json_array_insert_new(list, 0, json_pack("{ss s[]}", "name", "replayed", "drivers"));
     return list;
 }
@@ -111,7 +111,7 @@ typedef struct moment {
     const recorded_stage *stage;
     const recorded_driver *viewer; /* NULL for things as they were */
     double t;
-    city *town;
+    shared_city *town;
     hindsight *past;
 } moment;
 
@@ -126,7 +126,7 @@ static bool open_moment(moment *self, const console *owner, const web_request *r
     if (self->stage == NULL || (viewer != 0 && (self->viewer = find_driver(self->source, viewer, err)) == NULL))
         return false;
     g_autofree char *city_path = recording_city_path(self->source, self->stage, err);
-    self->town = city_path != NULL ? city_open(city_path, err) : NULL;
+    self->town = city_path != NULL ? showcase_open(owner->showcase, city_path, err) : NULL;
     self->past = hindsight_open(self->source, self->stage);
     return self->town != NULL;
 }
@@ -170,7 +170,7 @@ static bool send_moment(const moment *self, web_request *request, error *err)
     g_autofree char *members = json_dumps(head, JSON_COMPACT);
     GString *text = g_string_new(members);
     text->str[text->len - 1] = ',';
-    overhead_append(text, things.items, things.count, self->town, world_t);
+    overhead_append(text, things.items, things.count, self->town->plan, world_t);
     web_reply_bytes(request, "application/json", g_string_free_to_bytes(g_string_append_c(text, '}')));
     return true;
 }
@@ -180,7 +180,7 @@ bool review_moment(void *context, web_request *request, error *err)
     moment wanted = {0};
     bool is_sent = open_moment(&wanted, context, request, err) && send_moment(&wanted, request, err);
     g_clear_pointer(&wanted.past, hindsight_close);
-    city_close(wanted.town);
+    g_clear_pointer(&wanted.town, shared_city_release);
     recording_close(wanted.source);
     return is_sent;
 }

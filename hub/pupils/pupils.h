@@ -1,12 +1,13 @@
 /* A school's data folder: its pupils, and the recordings of their sessions. docs/recordings.md shows the layout.
  *
- * `folder` is what --data names. Every function reads the disk afresh, so any thread or process may call it, but the
- * relay's thread should call only pupils_find. Results are new references, and NULL on failure.
+ * `folder` is what --data names. Every function reads the disk afresh, so any thread or process may call it, but not
+ * the relay's. Results are new references, and NULL on failure.
  * A pupil is {"id","name","code","notes","profile"}, all text. `who` is a pupil's id, code or name. */
 #pragma once
 
 #include "base/error.h"
 
+#include <glib.h>
 #include <jansson.h>
 
 /* The folder, made for its owner alone if it is new, for the caller to g_free. With NULL it is the XDG one. */
@@ -29,7 +30,8 @@ static inline bool has_moved(double distance_m)
 }
 
 /* An array of the drives in which the pupil moved, oldest first:
- * {"recording","driver","began","city","lesson","duration_s","distance_m","attempts","faults","collisions"}. */
+ * {"recording","driver","pupil","name","began","city","lesson","duration_s","distance_m","attempts","faults","collisions"}.
+ */
 json_t *pupils_progress(const char *folder, const char *who, error *err);
 
 /* Writes a ZIP file of all that is held on one pupil, and nothing of anybody else. */
@@ -41,7 +43,16 @@ bool pupils_erase(const char *folder, const char *who, error *err);
 
 /* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}, and
  * "problem" for one that cannot be opened. */
-json_t *recordings_list(const char *folder, error *err);
+json_t *recordings_list(const char *folder);
+
+/* For a program that asks again and again: it opens only the recordings that have changed. Any thread may ask, and
+ * must not change the objects in the arrays that it gets. */
+typedef struct recording_index recording_index;
+recording_index *recording_index_create(const char *folder);
+void recording_index_free(recording_index *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(recording_index, recording_index_free)
+json_t *recording_index_list(recording_index *self);
+json_t *recording_index_progress(recording_index *self, const char *who, error *err);
 
 /* The path of the recording with a "name" from that list, for the caller to g_free. It refuses any other text. */
 char *recordings_find(const char *folder, const char *name, error *err);

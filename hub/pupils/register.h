@@ -4,6 +4,8 @@
 #include "pupils/pupils.h"
 #include "recording/erasure.h"
 
+#include <sys/types.h>
+
 #define PUPILS_FILE "pupils.json"
 #define RECORDINGS_FOLDER "recordings"
 #define ERASED_FOLDER "erased"
@@ -30,6 +32,14 @@ bool erase_again(const char *folder, const char *recording_path, json_t *erased_
 
 /* The paths of the folder's recordings, oldest first, for the caller to g_strfreev. */
 char **recording_paths(const char *folder);
+
+typedef struct recording_summary {
+    json_t *entry;  /* as recordings_list gives it */
+    json_t *drives; /* everybody's */
+} recording_summary;
+
+/* The caller releases both. */
+recording_summary summary_of_recording(const char *path, off_t bytes);
 
 /* The drives of one person in all of the folder's recordings, as pupils_progress gives them, however short. */
 json_t *drives_of(const char *folder, person who);

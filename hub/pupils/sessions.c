@@ -1,10 +1,9 @@
-/* The folder's recordings: listing, naming and deleting them. */
+/* The folder's recordings: finding, naming and deleting them. */
 #include "pupils/register.h"
 
 #include "tables/bundle.h"
 
 #include <glib.h>
-#include <glib/gstdio.h>
 
 char **recording_paths(const char *folder)
 {
@@ -37,56 +36,6 @@ char *recordings_new_path(const char *folder)
     return g_build_filename(folder, RECORDINGS_FOLDER, name, NULL);
 }
 
-static void describe_contents(json_t *entry, const recording_contents *contents)
-{
-    json_auto_t *seen = json_object();
-    for (size_t index = 0; index < contents->driver_count; index++) {
-        const char *name = contents->drivers[index].name;
-        if (!has_moved(contents->drivers[index].distance_m))
-            continue;
-        if (json_object_get(seen, name) == NULL)
-            json_array_append_new(json_object_get(entry, "drivers"), json_string(name));
-        json_object_set_new(seen, name, json_true());
-    }
-    json_object_set_new(entry, "began", json_string(contents->began));
-    json_object_set_new(entry, "duration_s", json_real(contents->last_t - contents->first_t));
-    if (contents->stage_count > 0) {
-        const recorded_stage *last = &contents->stages[contents->stage_count - 1];
-        json_object_set_new(entry, "city", json_string(last->city_name));
-        json_object_set_new(entry, "lesson", json_string(last->lesson));
-    }
-}
-
-/* One that cannot be opened is listed with its "problem", so that it hides neither itself nor the rest. */
-static json_t *describe_recording(const char *path)
-{
-    g_autofree char *name = recording_name(path);
-    g_autofree char *shown_path = g_filename_display_name(path);
-    GStatBuf status = {0};
-    g_stat(path, &status);
-    json_t *entry = json_pack("{sssssssfsIsssss[]}", "name", name, "path", shown_path, "began", "", "duration_s", 0.0,
-                              "bytes", (json_int_t)status.st_size, "city", "", "lesson", "", "drivers");
-    error failure;
-    recording *source = recording_open(path, &failure);
-    if (source != NULL) {
-        describe_contents(entry, recording_contents_of(source));
-    } else {
-        g_autofree char *problem = g_utf8_make_valid(failure.message, -1);
-        json_object_set_new(entry, "problem", json_string(problem));
-    }
-    recording_close(source);
-    return entry;
-}
-
-json_t *recordings_list(const char *folder, G_GNUC_UNUSED error *err)
-{
-    json_t *list = json_array();
-    g_auto(GStrv) paths = recording_paths(folder);
-    for (guint index = g_strv_length(paths); index-- > 0;)
-        json_array_append_new(list, describe_recording(paths[index]));
-    return list;
-}
-
 bool recordings_delete(const char *folder, const char *name, error *err)
 {
     g_autofree char *path = recordings_find(folder, name, err);
@@ -103,7 +52,7 @@ static bool check_day(const char *day, error *err)
 
 json_t *recordings_before(const char *folder, const char *day, error *err)
 {
-    json_auto_t *all = check_day(day, err) ? recordings_list(folder, err) : NULL;
+    json_auto_t *all = check_day(day, err) ? recordings_list(folder) : NULL;
     json_t *old = all != NULL ? json_array() : NULL;
     for (size_t index = 0; index < json_array_size(all); index++) {
         const char *began = pupil_text(json_array_get(all, index), "began");

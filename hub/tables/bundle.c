@@ -61,6 +61,11 @@ const char *bundle_workshop(const bundle *self)
 
 static bool begin_entry(bundle *self, const char *name, const GStatBuf *status)
 {
+    /* These are compressed inside already. */
+    if (g_str_has_suffix(name, ".city") || g_str_has_suffix(name, ".recording"))
+        archive_write_zip_set_compression_store(self->zip);
+    else
+        archive_write_zip_set_compression_deflate(self->zip);
     struct archive_entry *entry = archive_entry_new();
     archive_entry_set_pathname(entry, name);
     archive_entry_set_mode(entry, AE_IFREG | 0600);

@@ -15,6 +15,7 @@
 
 #define MS_PER_S 1e3
 #define NS_PER_S 1e9
+#define IDLE_S 0.2
 #define FIRST_PUPIL "P-0"
 
 typedef struct school_size {
@@ -27,6 +28,11 @@ typedef struct school_size {
 typedef struct cost {
     double wall_s, hub_s, relay_s;
 } cost;
+
+typedef struct subject {
+    running_hub hub;
+    cost idle;
+} subject;
 
 static void write_pupils(const char *folder, int count)
 {
@@ -63,6 +69,7 @@ static void fill_folder(const char *folder, school_size size)
     record(text_of("%s/recordings/own.recording", folder), town, size, 0);
     const char *others = text_of("%s/recordings/others.recording", folder);
     record(others, town, size, size.drivers);
+    assert_runs(COMMAND("touch", "--date", "yesterday", others));
     for (int number = 2; number < size.recordings; number++)
         assert_int_equal(link(others, text_of("%s/recordings/others-%d.recording", folder, number)), 0);
 }
@@ -85,9 +92,9 @@ static cost spent_since(const running_hub *hub, cost before)
     return (cost){now.wall_s - before.wall_s, now.hub_s - before.hub_s, now.relay_s - before.relay_s};
 }
 
-static void measure(const running_hub *hub, const char *title, const char *path, const char *body, int repeats)
+static void measure(const subject *on, const char *title, const char *path, const char *body, int repeats)
 {
-    const double idle_s = 0.02;
+    const running_hub *hub = &on->hub;
     const char *url = text_of("%sapi/%s", hub->console, path);
     const char *const *words =
         COMMAND("--oauth2-bearer", hub->token, "--output", "/dev/null", body != NULL ? "--data-binary" : NULL, body);
@@ -96,9 +103,7 @@ static void measure(const running_hub *hub, const char *title, const char *path,
         assert_that(api_request(url, words).status == 200, "%s: %s", title,
                     api_call(hub, text_of("api/%s", path), body).body);
     cost busy = spent_since(hub, before);
-    before = spent_by(hub);
-    clock_sleep(idle_s * repeats);
-    cost idle = spent_since(hub, before);
+    cost idle = on->idle;
     double share = busy.wall_s / idle.wall_s;
     bench_row(title, MS_PER_S * fmax(0, busy.relay_s - share * idle.relay_s) / repeats,
               MS_PER_S * fmax(0, busy.hub_s - share * idle.hub_s) / repeats, "");
@@ -112,8 +117,11 @@ static void measure_school(school_size size)
     assert_runs(COMMAND("causeway-hub", "generate", "--size", size.town_km, "-o", map));
     running_hub hub = hub_start(COMMAND("--city", "pad", "--data", folder));
     json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
+    subject on = {hub, spent_by(&hub)};
+    clock_sleep(IDLE_S * size.repeats);
+    on.idle = spent_since(&hub, on.idle);
     bench_table(text_of("%s: ms on the relay's thread", size.title), "in all");
-    measure(&hub, "Import the town", "cities?name=Town", text_of("@%s", map), 1);
+    measure(&on, "Import the town", "cities?name=Town", text_of("@%s", map), 1);
     fill_folder(folder, size);
 
     const char *const readings[] = {"state",
@@ -127,16 +135,18 @@ static void measure_school(school_size size)
                                     "recording?recording=own",
                                     "replay?recording=own&stage=1&t=2",
                                     "debrief?recording=own&driver=1"};
-    for (size_t index = 0; index < COUNT_OF(readings); index++)
-        measure(&hub, readings[index], readings[index], NULL, size.repeats);
-    measure(&hub, "save_pupil", "commands", "{\"do\":\"save_pupil\",\"name\":\"Another\"}", size.repeats);
-    measure(&hub, "export", "export?recording=own", NULL, 1);
-    measure(&hub, "pupil-export", "pupil-export?pupil=" FIRST_PUPIL, NULL, 1);
-    measure(&hub, "erase_pupil", "commands", "{\"do\":\"erase_pupil\",\"pupil\":\"" FIRST_PUPIL "\"}", 1);
+    for (size_t index = 0; index < COUNT_OF(readings); index++) {
+        measure(&on, readings[index], readings[index], NULL, 1);
+        measure(&on, "  and again", readings[index], NULL, size.repeats);
+    }
+    measure(&on, "save_pupil", "commands", "{\"do\":\"save_pupil\",\"name\":\"Another\"}", size.repeats);
+    measure(&on, "export", "export?recording=own", NULL, 1);
+    measure(&on, "pupil-export", "pupil-export?pupil=" FIRST_PUPIL, NULL, 1);
+    measure(&on, "erase_pupil", "commands", "{\"do\":\"erase_pupil\",\"pupil\":\"" FIRST_PUPIL "\"}", 1);
     for (int number = 2; number < size.recordings; number++)
         unlink(text_of("%s/recordings/others-%d.recording", folder, number));
-    measure(&hub, "backup, of three recordings", "backup", NULL, 1);
-    measure(&hub, "load the town", "commands", "{\"do\":\"load\",\"city\":\"Town\",\"paused\":true}", 1);
+    measure(&on, "backup, of three recordings", "backup", NULL, 1);
+    measure(&on, "load the town", "commands", "{\"do\":\"load\",\"city\":\"Town\",\"paused\":true}", 1);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 }
 

@@ -412,6 +412,36 @@ TEST(a_backup_does_not_bring_back_those_who_were_erased_since)
     }
 }
 
+static double faults_in(recording_index *index, const char *who)
+{
+    error err;
+    json_auto_t *drives = recording_index_progress(index, who, &err);
+    assert_int_equal(json_array_size(drives), 1);
+    return json_number_at(json_array_get(drives, 0), "faults");
+}
+
+TEST(an_index_notices_a_dismissal_in_a_recording_that_it_knows)
+{
+    const char *folder = copy_folder(*state, "indexed");
+    const char *path = text_of("%s/recordings/class" RECORDING_SUFFIX, folder);
+    assert_runs(COMMAND("touch", "--date", "2 hours ago", path));
+    g_autoptr(recording_index) index = recording_index_create(folder);
+    double faults = faults_in(index, "P3");
+    assert_true(faults_in(index, "P3") == faults);
+
+    database file;
+    error err;
+    database_open(&file, path, DATABASE_READ, &err);
+    json_auto_t *details =
+        json_pack("{sI}", "event",
+                  (json_int_t)database_number(
+                      &file, "SELECT number FROM events WHERE kind = 'fault' AND details LIKE '%No belt%'", NULL));
+    database_close(&file);
+    assert_true(recording_add_event(path, &(recorded_event){.kind = "dismissal", .details = details}, &err));
+    assert_runs(COMMAND("touch", "--date", "1 hour ago", path));
+    assert_true(faults_in(index, "P3") == faults - 1);
+}
+
 TEST(pruning_deletes_only_what_began_before_the_day)
 {
     const char *folder = scratch_path("pruning");
@@ -514,6 +544,7 @@ int main(void)
         cmocka_unit_test(erasing_a_pupil_leaves_no_trace_and_the_others_results),
         cmocka_unit_test(a_pupils_export_holds_nobody_else_and_no_name_in_a_files_name),
         cmocka_unit_test(a_backup_does_not_bring_back_those_who_were_erased_since),
+        cmocka_unit_test(an_index_notices_a_dismissal_in_a_recording_that_it_knows),
         cmocka_unit_test(pruning_deletes_only_what_began_before_the_day),
         cmocka_unit_test(a_backup_restores_what_a_folder_lacks_and_replaces_nothing),
         cmocka_unit_test(a_replay_shows_a_spectator_each_moment_that_is_sought),

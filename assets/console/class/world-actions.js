@@ -18,7 +18,8 @@ export async function askLesson({ station, lesson, city, world } = {}) {
   /** @type {[Lesson[], City[]]} */
   const [lessons, cities] = await Promise.all([get('lessons'), get('cities')]);
   const choices = [{ value: '', label: 'Free drive', hint: 'No route and no tasks.' },
-    ...lessons.sort((first, second) => Number(first.bundled) - Number(second.bundled)).map(({ name, title, summary }) => ({ value: name, label: title, hint: summary }))];
+    ...lessons.sort((first, second) => Number(first.bundled) - Number(second.bundled))
+      .map(({ name, title, summary }) => ({ value: name, label: title, hint: summary }))];
   const sharing = [{ value: 'together', label: 'Together, in one world' }, { value: 'apart', label: 'Each in a world of their own' }];
   ask({ title: station ? `A lesson for ${station.name}` : 'Choose a lesson', confirm: 'Get ready', busy: 'Preparing the city…', look: 'wide' }, [
     h('div', { class: 'pair pinned' },
