@@ -36,37 +36,45 @@ static fault_severity speeding_severity(double share)
     return share >= DANGEROUS_SHARE ? SEVERITY_DANGEROUS : (share >= SERIOUS_SHARE ? SEVERITY_SERIOUS : SEVERITY_MINOR);
 }
 
+static void mark_speeding(pace_memory *self, const observation *now)
+{
+    spell *over = &self->speeding;
+    fault_severity severity = speeding_severity(over->worst / self->limit_m_s);
+    mark_fault(now,
+               (verdict){FAULT_SPEEDING, self->is_limit_guessed ? SEVERITY_MINOR : severity,
+                         over->is_marked ? moment_now(now) : over->began,
+                         self->is_limit_guessed ? TR("The map gives no limit here, so this one is a guess.") : NULL},
+               TR("You drove at %s where the limit is %s."), speed_in_words(now, over->worst).text,
+               speed_in_words(now, self->limit_m_s).text);
+    over->is_marked = true;
+    self->speeding_marked = self->is_limit_guessed ? SEVERITY_DANGEROUS : severity;
+}
+
 /* It waits for the speed to level off, so as to name the whole of it, and marks again only what is graver. */
 static void judge_speed(pace_memory *self, const observation *now)
 {
     const stance *car = &now->car;
     bool is_set = now->brief.limit_m_s > 0;
-    if (!is_set && car->road == NULL)
-        return;
-    double limit_m_s = is_set ? now->brief.limit_m_s : car->lane->limit_m_s;
+    double limit_m_s = is_set ? now->brief.limit_m_s : (car->road != NULL ? car->lane->limit_m_s : NAN);
     double share = car->speed_m_s / limit_m_s;
     spell *over = &self->speeding;
-    if (share <= (over->is_marked ? 1 : SPEEDING_SHARE))
-        *over = (spell){0};
-    if (share <= SPEEDING_SHARE)
+    if (!(share > SPEEDING_SHARE)) {
+        /* A junction, a higher limit or a crash may end it before it has levelled off. */
+        if (!over->is_marked && over->lasted_s >= SPEEDING_S)
+            mark_speeding(self, now);
+        if (share <= (over->is_marked ? 1 : SPEEDING_SHARE))
+            *over = (spell){0};
         return;
+    }
 
+    self->limit_m_s = limit_m_s;
+    self->is_limit_guessed = !is_set && (car->lane->flags & LANE_LIMIT_GUESSED);
     bool is_rising =
         sample_speed_m_s(now->sample) > sample_speed_m_s(now->previous) && over->lasted_s < LONGEST_SURGE_S;
     spell_extend(over, now, car->speed_m_s);
-    fault_severity severity = speeding_severity(over->worst / limit_m_s);
-    if (over->lasted_s < SPEEDING_S || is_rising ||
-        (over->is_marked && speeding_severity(share) <= self->speeding_marked))
-        return;
-    bool is_guessed = !is_set && (car->lane->flags & LANE_LIMIT_GUESSED);
-    mark_fault(now,
-               (verdict){FAULT_SPEEDING, is_guessed ? SEVERITY_MINOR : severity,
-                         over->is_marked ? moment_now(now) : over->began,
-                         is_guessed ? TR("The map gives no limit here, so this one is a guess.") : NULL},
-               TR("You drove at %s where the limit is %s."), speed_in_words(now, over->worst).text,
-               speed_in_words(now, limit_m_s).text);
-    over->is_marked = true;
-    self->speeding_marked = is_guessed ? SEVERITY_DANGEROUS : severity;
+    if (over->lasted_s >= SPEEDING_S && !is_rising &&
+        (!over->is_marked || speeding_severity(share) > self->speeding_marked))
+        mark_speeding(self, now);
 }
 
 static void judge_gap(spell *close, const observation *now)

@@ -71,6 +71,8 @@ void spell_extend(spell *self, const observation *now, double badness);
 typedef struct pace_memory {
     spell speeding, tailgating, braking, both_pedals;
     fault_severity speeding_marked;
+    double limit_m_s; /* that was last broken */
+    bool is_limit_guessed;
     double off_throttle_t, floored_t;
 } pace_memory;
 

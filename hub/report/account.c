@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define LONGEST_STEP_S 2.5
+#define MOVED_M 2.0 /* more than twice its speed explains */
+#define FALSE_START_S 0.5
 #define LANE_CHANGE_S 3.0 /* either side of the crossing */
 
 void account_free(account *self)
@@ -18,11 +20,39 @@ void account_free(account *self)
     *self = (account){0};
 }
 
+/* False where places or speeds are not known. */
+static bool was_moved(const trace_point *from, const trace_point *to, double elapsed_s)
+{
+    xy apart = xy_sub(to->place, from->place);
+    return xy_dot(apart, apart) > square(MOVED_M + (from->speed_m_s + to->speed_m_s) * elapsed_s);
+}
+
+/* A station may hear of a new attempt or lesson a moment before it hears where its car now is. */
+static void drop_false_start(account *self)
+{
+    size_t first = self->points.count - 1;
+    const trace_point *last = &self->points.items[first];
+    while (first > 0 && self->points.items[first - 1].attempt == last->attempt) {
+        if (last->t - self->points.items[--first].t > FALSE_START_S)
+            return;
+    }
+    self->points.count = first;
+    self->outlooks.count = account_outlook_at(self, first);
+}
+
+static double driven_so_far_s(const account *self)
+{
+    return self->points.count > 0 ? ARRAY_LAST(&self->points).driven_s : 0;
+}
+
 void account_add_point(account *self, trace_point point, double elapsed_s)
 {
-    const trace_point *last = self->points.count > 0 ? &ARRAY_LAST(&self->points) : NULL;
-    point.begins_run = last == NULL || last->attempt != point.attempt || elapsed_s <= 0 || elapsed_s > LONGEST_STEP_S;
-    point.driven_s = last == NULL ? 0 : last->driven_s + (point.begins_run ? 0 : elapsed_s);
+    bool is_same_attempt = self->points.count > 0 && ARRAY_LAST(&self->points).attempt == point.attempt;
+    bool is_moved = is_same_attempt && was_moved(&ARRAY_LAST(&self->points), &point, elapsed_s);
+    if (is_moved)
+        drop_false_start(self);
+    point.begins_run = !is_same_attempt || is_moved || elapsed_s <= 0 || elapsed_s > LONGEST_STEP_S;
+    point.driven_s = driven_so_far_s(self) + (point.begins_run ? 0 : elapsed_s);
     ARRAY_PUSH(&self->points, point);
 }
 
@@ -74,10 +104,28 @@ void account_leave_out_lane_changes(account *self, const double *crossings_s, si
     }
 }
 
+stretch account_attempt_around(const account *self, size_t point)
+{
+    const trace_point *points = self->points.items;
+    stretch found = {point, point + 1};
+    while (found.first > 0 && points[found.first - 1].attempt == points[point].attempt)
+        found.first--;
+    while (found.end < self->points.count && points[found.end].attempt == points[point].attempt)
+        found.end++;
+    return found;
+}
+
+/* What happens in the pause before a rewind belongs to the attempt that was paused. What the hub begins just after a
+ * rewind belongs to the new one, though the station has not yet heard of it; a fault bears the station's own time. */
 static size_t index_of(const account *self, const recorded_event *event)
 {
-    size_t index = account_point_at(self, event->t);
-    return MIN(index, self->points.count - 1);
+    const trace_point *points = self->points.items;
+    size_t index = MIN(account_point_at(self, event->t), self->points.count - 1);
+    if (index > 0 && points[index].attempt > event->attempt && points[index - 1].attempt == event->attempt)
+        return index - 1;
+    if (points[index].attempt < event->attempt && strcmp(event->kind, "fault") != 0)
+        return MIN(account_attempt_around(self, index).end, self->points.count - 1);
+    return index;
 }
 
 const trace_point *account_point_of(const account *self, const recorded_event *event)

@@ -37,6 +37,7 @@ typedef struct outlook {
     uint32_t road; /* or CITY_NONE */
     bool is_limit_guessed;
     float limit_m_s;
+    float leeway_m;             /* how far from the centre of the lane the car can be with its tyres inside it */
     float margin_m, crossing_s; /* from a front tyre to its line, and the time to reach it */
     following ahead[VIEWPOINT_COUNT];
 } outlook;
@@ -45,6 +46,8 @@ typedef struct account {
     uint32_t number;
     char *name, *pupil, *station, *lesson, *city_name, *began; /* never NULL */
     const city *town;                                          /* NULL for a bare CSV */
+    double first_t, last_t;                                    /* pauses included */
+    bool is_hands_off;                                         /* at some time */
     ARRAY(trace_point) points;
     ARRAY(outlook) outlooks;
     ARRAY(const recorded_event *) events; /* the driver's, the stage's and the session's; borrowed */
@@ -71,7 +74,10 @@ size_t account_point_at(const account *self, double t);
 size_t account_point_driven(const account *self, double driven_s);
 size_t account_outlook_at(const account *self, size_t point);
 
-/* The point nearest to an event. There must be one. */
+/* The points of the attempt that this one is in. */
+stretch account_attempt_around(const account *self, size_t point);
+
+/* The point nearest to an event, in its own attempt. There must be one. */
 const trace_point *account_point_of(const account *self, const recorded_event *event);
 
 /* Whether the event is of that kind, is this driver's, and lies in the stretch. */

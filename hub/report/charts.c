@@ -12,10 +12,13 @@
 #define TOP_MARGIN 26.0
 #define BOTTOM_MARGIN 20.0
 #define MARKER_SPACING 19.0
+#define ATTEMPT_LABEL_WIDTH 56.0
 #define MOST_TIME_TICKS 9.0
 #define MOST_VALUE_TICKS 4.0
 #define BEFORE_HAZARD_S 1.0
 #define LEAST_LANE_RANGE_M 1.0
+#define MOST_LANE_RANGE_M 2.0 /* so that leaving the road once does not flatten the rest */
+#define ADVISED_GAP_S 2.0
 
 typedef struct chart {
     GString *svg;
@@ -131,12 +134,14 @@ static chart begin_whole_drive(const account *drive, double height, double low, 
     double last_x = -INFINITY;
     for (size_t i = 1; i < drive->points.count; i++) {
         const trace_point *point = &drive->points.items[i];
-        if (point->attempt == point[-1].attempt || x_of(&self, point->driven_s) < last_x + 1)
+        if (point->attempt == point[-1].attempt)
+            continue;
+        draw_upright(&self, point->driven_s, "rewound");
+        if (x_of(&self, point->driven_s) < last_x + ATTEMPT_LABEL_WIDTH)
             continue;
         last_x = x_of(&self, point->driven_s);
-        draw_upright(&self, point->driven_s, "rewound");
-        g_string_append_printf(self.svg, "<text x='%.1f' y='%.0f'>rewound</text>", last_x + 4,
-                               height - BOTTOM_MARGIN - 4);
+        g_string_append_printf(self.svg, "<text class='attempt' x='%.1f' y='%.0f'>attempt %d</text>", last_x + 4,
+                               TOP_MARGIN + 10, point->attempt + 1);
     }
     return self;
 }
@@ -217,6 +222,19 @@ json_t *figure_speed(const account *drive, const json_t *faults)
     return figure_finish(self.svg);
 }
 
+/* Where the car's middle is when a tyre is on the line. Inside a junction the last road's holds. */
+static void draw_lane_edge(chart *self, int side)
+{
+    pen line = pen_begin(self, "edge");
+    double leeway_m = NAN;
+    for (size_t i = 0; i < self->drive->outlooks.count; i++) {
+        const outlook *view = &self->drive->outlooks.items[i];
+        leeway_m = isnan(view->leeway_m) ? leeway_m : view->leeway_m;
+        pen_to(&line, self->drive->points.items[view->point].driven_s, leeway_m <= self->high ? side * leeway_m : NAN);
+    }
+    pen_end(&line);
+}
+
 json_t *figure_lane(const account *drive, const json_t *faults)
 {
     double widest_m = -1;
@@ -225,17 +243,20 @@ json_t *figure_lane(const account *drive, const json_t *faults)
             widest_m = fabsf(drive->points.items[i].offset_m);
     if (widest_m < 0)
         return json_string("");
-    widest_m = fmax(widest_m, LEAST_LANE_RANGE_M);
+    widest_m = clamp(widest_m, LEAST_LANE_RANGE_M, MOST_LANE_RANGE_M);
     chart self = begin_whole_drive(drive, 150, -widest_m, widest_m, "Position in the lane over time");
     draw_faults(&self, faults, (const char *const[]){"drifting", "kerb", "wrong_side", "wrong_way", NULL});
+    draw_lane_edge(&self, 1);
+    draw_lane_edge(&self, -1);
     pen line = pen_begin(&self, "trace");
     for (size_t i = 0; i < drive->points.count; i++) {
         const trace_point *point = &drive->points.items[i];
         pen_to(&line, point->driven_s, point->is_keeping_lane && !point->begins_run ? point->offset_m : NAN);
     }
     pen_end(&line);
-    g_string_append_printf(self.svg, "<text x='%.0f' y='%.0f'>left</text><text x='%.0f' y='%.0f'>right</text>",
-                           LEFT_MARGIN + 4, TOP_MARGIN + 12, LEFT_MARGIN + 4, self.size.y - BOTTOM_MARGIN - 4);
+    g_string_append_printf(
+        self.svg, "<text class='value' x='%.0f' y='%.0f'>left</text><text class='value' x='%.0f' y='%.0f'>right</text>",
+        self.size.x - RIGHT_MARGIN, TOP_MARGIN - 4, self.size.x - RIGHT_MARGIN, self.size.y - BOTTOM_MARGIN - 3);
     return figure_finish(self.svg);
 }
 
@@ -254,6 +275,8 @@ json_t *figure_gap(const account *drive, const json_t *faults)
         return json_string("");
     chart self = begin_whole_drive(drive, 140, 0, FOLLOWING_WITHIN_S, "Time gap to the vehicle ahead");
     draw_faults(&self, faults, (const char *const[]){"too_close", "collision", NULL});
+    g_string_append_printf(self.svg, "<path class='edge' d='M%.0f %.1fH%.0f'/>", LEFT_MARGIN,
+                           y_of(&self, ADVISED_GAP_S), self.size.x - RIGHT_MARGIN);
     for (viewpoint as = 0; as < VIEWPOINT_COUNT; as++) {
         pen line = pen_begin(&self, as == AS_IT_WAS ? "was" : "trace");
         for (size_t i = 0; i < drive->outlooks.count; i++) {
@@ -270,9 +293,11 @@ json_t *figure_response(const account *drive, const json_t *hazard)
     double shown_t = measure_in(hazard, "shown_t");
     if (isnan(shown_t))
         return json_string("");
-    double shown_s = drive->points.items[account_point_at(drive, shown_t)].driven_s;
-    stretch part = {account_point_driven(drive, shown_s - BEFORE_HAZARD_S),
-                    account_point_driven(drive, shown_s + RESPONSE_WITHIN_S)};
+    size_t shown = account_point_at(drive, shown_t);
+    double shown_s = drive->points.items[shown].driven_s;
+    stretch attempt = account_attempt_around(drive, shown);
+    stretch part = {MAX(attempt.first, account_point_driven(drive, shown_s - BEFORE_HAZARD_S)),
+                    MIN(attempt.end, account_point_driven(drive, shown_s + RESPONSE_WITHIN_S))};
     xy size = {NARROW, 150};
     chart self = {figure_begin("chart", size, "Speed and pedals round the moment that the hazard appeared"),
                   drive,

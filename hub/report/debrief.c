@@ -4,6 +4,7 @@
 #include "examiner/fault.h"
 #include "report/figures.h"
 #include "report/grades.h"
+#include "report/measure_tables.h"
 #include "report/measures.h"
 #include "report/template.h"
 #include "report/wording.h"
@@ -14,11 +15,9 @@
 #define CLOSE_CALL_S 5.0
 
 enum {
-    MOST_CLOSE_CALLS = 8
+    MOST_CLOSE_CALLS = 8,
+    ATTEMPTS_IN_TABLE = 5
 };
-
-/* A measure whose key has this in front is the same thing as the driver was shown it. */
-#define SHOWN_PREFIX "shown_"
 
 static json_t *amount_of(const json_t *measures, const char *key, const char *unit, bool uses_mph)
 {
@@ -28,6 +27,12 @@ static json_t *amount_of(const json_t *measures, const char *key, const char *un
 static json_t *clock_of(const json_t *item)
 {
     return wording_clock(measure_in(item, "driven_s"));
+}
+
+/* People count from 1. */
+static json_t *attempt_of(const json_t *item)
+{
+    return json_sprintf("%.0f", measure_in(item, "attempt") + 1);
 }
 
 /* "/maps/old-town.osm.pbf" reads as "Old town". */
@@ -55,9 +60,10 @@ static json_t *list_faults(const json_t *faults)
         GString *marker = figure_begin("badge", (xy){26, 26}, "");
         figure_marker(marker, (xy){13, 13}, i + 1, text_in(one, "severity"));
         json_t *row = json_deep_copy(one);
-        json_object_update_new(row, json_pack("{sosososs}", "marker", figure_finish(marker), "number",
-                                              json_sprintf("%zu", i + 1), "time", clock_of(one), "gravity",
-                                              fault_severity_title(fault_from_details(one).severity)));
+        json_object_update_new(row,
+                               json_pack("{sososososs}", "attempt", attempt_of(one), "marker", figure_finish(marker),
+                                         "number", json_sprintf("%zu", i + 1), "time", clock_of(one), "gravity",
+                                         fault_severity_title(fault_from_details(one).severity)));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -76,7 +82,8 @@ static json_t *reaction_of(const json_t *hazard, const char *key, const char *ne
 {
     if (json_is_true(json_object_get(hazard, needless_key)))
         return json_string(needless);
-    return isnan(measure_in(hazard, key)) ? json_string("no response") : amount_of(hazard, key, "s", false);
+    bool is_missing = isnan(measure_in(hazard, key)) && !json_flag_or(hazard, "cut_short", false);
+    return is_missing ? json_string("no response") : amount_of(hazard, key, "s", false);
 }
 
 static json_t *title_of_hazard(const char *key, const json_t *wording)
@@ -97,12 +104,14 @@ static json_t *list_hazards(const account *drive, const json_t *hazards, const j
         if (strcmp(text_in(one, "side"), "ahead") == 0)
             json_object_set_new(card, "side", json_string(""));
         json_object_update_new(
-            card, json_pack("{sosososososososb}", "title", title_of_hazard(text_in(one, "hazard"), wording), "time",
-                            clock_of(one), "speed", amount_of(one, "speed", "speed", uses_mph), "release",
+            card, json_pack("{sososososososososb}", "attempt", attempt_of(one), "title",
+                            title_of_hazard(text_in(one, "hazard"), wording), "time", clock_of(one), "speed",
+                            amount_of(one, "speed", "speed", uses_mph), "release",
                             reaction_of(one, "throttle_release_s", "was_off_throttle", "already off"), "braking",
                             reaction_of(one, "brake_reaction_s", "was_braking", "already on"), "steering",
-                            amount_of(one, "steer_reaction_s", "s", false), "plot", figure_response(drive, one),
-                            "was_shown", !isnan(measure_in(one, "shown_t"))));
+                            isnan(measure_in(one, "steer_reaction_s")) ? json_string("no")
+                                                                       : amount_of(one, "steer_reaction_s", "s", false),
+                            "plot", figure_response(drive, one), "was_shown", !isnan(measure_in(one, "shown_t"))));
         json_array_append_new(cards, card);
     }
     return cards;
@@ -129,51 +138,44 @@ static json_t *list_close_calls(const json_t *all)
     json_t *rows = json_array();
     for (size_t i = 0; i < MIN(nearest->len, (size_t)MOST_CLOSE_CALLS); i++) {
         const json_t *met = nearest->pdata[i];
-        json_array_append_new(rows, json_pack("{sosssoso}", "time", clock_of(met), "street", text_in(met, "street"),
-                                              "was", amount_of(met, "min_ttc_s", "s", false), "shown",
-                                              amount_of(met, "shown_min_ttc_s", "s", false)));
+        json_array_append_new(rows,
+                              json_pack("{sososssoso}", "attempt", attempt_of(met), "time", clock_of(met), "street",
+                                        text_in(met, "street"), "was", amount_of(met, "min_ttc_s", "s", false), "shown",
+                                        amount_of(met, "shown_min_ttc_s", "s", false)));
     }
     return rows;
 }
 
-/* The list of rows of the group that the measure belongs to, which is begun if it is new. */
-static json_t *rows_for(json_t *groups, const json_t *measure, bool has_shown)
+/* For a drive that was rewound: tables of a few attempts each, with a column for each attempt. */
+static json_t *list_attempt_tables(const json_t *parts, const json_t *wording, bool uses_mph)
 {
-    json_t *last = json_array_get(groups, json_array_size(groups) - 1);
-    if (strcmp(text_in(last, "group"), text_in(measure, "group")) != 0) {
-        last = json_pack("{sssbs[]}", "group", text_in(measure, "group"), "has_shown", has_shown, "rows");
-        json_array_append_new(groups, last);
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        if (text_in(json_array_get(parts, i), "segment")[0] == '\0')
+            g_ptr_array_add(attempts, json_array_get(parts, i));
+    json_t *tables = json_array();
+    for (size_t first = 0; first < attempts->len && attempts->len > 1; first += ATTEMPTS_IN_TABLE) {
+        json_auto_t *columns = json_array();
+        json_t *headings = json_array();
+        for (size_t i = first; i < MIN(attempts->len, first + ATTEMPTS_IN_TABLE); i++) {
+            json_array_append(columns, attempts->pdata[i]);
+            json_array_append_new(headings, attempt_of(attempts->pdata[i]));
+        }
+        json_array_append_new(tables, json_pack("{soso}", "headings", headings, "compared",
+                                                measure_table_across(columns, wording, uses_mph)));
     }
-    return json_object_get(last, "rows");
-}
-
-static json_t *list_measures(const json_t *summary, const json_t *wording, bool uses_mph)
-{
-    json_t *groups = json_array();
-    size_t index = 0;
-    const json_t *measure = NULL;
-    json_array_foreach(json_object_get(wording, "measures"), index, measure)
-    {
-        const char *key = text_in(measure, "key"), *unit = text_in(measure, "unit");
-        g_autofree char *shown_key = g_strconcat(SHOWN_PREFIX, key, NULL);
-        if (g_str_has_prefix(key, SHOWN_PREFIX) ||
-            (isnan(measure_in(summary, key)) && isnan(measure_in(summary, shown_key))))
-            continue;
-        json_array_append_new(rows_for(groups, measure, json_object_get(summary, shown_key) != NULL),
-                              json_pack("{sssssoso}", "key", key, "title", text_in(measure, "title"), "value",
-                                        amount_of(summary, key, unit, uses_mph), "shown",
-                                        amount_of(summary, shown_key, unit, uses_mph)));
-    }
-    return groups;
+    return tables;
 }
 
 static json_t *list_parts(const json_t *parts, bool uses_mph)
 {
+    bool has_segments = false;
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        has_segments |= text_in(json_array_get(parts, i), "segment")[0] != '\0';
     json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(parts) && json_array_size(parts) > 1; i++) {
+    for (size_t i = 0; i < json_array_size(parts) && has_segments; i++) {
         const json_t *part = json_array_get(parts, i);
-        json_array_append_new(rows, json_pack("{sosssosososososo}", "attempt",
-                                              json_sprintf("%.0f", measure_in(part, "attempt") + 1), "segment",
+        json_array_append_new(rows, json_pack("{sosssosososososo}", "attempt", attempt_of(part), "segment",
                                               text_in(part, "segment"), "from", clock_of(part), "lasted",
                                               amount_of(part, "duration_s", "time", uses_mph), "mean",
                                               amount_of(part, "mean_speed", "speed", uses_mph), "sdlp",
@@ -212,13 +214,15 @@ json_t *debrief_of(const account *drive, const json_t *summary, const json_t *wo
     put(debrief, "speed_plot", figure_speed(drive, faults));
     put(debrief, "lane_plot", figure_lane(drive, faults));
     put(debrief, "gap_plot", figure_gap(drive, faults));
-    put(debrief, "groups", list_measures(summary, wording, uses_mph));
+    put(debrief, "groups", measure_table_of(summary, wording, uses_mph));
     put_list(debrief, "practice", grades_advice(summary));
     put_list(debrief, "faults", list_faults(faults));
     put_list(debrief, "dismissed", list_faults(json_object_get(summary, "dismissed_list")));
     put_list(debrief, "notes", list_notes(json_object_get(summary, "notes")));
     put_list(debrief, "hazards", list_hazards(drive, json_object_get(summary, "hazards"), wording, uses_mph));
     put_list(debrief, "close_calls", list_close_calls(json_object_get(summary, "encounters")));
+    put(debrief, "is_hands_off", json_boolean(drive->is_hands_off));
+    put_list(debrief, "attempts", list_attempt_tables(json_object_get(summary, "parts"), wording, uses_mph));
     put_list(debrief, "parts", list_parts(json_object_get(summary, "parts"), uses_mph));
     return debrief;
 }
@@ -226,22 +230,8 @@ json_t *debrief_of(const account *drive, const json_t *summary, const json_t *wo
 json_t *debrief_comparison(json_t *const summaries[2], json_t *const debriefs[2], const json_t *wording)
 {
     bool uses_mph = json_is_true(json_object_get(debriefs[0], "uses_mph"));
-    json_t *groups = json_array();
-    size_t index = 0;
-    const json_t *measure = NULL;
-    json_array_foreach(json_object_get(wording, "measures"), index, measure)
-    {
-        const char *unit = text_in(measure, "unit");
-        double first = measure_in(summaries[0], text_in(measure, "key")),
-               second = measure_in(summaries[1], text_in(measure, "key"));
-        if (!isnan(first) || !isnan(second))
-            json_array_append_new(rows_for(groups, measure, false),
-                                  json_pack("{sssososo}", "title", text_in(measure, "title"), "first",
-                                            wording_amount(first, unit, uses_mph), "second",
-                                            wording_amount(second, unit, uses_mph), "change",
-                                            wording_change(first, second, unit, uses_mph)));
-    }
-    return json_pack("{s[OO]so}", "pair", debriefs[0], debriefs[1], "compared", groups);
+    return json_pack("{s[OO]so}", "pair", debriefs[0], debriefs[1], "compared",
+                     measure_table_comparing(summaries[0], summaries[1], wording, uses_mph));
 }
 
 static json_t *list_rules(const json_t *debriefs)
@@ -255,20 +245,42 @@ static json_t *list_rules(const json_t *debriefs)
     return rules;
 }
 
+static void note_keys(GHashTable *used, const json_t *groups)
+{
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *rows = json_object_get(json_array_get(groups, i), "rows");
+        for (size_t row = 0; row < json_array_size(rows); row++)
+            g_hash_table_add(used, (char *)text_in(json_array_get(rows, row), "key"));
+    }
+}
+
 /* Only of the measures that some drive has. */
 static json_t *list_meanings(const json_t *debriefs, const json_t *wording)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
-    size_t index = 0, group_index = 0, row_index = 0;
-    json_t *item = NULL, *group = NULL, *row = NULL;
-    json_array_foreach(debriefs, index, item) json_array_foreach(json_object_get(item, "groups"), group_index, group)
-        json_array_foreach(json_object_get(group, "rows"), row_index, row)
-            g_hash_table_add(used, (char *)text_in(row, "key"));
+    for (size_t i = 0; i < json_array_size(debriefs); i++)
+        note_keys(used, json_object_get(json_array_get(debriefs, i), "groups"));
     json_t *meanings = json_array();
-    json_array_foreach(json_object_get(wording, "measures"), index,
-                       item) if (text_in(item, "meaning")[0] != '\0' &&
-                                 g_hash_table_contains(used, text_in(item, "key"))) json_array_append(meanings, item);
+    const json_t *measures = json_object_get(wording, "measures");
+    for (size_t i = 0; i < json_array_size(measures); i++) {
+        json_t *measure = json_array_get(measures, i);
+        if (text_in(measure, "meaning")[0] != '\0' && g_hash_table_contains(used, text_in(measure, "key")))
+            json_array_append(meanings, measure);
+    }
     return meanings;
+}
+
+/* Each printed sheet bears its driver's name, which CSS takes only as a string. Every letter is escaped. */
+static void name_sheets(json_t *debriefs)
+{
+    for (size_t i = 0; i < json_array_size(debriefs); i++) {
+        json_t *debrief = json_array_get(debriefs, i);
+        g_autoptr(GString) escaped = g_string_new(NULL);
+        for (const char *letter = text_in(debrief, "name"); *letter != '\0'; letter = g_utf8_next_char(letter))
+            g_string_append_printf(escaped, "\\%06x", g_utf8_get_char(letter));
+        put(debrief, "sheet", json_sprintf("drive%zu", i));
+        put(debrief, "sheet_name", json_string(escaped->str));
+    }
 }
 
 static char *read_asset(const char *name, error *err)
@@ -287,6 +299,7 @@ bool debrief_write(json_t *debriefs, json_t *comparison, const json_t *wording, 
     g_autofree char *style = read_asset("report/debrief.css", err);
     if (template == NULL || style == NULL)
         return false;
+    name_sheets(debriefs);
     json_auto_t *values =
         json_pack("{sssOsO?sssb}", "style", style, "drives", debriefs, "comparison", comparison, "only_name",
                   json_array_size(debriefs) == 1 ? text_in(json_array_get(debriefs, 0), "name") : "", "is_class",

@@ -1,5 +1,6 @@
 #include "report/account.h"
 
+#include "base/json_file.h"
 #include "examiner/stance.h"
 #include "recording/hindsight.h"
 
@@ -18,6 +19,8 @@ typedef struct reading {
     ARRAY(road_user) others;
     ARRAY(double) crossings_s;
     double last_world_t, next_outlook_s, next_look_s;
+    size_t next_event;
+    double set_limit_kmh;
     uint32_t collisions;
     const city_lane *lane; /* at the last outlook */
 } reading;
@@ -65,6 +68,19 @@ static bool look_at_traffic(reading *self, outlook *view, const stance *car, con
     return true;
 }
 
+/* The limit that the examiner had been told to apply everywhere by then, or 0. */
+static double limit_set_m_s(reading *self, double t)
+{
+    const account *drive = self->drive;
+    for (; self->next_event < drive->events.count && drive->events.items[self->next_event]->t <= t;
+         self->next_event++) {
+        const recorded_event *event = drive->events.items[self->next_event];
+        if (strcmp(event->kind, "examine") == 0)
+            self->set_limit_kmh = json_number_or(event->details, "limit_kmh", self->set_limit_kmh);
+    }
+    return self->set_limit_kmh / KMH_PER_M_S;
+}
+
 static bool add_outlook(reading *self, const drive_sample *sample, error *err)
 {
     account *drive = self->drive;
@@ -73,19 +89,27 @@ static bool add_outlook(reading *self, const drive_sample *sample, error *err)
         ARRAY_PUSH(&self->crossings_s, ARRAY_LAST(&drive->points).driven_s);
     self->lane = car.lane;
 
-    outlook view = {
-        .point = drive->points.count - 1, .road = CITY_NONE, .limit_m_s = NAN, .margin_m = NAN, .crossing_s = NAN};
+    outlook view = {.point = drive->points.count - 1,
+                    .road = CITY_NONE,
+                    .limit_m_s = NAN,
+                    .leeway_m = NAN,
+                    .margin_m = NAN,
+                    .crossing_s = NAN};
     if (car.road != NULL) {
         view.road = car.lane->road;
         view.limit_m_s = car.lane->limit_m_s;
         view.is_limit_guessed = (car.lane->flags & LANE_LIMIT_GUESSED) != 0;
+        view.leeway_m = (float)(car.lane->width_m - body_shape_of(self->who->model)->width_m) / 2;
         view.margin_m = (float)car.margin_m;
         double towards_m_s = fabs(car.sideways_m_s);
-        double room_m = car.sideways_m_s * car.side > 0
-                            ? car.margin_m
-                            : car.lane->width_m - body_shape_of(self->who->model)->width_m - car.margin_m;
+        double room_m = car.sideways_m_s * car.side > 0 ? car.margin_m : 2 * view.leeway_m - car.margin_m;
         if (towards_m_s > SLOWEST_CROSSING_M_S)
             view.crossing_s = (float)(fmax(0, room_m) / towards_m_s);
+    }
+    double set_m_s = limit_set_m_s(self, sample->motion.t);
+    if (set_m_s > 0) {
+        view.limit_m_s = (float)set_m_s;
+        view.is_limit_guessed = false;
     }
     bool is_read = look_at_traffic(self, &view, &car, sample, err);
     ARRAY_PUSH(&drive->outlooks, view);
@@ -110,6 +134,9 @@ static bool add_sample(reading *self, const drive_sample *sample, error *err)
                       sample->world_t - self->last_world_t);
     self->last_world_t = sample->world_t;
     trace_point *point = &ARRAY_LAST(&drive->points);
+    drive->is_hands_off |= sample->is_hands_off;
+    if (point->begins_run)
+        self->lane = NULL;
     if (point->driven_s >= self->next_outlook_s || point->begins_run) {
         self->next_outlook_s = point->driven_s + OUTLOOK_PERIOD_S;
         if (!add_outlook(self, sample, err))
@@ -177,7 +204,9 @@ bool account_from_recording(account *self, recording *source, const recorded_dri
                       .lesson = g_utf8_make_valid(who->stage->lesson, -1),
                       .city_name = g_utf8_make_valid(who->stage->city_name, -1),
                       .began = time_of_start(contents, who),
-                      .town = town};
+                      .town = town,
+                      .first_t = who->first_t,
+                      .last_t = who->last_t};
     gather_events(self, contents, who);
     reading state = {.drive = self, .who = who, .past = hindsight_open(source, who->stage)};
     bool is_read = read_samples(&state, source, err);

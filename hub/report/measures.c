@@ -8,6 +8,8 @@
 
 #define LANE_KEEPING_M_S 5.0
 #define BRAKING_OVER_S 0.3
+#define BEFORE_COLLISION_S 0.6 /* the hub's verdict on a crash comes a round trip after it */
+#define AFTER_COLLISION_S 3.0  /* further contacts are not counted */
 #define QUICKEST_HIT_MS 100.0
 #define SLOWEST_HIT_MS 2500.0
 
@@ -55,12 +57,26 @@ static void set_count(json_t *measures, const char *key, bool is_known, size_t c
     json_object_set_new(measures, key, is_known ? json_integer((json_int_t)count) : json_null());
 }
 
+/* When the first collision from that point on was, or INFINITY. */
+static double next_collision_s(const account *drive, size_t first, size_t end)
+{
+    while (first < end && !drive->points.items[first].has_collided)
+        first++;
+    return first < end ? drive->points.items[first].driven_s : INFINITY;
+}
+
+/* Speed that is lost in a crash is no braking. */
 static double hardest_braking_m_s2(const account *drive, stretch part)
 {
     const trace_point *points = drive->points.items;
-    double hardest_m_s2 = NAN;
+    double hardest_m_s2 = NAN, last_crash_s = -INFINITY, next_crash_s = next_collision_s(drive, part.first, part.end);
     for (size_t i = part.first, from = part.first; i < part.end; i++) {
-        if (points[i].begins_run || points[i].has_collided)
+        if (points[i].has_collided) {
+            last_crash_s = points[i].driven_s;
+            next_crash_s = next_collision_s(drive, i + 1, part.end);
+        }
+        if (points[i].begins_run || points[i].driven_s < last_crash_s + AFTER_COLLISION_S ||
+            points[i].driven_s > next_crash_s - BEFORE_COLLISION_S)
             from = i;
         while (from < i && points[i].driven_s - points[from + 1].driven_s >= BRAKING_OVER_S)
             from++;
@@ -164,7 +180,7 @@ static void measure_hazards(json_t *measures, const hazard_responses *hazards, c
     tally releases = EMPTY_TALLY, brakings = EMPTY_TALLY, answered = EMPTY_TALLY;
     for (size_t i = 0; i < hazards->count; i++) {
         const hazard_response *response = &hazards->items[i];
-        if (isnan(response->shown_t) || (side != NULL && g_strcmp0(side, response->side) != 0))
+        if (!response_can_be_judged(response) || (side != NULL && g_strcmp0(side, response->side) != 0))
             continue;
         tally_add(&releases, response->release_s);
         tally_add(&brakings, response->brake_s);

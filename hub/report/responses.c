@@ -30,12 +30,14 @@ static void time_response(hazard_response *self, const account *drive)
     self->speed_m_s = start->speed_m_s;
     self->was_off_throttle = start->throttle < PEDAL_USED;
     self->was_braking = start->brake >= PEDAL_USED;
+    self->is_cut_short = true;
     for (size_t i = first; i < drive->points.count; i++) {
         const trace_point *point = &drive->points.items[i];
         if (point->begins_run || point->driven_s > shown_s + COLLISION_WITHIN_S)
             break;
         self->has_collided |= point->has_collided;
-        if (point->driven_s > shown_s + RESPONSE_WITHIN_S || self->has_collided)
+        self->is_cut_short = point->driven_s <= shown_s + RESPONSE_WITHIN_S && !self->has_collided;
+        if (!self->is_cut_short)
             continue;
         double turned_deg = fabsf(point->steer_deg - start->steer_deg);
         if (isnan(self->release_s) && !self->was_off_throttle && point->throttle < PEDAL_USED)
@@ -89,10 +91,19 @@ hazard_responses responses_to_hazards(const account *drive, stretch part)
     return found;
 }
 
+static bool is_answered(const hazard_response *self)
+{
+    return self->was_braking || !isnan(self->release_s) || !isnan(self->brake_s) || !isnan(self->steer_s);
+}
+
+bool response_can_be_judged(const hazard_response *self)
+{
+    return !isnan(self->shown_t) && (!self->is_cut_short || is_answered(self));
+}
+
 bool response_is_missing(const hazard_response *self)
 {
-    return !isnan(self->shown_t) && !self->was_braking && isnan(self->release_s) && isnan(self->brake_s) &&
-           isnan(self->steer_s);
+    return response_can_be_judged(self) && !is_answered(self);
 }
 
 /* A station's blending of one record into the next makes the shown speed flutter, and a minimum would seize on that. */
@@ -107,7 +118,8 @@ static double time_to_collision_s(const account *drive, size_t index, viewpoint 
     for (size_t apart = 1; apart <= CLOSING_OUTLOOKS && apart <= index && index + apart < drive->outlooks.count;
          apart++) {
         const following *before = &(view - apart)->ahead[as], *after = &view[apart].ahead[as];
-        if (before->id != ahead->id || after->id != ahead->id)
+        if (before->id != ahead->id || after->id != ahead->id ||
+            drive->points.items[(view - apart)->point].attempt != drive->points.items[view[apart].point].attempt)
             break;
         sum_m_s += before->closing_m_s + after->closing_m_s;
         count += 2;
@@ -120,18 +132,19 @@ encounters responses_to_leaders(const account *drive, stretch part)
 {
     encounters found = {0};
     uint32_t last_id = 0;
-    double last_s = 0;
+    const trace_point *last = NULL;
     for (size_t i = account_outlook_at(drive, part.first);
          i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
         const outlook *view = &drive->outlooks.items[i];
         double was_s = time_to_collision_s(drive, i, AS_IT_WAS), shown_s = time_to_collision_s(drive, i, AS_SHOWN);
         if (isnan(was_s) && isnan(shown_s))
             continue;
-        double driven_s = drive->points.items[view->point].driven_s;
-        if (found.count == 0 || view->ahead[AS_IT_WAS].id != last_id || driven_s > last_s + SAME_ENCOUNTER_S)
+        const trace_point *point = &drive->points.items[view->point];
+        if (last == NULL || view->ahead[AS_IT_WAS].id != last_id || point->attempt != last->attempt ||
+            point->driven_s > last->driven_s + SAME_ENCOUNTER_S)
             ARRAY_PUSH(&found, (encounter){view->point, {NAN, NAN}});
         last_id = view->ahead[AS_IT_WAS].id;
-        last_s = driven_s;
+        last = point;
         encounter *latest = &ARRAY_LAST(&found);
         if (was_s < latest->least_ttc_s[AS_IT_WAS])
             latest->point = view->point;

@@ -14,6 +14,7 @@ typedef struct hazard_response {
     double release_s, brake_s, steer_s;
     bool was_off_throttle, was_braking; /* already, so that there was no such response to make */
     bool has_collided;
+    bool is_cut_short; /* the attempt ended before the time for a response had run out */
 } hazard_response;
 
 typedef ARRAY(hazard_response) hazard_responses;
@@ -21,7 +22,10 @@ typedef ARRAY(hazard_response) hazard_responses;
 /* For the caller to ARRAY_FREE. */
 hazard_responses responses_to_hazards(const account *drive, stretch part);
 
-/* Whether it was shown, and the driver neither slowed nor swerved. */
+/* Whether it was shown, and the driver answered it or had all of the time to. */
+bool response_can_be_judged(const hazard_response *self);
+
+/* Whether it can be judged, and the driver neither slowed nor swerved. */
 bool response_is_missing(const hazard_response *self);
 
 /* One spell of closing on one leader. */

@@ -12,7 +12,7 @@ enum {
     OUTLOOKS_SEARCHED = 100 /* back from a junction, for the road that led to it */
 };
 
-const char *summary_street_at(const account *drive, const trace_point *point)
+static const char *street_at(const account *drive, const trace_point *point)
 {
     size_t end = account_outlook_at(drive, (size_t)(point - drive->points.items) + 1);
     for (size_t back = 1; back <= MIN(end, (size_t)OUTLOOKS_SEARCHED); back++) {
@@ -31,7 +31,7 @@ static json_t *whereabouts(const account *drive, const trace_point *point)
 {
     return json_pack("{sfsfsisososs}", "t", point->t, "driven_s", point->driven_s, "attempt", point->attempt, "x",
                      json_measured(point->place.x), "y", json_measured(point->place.y), "street",
-                     summary_street_at(drive, point));
+                     street_at(drive, point));
 }
 
 static json_t *list_faults(const account *drive, const recorded_event *const *events, size_t count)
@@ -59,7 +59,7 @@ static json_t *list_notes(const account *drive)
     for (size_t i = 0; i < drive->events.count && drive->points.count > 0; i++) {
         const recorded_event *event = drive->events.items[i];
         const char *text = json_string_value(json_object_get(event->details, "text"));
-        bool is_during = event->t >= drive->points.items[0].t && event->t <= ARRAY_LAST(&drive->points).t;
+        bool is_during = event->t >= drive->first_t && event->t <= drive->last_t;
         bool is_mark = strcmp(event->kind, "mark") == 0 && is_during;
         if (text != NULL && (is_mark || strcmp(event->kind, "note") == 0))
             json_array_append_new(list,
@@ -77,13 +77,13 @@ static json_t *list_hazards(const account *drive)
     for (size_t i = 0; i < hazards.count; i++) {
         const hazard_response *one = &hazards.items[i];
         json_t *entry = whereabouts(drive, account_point_of(drive, one->fired));
-        json_object_update_new(entry,
-                               json_pack("{sssssososososo sbsbsbsb}", "hazard", one->hazard, "side", one->side,
-                                         "shown_t", json_measured(one->shown_t), "speed", json_measured(one->speed_m_s),
-                                         "throttle_release_s", json_measured(one->release_s), "brake_reaction_s",
-                                         json_measured(one->brake_s), "steer_reaction_s", json_measured(one->steer_s),
-                                         "was_off_throttle", one->was_off_throttle, "was_braking", one->was_braking,
-                                         "no_response", response_is_missing(one), "collided", one->has_collided));
+        json_object_update_new(
+            entry, json_pack("{sssssososososo sbsbsbsbsb}", "hazard", one->hazard, "side", one->side, "shown_t",
+                             json_measured(one->shown_t), "speed", json_measured(one->speed_m_s), "throttle_release_s",
+                             json_measured(one->release_s), "brake_reaction_s", json_measured(one->brake_s),
+                             "steer_reaction_s", json_measured(one->steer_s), "was_off_throttle", one->was_off_throttle,
+                             "was_braking", one->was_braking, "no_response", response_is_missing(one), "collided",
+                             one->has_collided, "cut_short", one->is_cut_short));
         json_array_append_new(list, entry);
     }
     ARRAY_FREE(&hazards);
@@ -153,12 +153,10 @@ static void add_segments(json_t *list, const account *drive, stretch attempt, co
 static json_t *list_parts(const account *drive, const json_t *whole)
 {
     json_t *list = json_array();
-    const trace_point *points = drive->points.items;
-    for (size_t first = 0, end = 0; first < drive->points.count; first = end) {
-        while (end < drive->points.count && points[end].attempt == points[first].attempt)
-            end++;
-        add_part(list, drive, (stretch){first, end}, "", whole);
-        add_segments(list, drive, (stretch){first, end}, whole);
+    for (stretch attempt = {0}; attempt.end < drive->points.count;) {
+        attempt = account_attempt_around(drive, attempt.end);
+        add_part(list, drive, attempt, "", whole);
+        add_segments(list, drive, attempt, whole);
     }
     return list;
 }
@@ -185,9 +183,9 @@ static json_t *list_unexamined(const account *drive)
 
 json_t *summary_of(const account *drive)
 {
-    json_t *summary =
-        json_pack("{sIssssssssssss}", "driver", (json_int_t)drive->number, "name", drive->name, "pupil", drive->pupil,
-                  "station", drive->station, "city", drive->city_name, "lesson", drive->lesson, "began", drive->began);
+    json_t *summary = json_pack("{sIsssssssssssssb}", "driver", (json_int_t)drive->number, "name", drive->name, "pupil",
+                                drive->pupil, "station", drive->station, "city", drive->city_name, "lesson",
+                                drive->lesson, "began", drive->began, "hands_off", drive->is_hands_off);
     json_auto_t *whole = measures_of(drive, account_whole(drive));
     json_object_update(summary, whole);
     json_object_update_new(summary,

@@ -5,6 +5,3 @@
 
 /* docs/debrief.md lists the members. The caller releases it. */
 json_t *summary_of(const account *drive);
-
-/* The street at that point, or "". */
-const char *summary_street_at(const account *drive, const trace_point *point);

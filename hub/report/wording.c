@@ -99,7 +99,7 @@ json_t *wording_change(double from, double to, const char *unit, bool uses_mph)
     const unit_form *form = form_of(unit);
     double steps = steps_of(to, form, uses_mph) - steps_of(from, form, uses_mph);
     if (isnan(steps) || steps == 0)
-        return json_string(NO_FIGURE);
+        return json_string(steps == 0 ? "none" : NO_FIGURE);
     if (strcmp(unit, "time") != 0)
         return written(steps, "+", form, uses_mph);
     json_auto_t *clock = wording_clock(fabs(steps));

@@ -13,7 +13,7 @@ json_t *wording_load(error *err);
 /* `unit` is one of those in assets/report/measures.csv, and the value is in SI. NAN is a dash. */
 json_t *wording_amount(double value, const char *unit, bool uses_mph);
 
-/* The same with a sign, or a dash where the two read alike. */
+/* The same with a sign, or "none" where the two read alike. */
 json_t *wording_change(double from, double to, const char *unit, bool uses_mph);
 
 /* "3:07" */

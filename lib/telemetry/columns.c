@@ -216,6 +216,17 @@ static void get_differences(byte_reader *reader, uint64_t *steps, size_t count)
     *reader = local;
 }
 
+/* Most columns have only small differences, and this loop has no branch. */
+static bool get_single_bytes(const uint8_t *restrict bytes, uint64_t *restrict steps, size_t count)
+{
+    unsigned all = 0;
+    for (size_t row = 0; row < count; row++) {
+        all |= bytes[row];
+        steps[row] = unfold_sign(bytes[row]);
+    }
+    return all < MORE_BYTES;
+}
+
 static bool unpack_differences(column_coder *self, byte_reader *reader, uint64_t *steps, size_t count)
 {
     uint64_t size = get_number(reader);
@@ -229,6 +240,8 @@ static bool unpack_differences(column_coder *self, byte_reader *reader, uint64_t
     reader->next += size;
     if (ZSTD_isError(plain_size))
         return false;
+    if (plain_size == count)
+        return get_single_bytes(self->plain.items, steps, count);
     byte_reader plain = {.next = self->plain.items, .end = self->plain.items + plain_size};
     get_differences(&plain, steps, count);
     return !plain.is_broken && plain.next == plain.end;

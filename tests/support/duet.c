@@ -3,7 +3,6 @@
 #include "base/histogram.h"
 #include "base/random.h"
 #include "protocol/placing.h"
-#include "record/scribe.h"
 #include "recording/recording.h"
 #include "support/manoeuvres.h"
 #include "support/places.h"
@@ -41,32 +40,19 @@ static void note_happening(void *context, const happening *what)
     json_array_append_new(context, noted);
 }
 
-/* On this thread, because simulated time would outrun the recorder's own. */
-static void write_batch(void *context, recording_batch *batch)
-{
-    error err;
-    assert_that(recording_writer_add(context, batch, &err), "%s", err.message);
-    recording_batch_empty(batch);
-}
-
-static uint64_t count_all_written(G_GNUC_UNUSED void *context)
-{
-    return UINT64_MAX;
-}
-
 static void add_parts(void *context, school *host)
 {
     const duet *self = context;
     school_add_part(host, (school_part){.name = "listener", .context = self->happenings, .happened = note_happening});
-    if (self->writer != NULL)
-        scribe_join_school(host, (scribe_outlet){self->writer, write_batch, count_all_written});
+    if (self->kept != NULL)
+        tape_join_school(self->kept, host);
 }
 
-static duet *open_recorded(recording_writer *writer, const char *city_name, size_t player_count, double delay_s,
-                           double jitter_s, uint64_t seed)
+static duet *open_recorded(tape *kept, const char *city_name, size_t player_count, double delay_s, double jitter_s,
+                           uint64_t seed)
 {
     duet *self = g_new0(duet, 1);
-    self->writer = writer;
+    self->kept = kept;
     self->happenings = json_array();
     self->room = classroom_create(&(classroom_options){
         .seed = seed, .step_s = VEHICLE_STEP_S, .city = city_name, .add_parts = add_parts, .context = self});
@@ -291,10 +277,8 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
 {
     g_autofree char *name = g_uuid_string_random();
     const char *recording_path = scratch_path(text_of("%s" RECORDING_SUFFIX, name));
-    error err;
-    recording_writer *writer = recording_writer_create(recording_path, "", &err);
-    assert_that(writer != NULL, "%s", err.message);
-    duet *pair = open_recorded(writer, "pad", 2, delay_s, delay_s / 10, seed);
+    tape *kept = tape_open(recording_path);
+    duet *pair = open_recorded(kept, "pad", 2, delay_s, delay_s / 10, seed);
     testimony *told = g_new0(testimony, count);
     pair->players[0].hands = pair->players[1].hands = (controls){0};
     classroom_run(pair->room, QUIET_S);
@@ -315,7 +299,7 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
     }
     tally.error_p95_m_s = histogram_percentile(&errors_m_s, 95);
     duet_close(pair);
-    assert_that(recording_writer_finish(writer, &err), "%s", err.message);
+    tape_finish(kept);
     tally.disagreements = count_disagreements(recording_path, told, count);
     g_free(told);
     return tally;

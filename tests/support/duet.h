@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cockpit/cockpit.h"
-#include "recording/writer.h"
 #include "support/classroom.h"
+#include "support/tape.h"
 
 enum {
     DUET_MOST_PLAYERS = 3
@@ -23,8 +23,8 @@ typedef struct duet {
     classroom *room;
     player players[DUET_MOST_PLAYERS];
     size_t player_count;
-    recording_writer *writer; /* or NULL */
-    json_t *happenings;       /* each has its kind and its details' members */
+    tape *kept;         /* or NULL */
+    json_t *happenings; /* each has its kind and its details' members */
 } duet;
 
 /* `delay_s` is one way between any two stations. The first car is a hatchback, the second a saloon and the third a van.

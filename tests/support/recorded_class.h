@@ -1,11 +1,11 @@
-/* Real cockpits, driven by the autopilot, in a classroom whose session is recorded. The recording is written on the
- * caller's thread, so that simulated time can run as fast as it likes. */
+/* Real cockpits, driven by the autopilot, in a classroom whose session is recorded. They follow it from city to city.
+ */
 #pragma once
 
 #include "cockpit/cockpit.h"
 #include "cockpit/neighbours.h"
-#include "recording/writer.h"
 #include "support/classroom.h"
+#include "support/tape.h"
 
 enum {
     MOST_IN_RECORDED_CLASS = 8
@@ -20,12 +20,14 @@ typedef struct sighting {
 typedef struct class_member {
     struct recorded_class *all;
     pupil *pupil;
+    const city *town;
     ground *land;
     cockpit *car;
     double monotonic_s;
     uint32_t id; /* from recorded_class_end on */
     uint64_t ticks;
-    bool has_stopped;
+    city_offer ordered_city;
+    bool wants_city, has_stopped;
 
     /* With `keeps_truth`: what the station made, and what a frame loop of its own showed at every tenth sample. */
     neighbours *screen;
@@ -44,10 +46,8 @@ typedef struct recorded_class_options {
 typedef struct recorded_class {
     recorded_class_options options;
     classroom *room;
-    city *town;
     vehicle_spec spec;
-    recording_writer *writer;
-    uint64_t batches;
+    tape *kept;
     class_member members[MOST_IN_RECORDED_CLASS];
 } recorded_class;
 

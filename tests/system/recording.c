@@ -12,6 +12,7 @@
 #include "support/places.h"
 #include "support/process.h"
 #include "support/recorded_class.h"
+#include "support/reports.h"
 #include "support/testing.h"
 #include "sync/ghost.h"
 
@@ -33,11 +34,6 @@ typedef struct fixture {
     const char *folder, *path;
     double rewound_t;
 } fixture;
-
-static const char *text_in(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
 
 static void seat_pupils(const fixture *self)
 {
@@ -285,14 +281,6 @@ TEST(damage_and_newer_formats_are_refused_and_left_alone)
     assert_string_equal(assert_runs(COMMAND("sha256sum", newer)).out, before);
     assert_refuses(COMMAND("causeway-hub", "check", scratch_file("text.recording", "t,x,y\n")), 1,
                    "is not a recording");
-}
-
-static table *read_export(const char *folder, const char *name)
-{
-    error err;
-    table *rows = table_read(text_of("%s/%s", folder, name), COMMAND("driver"), &err);
-    assert_that(rows != NULL, "%s", err.message);
-    return rows;
 }
 
 static void assert_has_no_formula(const table *rows, const char *name)

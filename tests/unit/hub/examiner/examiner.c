@@ -124,6 +124,24 @@ TEST(speeding_is_graded_by_how_far_over_the_limit_it_is)
     assert_int_equal(expect(at_speed(start_on_main_road(NULL), 72), 20, "speeding").severity, SEVERITY_SERIOUS);
 }
 
+static void speed_up_to_a_higher_limit(exam *test, controls *input)
+{
+    input->brake = 0;
+    input->throttle = 0.8;
+    if (speed_of(test) * KMH_PER_M_S > 72)
+        test->memory = 1;
+    if (test->memory > 0)
+        examiner_set_brief(test->judge, (examiner_brief){.limit_m_s = 100});
+}
+
+TEST(speeding_that_ends_before_it_levels_off_is_marked_too)
+{
+    exam *test = start_on_main_road(speed_up_to_a_higher_limit);
+    fault found = expect(test, 12, "speeding");
+    assert_int_equal(found.severity, SEVERITY_SERIOUS);
+    assert_non_null(strstr(found.text, "limit is 50 km/h"));
+}
+
 TEST(speeding_against_a_guessed_limit_says_so_and_stays_minor)
 {
     fault found = expect(at_speed(start_at((xy){-560, 198}, EAST, NULL), 90), 25, "speeding");
@@ -430,6 +448,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(speeding_is_graded_by_how_far_over_the_limit_it_is),
+        cmocka_unit_test(speeding_that_ends_before_it_levels_off_is_marked_too),
         cmocka_unit_test(speeding_against_a_guessed_limit_says_so_and_stays_minor),
         cmocka_unit_test(a_red_light_is_marked_at_its_line),
         cmocka_unit_test(rolling_through_a_stop_sign_is_a_missed_stop),

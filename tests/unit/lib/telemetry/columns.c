@@ -47,13 +47,13 @@ TEST(rows_come_back_to_within_half_a_step_at_any_length)
 TEST(absurd_values_are_clamped_and_a_block_with_fewer_columns_reads)
 {
     column_coder *coder = column_coder_create();
-    drive_sample sample = {.steer_deg = NAN, .throttle = INFINITY, .brake = -3, .unheard_s = 2};
+    drive_sample sample = {.steer_deg = NAN, .throttle = INFINITY, .brake = -3, .stage = 2};
     row_format older = sample_format;
     older.column_count--;
     byte_array block = {0};
     columns_encode(coder, &older, &sample, 1, &block);
     assert_true(columns_decode(coder, &sample_format, block.items, block.count, &sample));
-    assert_true(sample.steer_deg == 0 && sample.throttle == 1 && sample.brake == 0 && sample.unheard_s == 0);
+    assert_true(sample.steer_deg == 0 && sample.throttle == 1 && sample.brake == 0 && sample.stage == 0);
     ARRAY_FREE(&block);
     column_coder_free(coder);
 }

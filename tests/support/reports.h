@@ -1,0 +1,31 @@
+/* Reads what `report` and `export` give. Each fails the test if it cannot. */
+#pragma once
+
+#include "base/table.h"
+#include "report/measures.h"
+#include "report/wording.h"
+#include "support/testing.h"
+
+#include <string.h>
+
+/* Within 1%. */
+#define assert_measure(object, key, expected)                                                                          \
+    test_between(__FILE__, __LINE__, key, measure_in(object, key), (expected)-fabs(expected) / 100,                    \
+                 (expected) + fabs(expected) / 100)
+#define assert_holds(text, phrase) assert_that(strstr(text, phrase) != NULL, "there is no \"%s\"", phrase)
+#define assert_lacks(text, phrase) assert_that(strstr(text, phrase) == NULL, "there is \"%s\"", phrase)
+
+/* The `drivers` of `causeway-hub report --json` with these further words. The caller releases them. */
+json_t *report_drivers(const char *const *words);
+
+/* The first in the list that has this `name`. */
+const json_t *item_named(const json_t *list, const char *name);
+
+/* An item of the list that is the object's member `key`. */
+const json_t *item_of(const json_t *object, const char *key, size_t index);
+
+/* One of the tables that `export` wrote. Free it with table_free. */
+table *read_export(const char *folder, const char *name);
+
+/* It lasts until the program ends. */
+const char *text_of_file(const char *path);
