@@ -18,7 +18,7 @@
 #include <string.h>
 
 #define START_PATIENCE_S 60.0
-#define WARM_UP_S 1.5
+#define POLL_S 0.1
 
 enum {
     MOST_PLATOONS = 8
@@ -26,7 +26,7 @@ enum {
 
 typedef struct trial {
     size_t platoon_count, traffic, rounds;
-    double measure_s;
+    double warm_up_s, measure_s;
 } trial;
 
 static _Noreturn void be_hub(const char *ready_path, const char *city_path, int traffic, bool is_watched)
@@ -63,6 +63,39 @@ static void add_histogram(histogram *sum, const histogram *part)
         sum->bins[bin] += part->bins[bin];
 }
 
+typedef struct browser {
+    process stream, pictures;
+} browser;
+
+/* As the console's page does, it reads the stream, and asks for every station's picture once a second over six
+ * connections. It is niced, because a real one's work is not the hub's. It ends when the hub does. */
+static browser open_console(const json_t *ready, size_t station_count)
+{
+    const char *curl = text_of("nice curl --silent --fail --noproxy '*' --oauth2-bearer %s", text_in(ready, "token"));
+    const char *url = text_in(ready, "console");
+    return (browser){
+        process_start(COMMAND("sh", "-c", text_of("exec %s '%sapi/stream'", curl, url))),
+        process_start(COMMAND("sh", "-c",
+                              text_of("while %s --parallel --parallel-max 6 --output /dev/null --write-out "
+                                      "'%%{size_download}\\n' '%sapi/picture?station=[1-%zu]'; do sleep 1; done",
+                                      curl, url, station_count)))};
+}
+
+static bool has_printed(const process *reader, const char *pattern)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(reader->out_path, &text, NULL, NULL) &&
+           g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0);
+}
+
+static void await_pictures(const browser *open, crowd *stations)
+{
+    for (double end_s = clock_now_s() + START_PATIENCE_S;
+         !has_printed(&open->pictures, "^[1-9]") || !has_printed(&open->stream, "\"recording\"");
+         crowd_run(stations, POLL_S))
+        assert_that(clock_now_s() < end_s, "the console got no state, or no picture");
+}
+
 static void measure(trial tried, const school_city *town, bool is_watched, histogram *delays_ms)
 {
     const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
@@ -80,16 +113,16 @@ static void measure(trial tried, const school_city *town, bool is_watched, histo
                                                   .sends_samples = true,
                                                   .platoon_count = tried.platoon_count,
                                                   .laps = laps});
-    process browser = {0};
+    browser open = is_watched ? open_console(ready, tried.platoon_count * PLATOON_SIZE) : (browser){0};
+    crowd_run(stations, tried.warm_up_s);
     if (is_watched)
-        browser = process_start(COMMAND("curl", "--silent", "--fail", "--noproxy", "*", "--header",
-                                        text_of("Authorization: Bearer %s", text_in(ready, "token")),
-                                        text_of("%sapi/stream", text_in(ready, "console"))));
-    crowd_run(stations, WARM_UP_S);
+        await_pictures(&open, stations);
     add_histogram(delays_ms, &crowd_run(stations, tried.measure_s)->near_delay_ms);
-    if (is_watched)
-        assert_that(strstr(process_stop(&browser, SIGTERM).out, "\"recording\"") != NULL, "the console sent no state");
     process_stop(&hub, SIGKILL);
+    if (is_watched) {
+        process_wait(&open.stream, START_PATIENCE_S);
+        process_wait(&open.pictures, START_PATIENCE_S);
+    }
     crowd_free(stations);
 }
 
@@ -97,7 +130,7 @@ int main(int argc, char **argv)
 {
     if (argc == 5 && g_str_has_prefix(argv[1], "--be-"))
         be_hub(argv[2], argv[3], (int)strtol(argv[4], NULL, 10), strcmp(argv[1], "--be-watched") == 0);
-    trial tried = bench_is_short(argc, argv) ? (trial){2, 50, 1, 0.5} : (trial){MOST_PLATOONS, 1000, 3, 6};
+    trial tried = bench_is_short(argc, argv) ? (trial){2, 50, 1, 0.3, 0.3} : (trial){MOST_PLATOONS, 1000, 3, 1.5, 6};
     error err;
     library *cities = library_create();
     const school_city *town = library_open_city(cities, "harbour", &err);

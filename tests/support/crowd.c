@@ -19,6 +19,8 @@
 
 enum {
     SENDINGS_KEPT = 32,
+    SAMPLES_PER_HEALTH = 25,
+    PICTURE_BYTES = 10000, /* about those of a street, 320 pixels wide */
     EVENTS_AT_ONCE = 64,
 };
 
@@ -35,7 +37,8 @@ typedef struct crowd_station {
     session *session; /* NULL against a plain relay */
     clock_line clock;
     double publish_due_s, sample_due_s, session_due_s;
-    size_t sent_count;
+    size_t sent_count, sample_count;
+    bool owes_picture;
     sending sendings[SENDINGS_KEPT];
 } crowd_station;
 
@@ -93,6 +96,12 @@ static void send_packet(void *context, const uint8_t *bytes, size_t size)
     websocket_send(self->up, bytes, size);
 }
 
+static void take_order(void *context, note order)
+{
+    crowd_station *self = context;
+    self->owes_picture |= order.kind == ORDER_PICTURE;
+}
+
 static void join_at_desk(void *context, const join_request *join)
 {
     crowd_station *self = context;
@@ -118,7 +127,7 @@ static void connect_station(crowd_station *self)
         self->session_due_s = INFINITY;
     } else {
         self->session = session_create(&(session_options){
-            .outlet = {self, join_at_desk, send_packet, take_news, NULL, NULL, NULL}, .city = options->city});
+            .outlet = {self, join_at_desk, send_packet, take_news, NULL, NULL, take_order}, .city = options->city});
         session_advance(self->session, clock_now_s());
         session_set_connected(self->session, true, clock_now_s());
     }
@@ -183,6 +192,21 @@ static void publish(crowd_station *self, double now_s)
         websocket_send(self->up, bytes, entity_record_encode(&record, bytes));
 }
 
+static void report_for_console(crowd_station *self)
+{
+    static const char health[] =
+        "{\"steer\":40.5,\"throttle\":0.31,\"brake\":0.0,\"clutch\":0.0,\"gear\":2,\"force\":0.12,\"wheel\":\"wheel\","
+        "\"wheel_status\":\"ready\",\"fps\":60.0,\"slowest_frame_ms\":17.1,\"tick_late_ms\":0.2,\"profile_failed\":"
+        "false}";
+    if (++self->sample_count % SAMPLES_PER_HEALTH == 0)
+        session_report(self->session, (note){REPORT_HEALTH, (const uint8_t *)health, sizeof health - 1});
+    if (self->owes_picture) {
+        static const uint8_t picture[PICTURE_BYTES];
+        self->owes_picture = !session_report(self->session, (note){REPORT_PICTURE, picture, sizeof picture});
+        self->session_due_s = 0;
+    }
+}
+
 static void take_sample(crowd_station *self, double now_s)
 {
     self->sample_due_s = fmax(self->sample_due_s, now_s - PUBLISH_INTERVAL_S) + SAMPLE_PERIOD_S;
@@ -195,6 +219,7 @@ static void take_sample(crowd_station *self, double now_s)
                            .lane = UINT32_MAX};
     if (session_is_ready(self->session) && session_add_sample(self->session, &sample, now_s))
         self->session_due_s = now_s;
+    report_for_console(self);
 }
 
 static void read_packets(crowd_station *self)

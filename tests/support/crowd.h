@@ -22,7 +22,7 @@ typedef struct crowd_options {
     bool is_plain_relay;
     bool may_be_lost; /* losing the hub then ends the crowd's driving, and not the test */
     city_digest city;
-    bool sends_samples; /* a hundred a second, as a real station does */
+    bool sends_samples; /* as a real station does: a hundred a second, its health, and a picture when it is asked */
     size_t platoon_count;
     const lap *laps; /* of each platoon's leader; kept by the caller */
 } crowd_options;
