@@ -4,6 +4,11 @@
 #include <nng/supplemental/tls/engine.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/param.h>
+
+#if NNG_MAJOR_VERSION != 1 || NNG_MINOR_VERSION < 5
+#error "Causeway needs NNG 1.5 or a later 1.x"
+#endif
 
 #define PRIORITIES "NONE:+VERS-TLS1.3:+GROUP-X25519:+SIGN-ECDSA-SECP256R1-SHA256:+AES-128-GCM:+AEAD"
 
@@ -69,12 +74,21 @@ static int ignore_name(__attribute__((unused)) nng_tls_engine_config *self, __at
 
 /* ---- The engine's connections */
 
+enum {
+    LONGEST_FRAME_HEADER = 14,
+    LONGEST_RECORD = 16384,
+};
+
 struct nng_tls_engine_conn {
     void *carrier;
     const nng_tls_engine_config *settings;
     gnutls_session_t session;
     int standing; /* NNG_EAGAIN during the handshake, and then its outcome for good */
     bool must_wait;
+
+    uint8_t header[LONGEST_FRAME_HEADER];
+    size_t header_size; /* 0 when none is held back */
+    bool is_inside_payload;
 };
 
 static ssize_t count_carried(nng_tls_engine_conn *self, int result, size_t size)
@@ -153,13 +167,27 @@ static bool is_verified(nng_tls_engine_conn *self)
     return self->standing == 0;
 }
 
+/* NNG writes a WebSocket frame's header and its payload apart, which would make two packets of every message. So a
+ * header is held back for its payload, which in our protocol is never empty. */
 static int send_bytes(nng_tls_engine_conn *self, const uint8_t *bytes, size_t *size)
 {
     if (shake_hands(self) != 0)
         return self->standing;
-    ssize_t count = gnutls_record_send(self->session, bytes, *size);
-    *size = (size_t)count;
-    return count > 0 ? 0 : error_of(count);
+    if (*size <= sizeof self->header && self->header_size == 0 && !self->is_inside_payload) {
+        memcpy(self->header, bytes, self->header_size = *size);
+        return 0;
+    }
+    uint8_t record[LONGEST_RECORD];
+    size_t taken = MIN(*size, sizeof record - self->header_size);
+    memcpy(mempcpy(record, self->header, self->header_size), bytes, taken);
+    ssize_t count = gnutls_record_send(self->session, record, self->header_size + taken);
+    if (count <= (ssize_t)self->header_size)
+        return error_of(count);
+    taken = (size_t)count - self->header_size;
+    self->is_inside_payload = taken < *size;
+    self->header_size = 0;
+    *size = taken;
+    return 0;
 }
 
 static int receive_bytes(nng_tls_engine_conn *self, uint8_t *bytes, size_t *size)

@@ -289,8 +289,10 @@ static bool join(hub_link *self, const link_options *options, city_digest city, 
     while (!session_is_ready(self->session)) {
         if (self->is_refused)
             return enquirer_explain_refusal(&self->desk, &self->refusal, err);
-        if (stop_is_requested() || clock_now_s() > deadline_s)
+        if (stop_is_requested() || clock_now_s() > deadline_s) {
+            say_goodbye(self);
             return hub_address_explain_silence(&self->desk.address, err);
+        }
         turn(self);
     }
     self->first_welcome = *session_welcome(self->session);

@@ -1,23 +1,37 @@
-/* Linked into every program of a build with ThreadSanitizer, which cannot see GLib's locks: they call the kernel
- * directly. So it is told that a GAsyncQueue hands its items over. */
+/* Linked into every program of a build with ThreadSanitizer, which cannot see GLib's locks, since they call the kernel
+ * directly, nor NNG's counts of references. */
 
 #include <dlfcn.h>
+#include <link.h>
+#include <stdbool.h>
+#include <string.h>
 
+void begin_ignoring(const char *file, int line) __asm__("AnnotateIgnoreWritesBegin");
+void end_ignoring(const char *file, int line) __asm__("AnnotateIgnoreWritesEnd");
+void free_checked(void *memory) __asm__("__interceptor_free");
 void note_release(void *address) __asm__("__tsan_release");
 void note_acquire(void *address) __asm__("__tsan_acquire");
 
-const char *race_suppressions(void) __asm__("__tsan_default_suppressions");
+void free_noted(void *memory) __asm__("free");
 void push_noted(void *queue, void *item) __asm__("g_async_queue_push");
 void *pop_noted(void *queue) __asm__("g_async_queue_pop");
 void *try_pop_noted(void *queue) __asm__("g_async_queue_try_pop");
 
-/* The queue's own links, which its lock guards. And NNG's threads, since it frees messages by a count of references
- * that the sanitizer cannot see; this hides races in our callbacks on those threads too. */
-const char *race_suppressions(void)
+/* Whichever of NNG's threads is the last to finish with a message frees it. Only that freeing is overlooked, so our
+ * callbacks on those threads are still checked. */
+__attribute__((no_sanitize("thread"))) void free_noted(void *memory)
 {
-    return "race:g_queue_pop_tail\nrace:libnng.so\n";
+    struct dl_find_object caller;
+    bool is_nngs = _dl_find_object(__builtin_return_address(0), &caller) == 0 &&
+                   strstr(caller.dlfo_link_map->l_name, "/libnng.so") != NULL;
+    if (is_nngs)
+        begin_ignoring(__FILE__, __LINE__);
+    free_checked(memory);
+    if (is_nngs)
+        end_ignoring(__FILE__, __LINE__);
 }
 
+/* The rest says that a GAsyncQueue hands its items over, and that its lock guards its own links. */
 void push_noted(void *queue, void *item)
 {
     void (*push)(void *, void *) = dlsym(RTLD_NEXT, "g_async_queue_push");
@@ -28,7 +42,9 @@ void push_noted(void *queue, void *item)
 static void *take(void *queue, const char *function_name)
 {
     void *(*pop)(void *) = dlsym(RTLD_NEXT, function_name);
+    begin_ignoring(__FILE__, __LINE__);
     void *item = pop(queue);
+    end_ignoring(__FILE__, __LINE__);
     note_acquire(queue);
     return item;
 }

@@ -180,6 +180,29 @@ TEST(a_doubled_line_carries_each_packet_twice_both_ways_also_in_a_new_slot)
     hub_line_retire(station);
 }
 
+/* Round the sizes at which a frame's header grows, and at which a message fills one record of TLS or two. */
+TEST(a_message_of_any_size_arrives_whole_with_nothing_behind_it)
+{
+    static const size_t edges[] = {16, 126, 16384 - 8, 2 * 16384 - 8, 65536};
+    static uint8_t sent[65536 + 16];
+    for (size_t index = 0; index < sizeof sent; index++)
+        sent[index] = (uint8_t)(index % 251);
+    gate *hub = open_gate();
+    hub_line *station = open_line(hub, "127.0.0.1");
+    admit(hub, 0, station);
+    assert_true(packets_pass(hub, 0, station, PATIENCE_S));
+    for (size_t edge = 0; edge < COUNT_OF(edges); edge++)
+        for (size_t size = edges[edge] - 15; size <= edges[edge] + 15; size++) {
+            gate_send(hub, 0, sent + 1, size);
+            line_event event = {0};
+            while (event.kind != LINE_PACKET || event.bytes[0] != sent[1])
+                assert_that(hub_line_wait(station, clock_now_s() + PATIENCE_S, &event), "%zu bytes are stuck", size);
+            assert_int_equal(event.size, size);
+            assert_memory_equal(event.bytes, sent + 1, size);
+        }
+    hub_line_retire(station);
+}
+
 TEST(a_line_that_hangs_up_is_noticed)
 {
     gate *hub = open_gate();
@@ -308,6 +331,7 @@ int main(void)
         cmocka_unit_test(a_channel_delays_jitters_and_loses_as_told_and_keeps_the_order),
         cmocka_unit_test(a_slot_opens_only_to_its_own_key_and_closes_on_eviction),
         cmocka_unit_test(a_doubled_line_carries_each_packet_twice_both_ways_also_in_a_new_slot),
+        cmocka_unit_test(a_message_of_any_size_arrives_whole_with_nothing_behind_it),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
         cmocka_unit_test(a_retired_line_stops_dialling),
         cmocka_unit_test(an_introduction_that_is_cut_off_is_tried_again),
