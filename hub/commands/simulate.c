@@ -99,12 +99,12 @@ static void print_verdict(const request *wanted, const traffic_verdict *verdict,
 {
     g_autofree char *hash = g_strdup_printf("%016" PRIx64, verdict->hash);
     if (wanted->wants_json) {
-        cli_print_json(json_pack("{sIsIsfsIsfsIsIsIsIsfss}", "vehicles", (json_int_t)verdict->vehicles, "pedestrians",
+        cli_print_json(json_pack("{sIsIsfsIsfsIsIsIsIsIsfss}", "vehicles", (json_int_t)verdict->vehicles, "pedestrians",
                                  (json_int_t)verdict->pedestrians, "duration_s", duration_s, "vehicle_updates",
                                  (json_int_t)verdict->vehicle_updates, "wall_s", wall_s, "collisions",
                                  (json_int_t)verdict->collisions, "red_lights_run", (json_int_t)verdict->red_lights_run,
-                                 "stuck", (json_int_t)verdict->stuck, "removed", (json_int_t)verdict->removed,
-                                 "mean_speed", verdict->mean_speed_m_s, "hash", hash));
+                                 "stuck", (json_int_t)verdict->stuck, "removed", (json_int_t)verdict->removed, "left",
+                                 (json_int_t)verdict->left, "mean_speed", verdict->mean_speed_m_s, "hash", hash));
         return;
     }
     printf("%zu vehicles and %zu pedestrians for %.0f s, in %.2f s (%.0f vehicle updates a second)\n",

@@ -4,13 +4,15 @@
 #include "base/random.h"
 #include "city/signals.h"
 #include "motion/outline.h"
+#include "traffic/network.h"
 
 #include <glib.h>
 #include <string.h>
 
 #define CELL_M 24.0 /* twice the furthest that two centres can be apart while their bodies touch */
-#define SAME_LEVEL_M 2.5
+#define TOUCHING_LEVEL_M 2.5
 #define STANDING_M_S 0.1
+#define AT_EXIT_M 100.0 /* by road from the border or a dead end, within which a vehicle that vanishes has left */
 #define ONE_COLLISION_WITHIN_S 3.0
 
 typedef struct record {
@@ -82,7 +84,6 @@ static void judge_vehicle(audit *self, record *known, const traffic_user *now, d
 {
     double speed_m_s = xyz_length(now->state.velocity);
     self->verdict.vehicle_updates++;
-    self->verdict.vehicles++;
     self->speed_sum_m_s += speed_m_s;
     if (speed_m_s >= STANDING_M_S)
         known->moved_t = world_t;
@@ -101,7 +102,7 @@ static outline outline_of(const traffic_user *user)
 static void judge_pair(audit *self, record *first, const record *second, double world_t)
 {
     if ((first->user.model == BODY_PEDESTRIAN && second->user.model == BODY_PEDESTRIAN) ||
-        fabs(first->user.state.position.z - second->user.state.position.z) > SAME_LEVEL_M)
+        fabs(first->user.state.position.z - second->user.state.position.z) > TOUCHING_LEVEL_M)
         return;
     outline one = outline_of(&first->user), other = outline_of(&second->user);
     overlap found;
@@ -143,6 +144,28 @@ static void judge_touches(audit *self, uint32_t index, double world_t)
     *cell = index;
 }
 
+static bool is_near_exit(const city *town, uint32_t lane, double budget_m)
+{
+    const city_lane *asked = &town->lanes[lane];
+    budget_m -= fmax(asked->length_m, 1);
+    if (budget_m >= 0 && !lane_is_movement(asked) && lane_ends_street(town, lane, 1))
+        return true;
+    for (uint32_t next = asked->next.first; budget_m >= 0 && next < asked->next.first + asked->next.count; next++)
+        if (is_near_exit(town, next, budget_m))
+            return true;
+    return false;
+}
+
+static void judge_vanishing(audit *self, const traffic_user *gone)
+{
+    if (gone->serial == 0 || gone->model == BODY_PEDESTRIAN)
+        return;
+    bool has_left =
+        xyz_length(gone->state.velocity) > 0 && is_near_exit(self->town, gone->lane, gone->along_m + AT_EXIT_M);
+    self->verdict.left += has_left;
+    self->verdict.removed += !has_left;
+}
+
 static void make_room(audit *self, size_t count)
 {
     while (self->records.count < count) {
@@ -160,13 +183,14 @@ void audit_look(audit *self, const traffic *judged, double world_t)
     make_room(self, count);
     bool is_hashing = world_t >= self->next_hash_t;
     self->next_hash_t += is_hashing;
-    self->verdict.vehicles = self->verdict.pedestrians = 0;
+    uint64_t earlier_updates = self->verdict.vehicle_updates;
+    self->verdict.pedestrians = 0;
 
     for (uint32_t index = 0; index < count; index++) {
         record *known = &self->records.items[index];
         traffic_user now = traffic_user_at(judged, index);
         if (now.serial != known->user.serial) {
-            self->verdict.removed += known->user.serial != 0 && known->user.model != BODY_PEDESTRIAN;
+            judge_vanishing(self, &known->user);
             *known = (record){.user = now, .moved_t = world_t};
         }
         if (now.serial == 0)
@@ -180,6 +204,7 @@ void audit_look(audit *self, const traffic *judged, double world_t)
         if (is_hashing)
             self->verdict.hash = hash_bytes(self->verdict.hash, &now.state.position, sizeof now.state.position);
     }
+    self->verdict.vehicles = MAX(self->verdict.vehicles, (size_t)(self->verdict.vehicle_updates - earlier_updates));
 }
 
 traffic_verdict audit_verdict(const audit *self)

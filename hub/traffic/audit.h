@@ -11,8 +11,9 @@ typedef struct traffic_verdict {
                             other */
     uint64_t red_lights_run;
     uint64_t stuck;               /* vehicles that ever stood for over STUCK_AFTER_S */
-    uint64_t removed;             /* vehicles that vanished */
-    size_t vehicles, pedestrians; /* at the last look */
+    uint64_t left;                /* vehicles that drove off the map, at its border or a dead end */
+    uint64_t removed;             /* vehicles that vanished otherwise */
+    size_t vehicles, pedestrians; /* the most at once; at the last look */
     double mean_speed_m_s;
     uint64_t hash; /* of where everyone was, each second */
 } traffic_verdict;

@@ -242,7 +242,8 @@ void following_decide(traffic *all, traffic_vehicle *self)
         feel_line(&felt, end_m - CYCLIST_YIELDS_M - overtaker->length_m - self->odometer_m);
     }
     feel_blockers(all, self, &felt);
-    feel_line(&felt, self->gate_m - self->odometer_m);
+    if (!self->is_leaving || !population_lets_go(all, self))
+        feel_line(&felt, self->gate_m - self->odometer_m);
 
     double acceleration = acceleration_under(&felt, self, following_wanted_speed(all, self));
     double safe_m_s2 = felt.safe_m_s > 0 ? (felt.safe_m_s - self->speed_m_s) / all->step_s : -HARDEST_BRAKING_M_S2;

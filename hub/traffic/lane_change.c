@@ -85,6 +85,8 @@ static change weigh(traffic *all, const traffic_vehicle *self, uint32_t lane, do
     if (lane == CITY_NONE || (all->roads.lanes[lane].users & self->user) == 0 || !berth_has_room(all, lane, self))
         return none;
     const leg *own = leg_at(self, self->front_leg);
+    if (population_is_way_barred(all, lane) && !population_is_way_barred(all, own->lane))
+        return none;
     const lane_facts *facts = &all->roads.lanes[lane];
     double here_m = self->odometer_m - own->start_m,
            there_m = network_along_beside(&all->roads, own->lane, here_m, lane);
@@ -92,7 +94,7 @@ static change weigh(traffic *all, const traffic_vehicle *self, uint32_t lane, do
     double length_m = fmax(CHANGE_S * self->speed_m_s, SHORTEST_CHANGE_SHARE * self->length_m);
     if (present.is_obstacle)
         length_m = fmin(length_m, present.gap_m + present.speed_m_s * CHANGE_S - 1);
-    double needed_m = length_m + self->length_m + GATE_SPARE_S * self->speed_m_s;
+    double needed_m = length_m + self->length_m + STANDING_GAP_M + GATE_SPARE_S * self->speed_m_s;
     if (length_m < fmax(TIGHTEST_CHANGE_M, self->speed_m_s) || there_m - self->length_m < facts->berth_from_m ||
         there_m + needed_m > facts->berth_to_m || self->odometer_m + needed_m > self->gate_m)
         return none;
@@ -131,6 +133,7 @@ static void begin(traffic *all, traffic_vehicle *self, const change *chosen)
     berth_book(all, self, own);
     self->gate_m = gate_of_m(all, own);
     self->planned_end = self->granted_end;
+    self->is_leaving = false;
 }
 
 void lane_change_consider(traffic *all, traffic_vehicle *self)

@@ -1,6 +1,5 @@
 #include "traffic/network.h"
 
-#include "city/circuit.h"
 #include "motion/body.h"
 
 #include <glib.h>
@@ -13,8 +12,6 @@
 #define SLOWEST_BEND_M_S 2.5
 #define BEND_CHORD_M 6.0
 #define TIGHTEST_BUS_SAG_M 0.8
-#define FASTEST_CYCLING_ROAD_M_S 17.0
-#define LEAST_STREETS_M 300.0 /* with less than this, traffic uses service roads too */
 
 static xy extended_point(city_line line, double along_m)
 {
@@ -37,16 +34,10 @@ static double body_sag_m(city_line line, double along_m, body_model model)
     return sag_m(line, along_m, AXLE_SHARE * body_shape_of(model)->length_m);
 }
 
-static const city_road *road_of(const city *town, const city_lane *lane)
+bool network_fits_buses(const network *self, const city_lane *lane)
 {
-    return &town->roads[lane_is_movement(lane) ? town->lanes[lane->next.first].road : lane->road];
-}
-
-static bool suits_buses(const city *town, const city_lane *lane)
-{
-    if (road_of(town, lane)->class > ROAD_TERTIARY)
-        return false;
-    bool has_room_beside = lane_is_movement(lane) || road_of(town, lane)->strips.count == 1;
+    const city *town = self->town;
+    bool has_room_beside = lane_is_movement(lane) || network_road_of(self, lane)->strips.count == 1;
     double room_m =
         has_room_beside ? TIGHTEST_BUS_SAG_M : (lane->width_m - body_shape_of(BODY_BUS)->width_m) / 2 - MARGIN_M;
     city_line line = city_line_of(town, lane->line);
@@ -54,35 +45,6 @@ static bool suits_buses(const city *town, const city_lane *lane)
         if (body_sag_m(line, line.points[point].along_m, BODY_BUS) >= room_m)
             return false;
     return true;
-}
-
-static bool is_open_to(const network *self, uint32_t index, lane_user user, road_class least_class)
-{
-    const city_lane *lane = &self->town->lanes[index];
-    if (user == USER_CAR)
-        return (lane->flags & LANE_CORE) != 0 && road_of(self->town, lane)->class <= least_class;
-    if ((self->lanes[index].users & USER_CAR) == 0)
-        return false;
-    return user == USER_BUS
-               ? suits_buses(self->town, lane)
-               : lane->limit_m_s <= FASTEST_CYCLING_ROAD_M_S && road_of(self->town, lane)->class != ROAD_MOTORWAY;
-}
-
-/* Returns the length that was opened. */
-static double open_lanes(network *self, lane_user user, road_class least_class)
-{
-    const city *town = self->town;
-    g_autofree bool *is_open = g_new(bool, town->lane_count);
-    for (uint32_t lane = 0; lane < town->lane_count; lane++)
-        is_open[lane] = is_open_to(self, lane, user, least_class);
-    city_keep_largest_circuit(town, false, is_open);
-    double length_m = 0;
-    for (uint32_t lane = 0; lane < town->lane_count; lane++)
-        if (is_open[lane]) {
-            self->lanes[lane].users |= (uint8_t)user;
-            length_m += town->lanes[lane].length_m;
-        }
-    return length_m;
 }
 
 static double reach_m(const lane_facts *facts, city_line line, double from_m, double to_m)
@@ -136,10 +98,7 @@ network network_make(const city *town)
                     .lanes = g_new0(lane_facts, town->lane_count),
                     .point_speeds_m_s = g_new0(float, town->point_count),
                     .grid = {.cell_m = CELL_M}};
-    if (open_lanes(&self, USER_CAR, ROAD_RESIDENTIAL) < LEAST_STREETS_M)
-        open_lanes(&self, USER_CAR, ROAD_SERVICE);
-    open_lanes(&self, USER_BUS, ROAD_SERVICE);
-    open_lanes(&self, USER_CYCLIST, ROAD_SERVICE);
+    network_open_lanes(&self);
     for (uint32_t lane = 0; lane < town->lane_count; lane++) {
         cut_pieces(&self, lane);
         if (self.lanes[lane].users != 0)
@@ -155,6 +114,7 @@ void network_free(network *self)
     g_free(self->point_speeds_m_s);
     ARRAY_FREE(&self->pieces);
     ARRAY_FREE(&self->zones);
+    ARRAY_FREE(&self->entries);
     segment_grid_free(&self->grid);
 }
 

@@ -29,6 +29,8 @@ typedef struct lane_zone {
 
 typedef struct lane_facts {
     uint8_t users;
+    uint32_t
+        exit; /* where a car cannot get back to its circuit from here: the nearest lane to leave by; else CITY_NONE */
     bool is_surveyed; /* the rest is worked out at the first need */
     bool gives_way;   /* to any other movement */
     city_span pieces, zones;
@@ -42,7 +44,8 @@ typedef struct network {
     float *point_speeds_m_s; /* for each of the city's points on a lane: the limit, or less before and in a bend */
     ARRAY(lane_piece) pieces;
     ARRAY(lane_zone) zones;
-    segment_grid grid; /* of pieces */
+    ARRAY(uint32_t) entries; /* lanes that come from the map's border or a dead end, with no way onto them */
+    segment_grid grid;       /* of pieces */
 } network;
 
 /* Of a body's length, from its middle to each of the two points that keep to the line. */
@@ -56,6 +59,19 @@ typedef struct network {
 
 network network_make(const city *town);
 void network_free(network *self);
+
+/* Sets `users`, `exit` and `entries`, for network_make. */
+void network_open_lanes(network *self);
+bool network_fits_buses(const network *self, const city_lane *lane);
+
+/* Whether the map ends, or no other street goes on, at the end (1) or the start (-1) of a lane on a road. */
+bool lane_ends_street(const city *town, uint32_t lane, int direction);
+
+/* Of a movement, the road that it leads to. */
+static inline const city_road *network_road_of(const network *self, const city_lane *lane)
+{
+    return &self->town->roads[lane_is_movement(lane) ? self->town->lanes[lane->next.first].road : lane->road];
+}
 
 /* With its zones and berth. It may move `zones`. */
 const lane_facts *network_survey(network *self, uint32_t lane);

@@ -14,37 +14,44 @@
 #define TOLERABLE_JAM 0.3
 #define LONG_QUEUE_M 150.0
 #define CLAIM_AFTER_S 8.0
+#define STARVED_AFTER_S 45.0
 #define SHUN_AFTER_S 90.0 /* longer than any red light */
 #define SHUN_FOR_S 900.0
 #define HOMING_BEYOND_M 220.0
+#define LAST_RESORT 1e-9
+#define LEAVING_WITHIN_M 50.0
 #define CREEPING_M_S 2.0
 #define GIVING_UP_BRAKING_M_S2 6.0
 #define PULLING_AWAY_M_S2 1.0
 
 enum {
     JAM_HOPS = 9,
-    DRAWS = 6,
     PLANS = 3
 };
 
-static uint32_t draw_successor(traffic *all, const traffic_vehicle *self, uint32_t lane)
+static bool is_open_to(const traffic *all, const traffic_vehicle *self, uint32_t lane)
 {
-    for (int draw = 0; draw < DRAWS; draw++) {
-        uint32_t next = city_random_successor(all->roads.town, lane, &all->random);
-        if ((all->roads.lanes[next].users & self->user) != 0)
-            return next;
-    }
-    city_span next = all->roads.town->lanes[lane].next;
-    uint32_t offset = random_below(&all->random, next.count);
-    while ((all->roads.lanes[next.first + offset].users & self->user) == 0)
-        offset = (offset + 1) % next.count;
-    return next.first + offset;
+    return (all->roads.lanes[lane].users & self->user) != 0;
 }
 
-static xy end_of(const city *town, uint32_t lane)
+/* CITY_NONE at an exit. One that would have to wait there, in a driver's sight, is taken only if there is no other way.
+ */
+static uint32_t draw_successor(traffic *all, const traffic_vehicle *self, uint32_t lane)
 {
-    city_span line = town->lanes[lane].line;
-    return xy_of(town->points[line.first + line.count - 1].at);
+    const city *town = all->roads.town;
+    city_span ways = town->lanes[lane].next;
+    uint32_t chosen = CITY_NONE;
+    double total = 0;
+    for (uint32_t next = ways.first; next < ways.first + ways.count; next++) {
+        if (!is_open_to(all, self, next))
+            continue;
+        double weight =
+            city_lane_appeal(town, &town->lanes[next]) * (population_is_way_barred(all, next) ? LAST_RESORT : 1);
+        total += weight;
+        if (chosen == CITY_NONE || random_between(&all->random, 0, total) < weight)
+            chosen = next;
+    }
+    return chosen;
 }
 
 /* How full a lane is, or the emptiest way on from it, from 0 to 1. */
@@ -53,9 +60,9 @@ static double jam_on(const traffic *all, const traffic_vehicle *self, uint32_t l
     const city_lane *road = &all->roads.town->lanes[lane];
     if (all->lanes[lane].shunned_until_t > all->world_t)
         return 1;
-    double onward = hops > 0 ? 1 : 0;
+    double onward = hops > 0 && all->roads.lanes[lane].exit != lane ? 1 : 0;
     for (uint32_t next = road->next.first; hops > 0 && onward > 0 && next < road->next.first + road->next.count; next++)
-        if ((all->roads.lanes[next].users & self->user) != 0)
+        if (is_open_to(all, self, next))
             onward = fmin(onward, jam_on(all, self, next, hops - 1));
     return fmax(onward, fmin(1, all->lanes[lane].booked_m / fmin(road->length_m + self->length_m, LONG_QUEUE_M)));
 }
@@ -65,14 +72,15 @@ static uint32_t choose_successor(traffic *all, const traffic_vehicle *self, uint
 {
     const city *town = all->roads.town;
     uint32_t first = draw_successor(all, self, lane);
-    if (town->lanes[lane].next.count == 1)
+    if (first == CITY_NONE || town->lanes[lane].next.count == 1)
         return first;
     double jam = jam_on(all, self, first, JAM_HOPS);
     if (jam > TOLERABLE_JAM) {
         for (uint32_t other = town->lanes[lane].next.first;
              other < town->lanes[lane].next.first + town->lanes[lane].next.count; other++) {
-            double other_jam =
-                (all->roads.lanes[other].users & self->user) != 0 ? jam_on(all, self, other, JAM_HOPS) : 1;
+            double other_jam = is_open_to(all, self, other) && !population_is_way_barred(all, other)
+                                   ? jam_on(all, self, other, JAM_HOPS)
+                                   : 1;
             first = other_jam < jam ? other : first;
             jam = fmin(jam, other_jam);
         }
@@ -80,12 +88,12 @@ static uint32_t choose_successor(traffic *all, const traffic_vehicle *self, uint
     }
     if (!all->is_gathered)
         return first;
-    xy focus = population_focus(all, end_of(town, lane));
-    if (xy_distance(focus, end_of(town, lane)) < HOMING_BEYOND_M)
+    xy focus = population_focus(all, lane_end_of(town, lane));
+    if (xy_distance(focus, lane_end_of(town, lane)) < HOMING_BEYOND_M)
         return first;
     uint32_t second = draw_successor(all, self, lane);
-    return xy_distance(focus, end_of(town, town->lanes[second].next.first)) <
-                   xy_distance(focus, end_of(town, town->lanes[first].next.first))
+    return xy_distance(focus, lane_end_of(town, town->lanes[second].next.first)) <
+                   xy_distance(focus, lane_end_of(town, town->lanes[first].next.first))
                ? second
                : first;
 }
@@ -98,14 +106,24 @@ static bool is_on_route(const traffic_vehicle *self, uint32_t lane)
     return false;
 }
 
-/* As far as the next berth that is long enough. False when the legs run out first, or the way comes back on itself. */
+/* It goes at its gate, which had better be near the exit's end. */
+static bool may_leave_by(const traffic *all, const traffic_vehicle *self, const leg *last)
+{
+    return last->start_m + lane_of(all, last)->length_m - self->gate_m < LEAVING_WITHIN_M ||
+           all->roads.lanes[leg_at(self, self->granted_end - 1)->lane].exit != CITY_NONE;
+}
+
+/* As far as the next berth that is long enough. False when the legs run out first, the way comes back on itself, or
+ * it leaves the map. */
 static bool plan_once(traffic *all, traffic_vehicle *self, bool is_at_random)
 {
     self->planned_end = self->granted_end;
+    self->is_leaving = false;
     while (self->planned_end - self->tail_leg < MOST_LEGS) {
         const leg *last = leg_at(self, self->planned_end - 1);
         uint32_t lane = (is_at_random ? draw_successor : choose_successor)(all, self, last->lane);
-        if (is_on_route(self, lane))
+        self->is_leaving = lane == CITY_NONE && may_leave_by(all, self, last);
+        if (lane == CITY_NONE || is_on_route(self, lane))
             break;
         const lane_facts *facts = network_survey(&all->roads, lane);
         bool is_berth = berth_fits(facts, self->length_m);
@@ -135,7 +153,8 @@ static bool destination_has_room(traffic *all, const traffic_vehicle *self)
 /* What the movements of a planned passage ask of the driver. */
 typedef struct duties {
     bool gives_way, must_stop, has_signal;
-    bool is_held_at_gate, is_held_further_on; /* by a signal */
+    bool is_held_at_gate, would_wait_further_on; /* by a signal */
+    bool is_held_further_on;
 } duties;
 
 static bool signal_holds(const traffic *all, const traffic_vehicle *self, uint32_t count, bool is_first)
@@ -148,13 +167,42 @@ static bool signal_holds(const traffic *all, const traffic_vehicle *self, uint32
     signal_state now = city_signal_at(town, group, all->world_t);
     if (is_first)
         return now.aspect != SIGNAL_GREEN || arrival_s > now.remaining_s + town->signal_groups[group].amber_s;
-    /* Waiting at a later one would be waiting in others' way, so it is done only when nothing else is left. */
     signal_state then = city_signal_at(town, group, all->world_t + arrival_s);
     bool is_in_time =
         then.aspect == SIGNAL_GREEN
             ? then.remaining_s > SIGNAL_SPARE_S
             : city_signal_at(town, group, all->world_t + arrival_s + SIGNAL_SPARE_S).aspect == SIGNAL_GREEN;
-    return !is_in_time && self->waited_s < PATIENCE_S;
+    return !is_in_time;
+}
+
+static bool is_kept_for_another(const traffic *all, const traffic_vehicle *self, uint32_t lane)
+{
+    return all->lanes[lane].kept_until_t >= all->world_t &&
+           all->lanes[lane].kept_after_s > self->stood_s + 2 * all->step_s;
+}
+
+static bool would_starve_another(const traffic *all, const traffic_vehicle *self)
+{
+    for (uint32_t count = self->granted_end; count < self->planned_end; count++) {
+        uint32_t lane = leg_at(self, count)->lane;
+        city_span zones = all->roads.lanes[lane].zones;
+        for (uint32_t zone = zones.first; zone < zones.first + zones.count; zone++)
+            if (is_kept_for_another(all, self, all->roads.zones.items[zone].other))
+                return true;
+        if (is_kept_for_another(all, self, lane))
+            return true;
+    }
+    return false;
+}
+
+/* One who has lost a whole green keeps others from coming to stand in its way before the next. */
+static void keep_way_clear(traffic *all, const traffic_vehicle *self)
+{
+    for (uint32_t count = self->granted_end; count < self->planned_end; count++)
+        if (!is_kept_for_another(all, self, leg_at(self, count)->lane)) {
+            all->lanes[leg_at(self, count)->lane].kept_after_s = (float)self->stood_s;
+            all->lanes[leg_at(self, count)->lane].kept_until_t = all->world_t + 1.5 * all->step_s;
+        }
 }
 
 static duties duties_of(const traffic *all, const traffic_vehicle *self)
@@ -179,8 +227,11 @@ static duties duties_of(const traffic *all, const traffic_vehicle *self)
             continue;
         bool holds = signal_holds(all, self, count, is_first);
         found.has_signal = true;
-        *(is_first ? &found.is_held_at_gate : &found.is_held_further_on) |= holds;
+        *(is_first ? &found.is_held_at_gate : &found.would_wait_further_on) |= holds;
     }
+    /* Waiting at a later signal is waiting in others' way, so it is done only when nothing else is left. */
+    found.is_held_further_on =
+        found.would_wait_further_on && (self->waited_s < PATIENCE_S || would_starve_another(all, self));
     return found;
 }
 
@@ -207,17 +258,29 @@ static bool is_next_in_line(const traffic *all, const traffic_vehicle *self)
     return between == NULL || between->speed_m_s >= CREEPING_M_S;
 }
 
-/* Room goes to whoever has waited longest for it, once that is long. */
+/* Room goes to whoever has waited longest for it, once that is long. A bus needs the berths on its way empty too, and
+ * claims none beyond the first that is not, since those in that must get out. */
 static bool has_best_claim(traffic *all, const traffic_vehicle *self)
 {
-    lane_state *destination = &all->lanes[leg_at(self, self->planned_end - 1)->lane];
+    const lane_state *destination = &all->lanes[leg_at(self, self->planned_end - 1)->lane];
     if (destination->wanted_until_t >= all->world_t && destination->longest_wait_s > (float)self->waited_s)
         return false;
-    if (self->waited_s > CLAIM_AFTER_S) {
-        destination->longest_wait_s = (float)self->waited_s;
-        destination->wanted_until_t = all->world_t + 1.5 * all->step_s;
+    for (uint32_t count = self->granted_end; self->waited_s > CLAIM_AFTER_S && count < self->planned_end; count++) {
+        lane_state *wanted = &all->lanes[leg_at(self, count)->lane];
+        if (wanted->wanted_until_t < all->world_t || wanted->longest_wait_s < (float)self->waited_s) {
+            wanted->longest_wait_s = (float)self->waited_s;
+            wanted->wanted_until_t = all->world_t + 1.5 * all->step_s;
+        }
+        if (wanted->booked_m > 0)
+            break;
     }
     return true;
+}
+
+static void think_again(traffic *all, traffic_vehicle *self, double after_s)
+{
+    if (self->waited_s > after_s && random_chance(&all->random, all->step_s / ANOTHER_WAY_AFTER_S))
+        plan(all, self);
 }
 
 static void grant(traffic *all, traffic_vehicle *self, bool has_signal)
@@ -254,12 +317,14 @@ void passage_seek(traffic *all, traffic_vehicle *self)
         return;
     if (self->stood_s > SHUN_AFTER_S)
         all->lanes[leg_at(self, self->front_leg)->lane].shunned_until_t = all->world_t + SHUN_FOR_S;
-    if (self->planned_end == self->granted_end)
+    if (self->planned_end == self->granted_end && !(self->is_leaving && population_lets_go(all, self)))
         plan(all, self);
     if (to_gate_m > ask_m || self->planned_end == self->granted_end || !is_next_in_line(all, self))
         return;
 
     duties owed = duties_of(all, self);
+    if (owed.has_signal && self->waited_s > PATIENCE_S && self->stood_s > STARVED_AFTER_S)
+        keep_way_clear(all, self);
     if (owed.is_held_at_gate) {
         /* At green, those with priority are then first to ask. Those who have waited long keep their claim. */
         self->waited_s = self->waited_s < LOOKING_S * 2 ? 0 : self->waited_s;
@@ -267,19 +332,19 @@ void passage_seek(traffic *all, traffic_vehicle *self)
     }
     if (self->speed_m_s < CREEPING_M_S)
         self->waited_s += all->step_s;
-    if (owed.is_held_further_on || !has_best_claim(all, self) || !destination_has_room(all, self)) {
-        if (self->waited_s > ANOTHER_WAY_AFTER_S && random_chance(&all->random, all->step_s / ANOTHER_WAY_AFTER_S))
-            plan(all, self);
-        return;
-    }
-    if (is_ready_to_ask(self, owed, to_gate_m) && turns_take(all, self, owed.gives_way))
+    if (owed.is_held_further_on || !has_best_claim(all, self) || !destination_has_room(all, self))
+        think_again(all, self, ANOTHER_WAY_AFTER_S);
+    else if (is_ready_to_ask(self, owed, to_gate_m) && turns_take(all, self, owed.gives_way))
         grant(all, self, owed.has_signal);
+    else
+        think_again(all, self, PATIENCE_S);
 }
 
 static void withdraw_to(traffic *all, traffic_vehicle *self, uint32_t berth_count)
 {
     if (berth_count + 1 == self->granted_end)
         return;
+    self->is_leaving = false;
     self->planned_end = berth_count + 1;
     while (!leg_at(self, self->planned_end++)->is_berth)
         continue;

@@ -1,6 +1,7 @@
 #include "traffic/state.h"
 
 #include "city/lookup.h"
+#include "city/route.h"
 #include "motion/outline.h"
 #include "traffic/paint.h"
 
@@ -9,10 +10,14 @@
 #define STAGE_M 900.0
 #define WALKER_SIGHT_M 330.0 /* where a person is two pixels wide */
 #define WALKER_STAGE_M 420.0
+#define GOING_MARGIN_M 120.0 /* that a watcher can come nearer, while a vehicle is past stopping at an exit */
 #define START_CLEAR_M 35.0
 #define ROAD_SEARCH_M 70.0
 #define PLACING_GAP_M 4.0
 #define SURE_BRAKING_M_S2 6.0
+#define ENTRY_TIME_GAP_S 2.0
+#define ENTRY_SPEED_SHARE 0.85 /* of the limit: no temperament is slower */
+#define GREATEST_APPEAL 6.0
 #define VAN_SHARE 0.12
 #define BUS_SHARE 0.1 /* on the roads that have buses */
 #define CYCLIST_SHARE 0.06
@@ -40,6 +45,21 @@ static double distance_from_focus_m(const traffic *all, xy place)
 static bool is_unseen(const traffic *all, xy place, double sight_m)
 {
     return all->watchers.count == 0 || distance_from_focus_m(all, place) > sight_m;
+}
+
+bool population_is_way_barred(const traffic *all, uint32_t lane)
+{
+    uint32_t exit = all->roads.lanes[lane].exit;
+    return exit != CITY_NONE && (all->is_gathered || all->watchers.count > 0) &&
+           distance_from_focus_m(all, lane_end_of(all->roads.town, exit)) < STAGE_M;
+}
+
+bool population_lets_go(const traffic *all, const traffic_vehicle *self)
+{
+    const leg *berth = leg_at(self, self->granted_end - 1);
+    city_line line = city_line_of(all->roads.town, lane_of(all, berth)->line);
+    return all->watchers.count == 0 ||
+           is_unseen(all, xy_of(line_pose_at(line, self->gate_m - berth->start_m).at), SIGHT_M + GOING_MARGIN_M);
 }
 
 static temperament draw_temperament(random_source *random, body_model model)
@@ -154,9 +174,11 @@ static const lane_piece *draw_piece(traffic *all, double stage_m, bool is_anywhe
     double radius_m = stage_m * (all->watchers.count > 0 ? random_between(&all->random, SIGHT_M / STAGE_M, 1)
                                                          : pow(random_between(&all->random, 0, 1), 1.5));
     xy place = xy_add_scaled(focus, xy_from_heading(random_between(&all->random, 0, 2 * M_PI)), radius_m);
-    lane_match match = city_nearest_lane(
-        roads->town,
-        &(lane_query){.at = xyz_at(place, 0), .reach_m = ROAD_SEARCH_M, .required = LANE_CORE, .is_roads_only = true});
+    lane_query query = {.at = xyz_at(place, 0), .reach_m = ROAD_SEARCH_M, .is_roads_only = true};
+    lane_match match = city_nearest_lane(roads->town, &query);
+    query.required = LANE_CORE;
+    if (match.lane != CITY_NONE && roads->lanes[match.lane].users == 0)
+        match = city_nearest_lane(roads->town, &query);
     if (match.lane == CITY_NONE)
         return NULL;
     city_span pieces = roads->lanes[match.lane].pieces;
@@ -173,13 +195,48 @@ static bool bring_vehicle(traffic *all, traffic_vehicle *self, int tries)
 {
     for (int attempt = 0; attempt < tries; attempt++) {
         const lane_piece *piece = draw_piece(all, STAGE_M, attempt >= tries / 2 && all->watchers.count == 0);
-        if (!is_fit_place(all, piece, SIGHT_M) ||
+        if (!is_fit_place(all, piece, SIGHT_M) || population_is_way_barred(all, piece->lane) ||
             (all->is_gathered && distance_from_focus_m(all, piece->from) < START_CLEAR_M))
             continue;
         if (place_vehicle(all, self,
                           &(traffic_placing){
                               .model = draw_model(all, piece->lane), .lane = piece->lane, .along_m = piece->start_m},
                           PLACING_GAP_M))
+            return true;
+    }
+    return false;
+}
+
+/* As fast as the room ahead allows. */
+static double entry_speed_m_s(const traffic *all, const traffic_placing *placing)
+{
+    const city_lane *lane = &all->roads.town->lanes[placing->lane];
+    uint32_t last = all->lanes[placing->lane].last;
+    double room_m = last != CITY_NONE ? front_on_lane_m(all, last) - owner_of(all, last)->length_m
+                                      : all->roads.lanes[placing->lane].berth_to_m;
+    room_m = fmax(0, room_m - placing->along_m - PLACING_GAP_M);
+    return placing->model == BODY_CYCLIST
+               ? 0
+               : fmin(fmin(room_m / ENTRY_TIME_GAP_S, sqrt(COMFORTABLE_BRAKING_M_S2 * room_m)),
+                      ENTRY_SPEED_SHARE * all->roads.point_speeds_m_s[lane->line.first]);
+}
+
+/* From the map's border or a dead end, and more often by a bigger road. */
+static bool bring_vehicle_in(traffic *all, traffic_vehicle *self)
+{
+    const city *town = all->roads.town;
+    for (int attempt = 0; all->roads.entries.count > 0 && attempt < TRIES_LATER; attempt++) {
+        uint32_t lane = all->roads.entries.items[random_below(&all->random, (uint32_t)all->roads.entries.count)];
+        traffic_placing placing = {.model = draw_model(all, lane), .lane = lane};
+        placing.along_m =
+            network_survey(&all->roads, lane)->berth_from_m + body_shape_of(placing.model)->length_m + GATE_ROOM_M / 2;
+        xy place = xy_of(line_pose_at(city_line_of(town, town->lanes[lane].line), placing.along_m).at);
+        if (!random_chance(&all->random, city_lane_appeal(town, &town->lanes[lane]) / GREATEST_APPEAL) ||
+            !is_unseen(all, place, SIGHT_M) || population_is_way_barred(all, lane) ||
+            (all->is_gathered && !(all->watchers.count > 0 && distance_from_focus_m(all, place) < STAGE_M)))
+            continue;
+        placing.speed_m_s = entry_speed_m_s(all, &placing);
+        if (place_vehicle(all, self, &placing, PLACING_GAP_M))
             return true;
     }
     return false;
@@ -213,6 +270,13 @@ static void send_away(traffic *all, traffic_vehicle *self)
     while (self->granted_end > self->tail_leg)
         queue_leave(all, self, leg_at(self, --self->granted_end));
     self->serial = 0;
+}
+
+void population_see_off(traffic *all, traffic_vehicle *self)
+{
+    send_away(all, self);
+    if (vehicle_index(all, self) < all->wanted_vehicles && !bring_vehicle_in(all, self))
+        bring_vehicle(all, self, TRIES_LATER);
 }
 
 void traffic_make_room(traffic *self, xy place, double radius_m)

@@ -78,6 +78,7 @@ typedef struct traffic_vehicle {
     body_model model;
     lane_user user;
     bool has_stopped_at_gate;
+    bool is_leaving; /* there is no berth between its gate and the map's end, so it goes at the gate, once unseen */
 
     swerve swerve;
     overtaking overtaking;
@@ -105,6 +106,9 @@ typedef struct lane_state {
     float booked_m;
     float longest_wait_s; /* of those who want room here, until `wanted_until_t` */
     double wanted_until_t;
+    float kept_after_s; /* how long the one has stood for whom nobody is to wait here or across here, until
+                           `kept_until_t` */
+    double kept_until_t;
     double shunned_until_t; /* after somebody has had to stand here for long */
     double driver_due_t;    /* a person who has no need to stop is coming, until then */
 } lane_state;
@@ -189,6 +193,12 @@ static inline double front_on_lane_m(const traffic *all, uint32_t id)
 static inline const city_lane *lane_of(const traffic *all, const leg *self)
 {
     return &all->roads.town->lanes[self->lane];
+}
+
+static inline xy lane_end_of(const city *town, uint32_t lane)
+{
+    city_span line = town->lanes[lane].line;
+    return xy_of(town->points[line.first + line.count - 1].at);
 }
 
 static inline bool is_changing_lane(const traffic_vehicle *self)
@@ -288,6 +298,13 @@ traffic_user walker_as_user(const traffic *all, const walker *self);
 
 void population_fill(traffic *all);
 void population_review(traffic *all);
+
+/* Whether the lane leads only out of the map, at a place that a watcher can see or soon may. */
+bool population_is_way_barred(const traffic *all, uint32_t lane);
+
+/* Whether a vehicle may run on through its gate, and vanish there. */
+bool population_lets_go(const traffic *all, const traffic_vehicle *self);
+void population_see_off(traffic *all, traffic_vehicle *self);
 
 /* The nearest watcher's place, or where drivers start if there is none. */
 xy population_focus(const traffic *all, xy place);

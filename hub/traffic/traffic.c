@@ -78,6 +78,13 @@ static void think(traffic *all, traffic_vehicle *self)
     following_decide(all, self);
 }
 
+static void move(traffic *all, traffic_vehicle *self)
+{
+    following_move(all, self);
+    if (self->is_leaving && self->odometer_m >= self->gate_m)
+        population_see_off(all, self);
+}
+
 void traffic_step(traffic *self, double world_t, double step_s, const traffic_outsider *outsiders,
                   size_t outsider_count)
 {
@@ -93,7 +100,7 @@ void traffic_step(traffic *self, double world_t, double step_s, const traffic_ou
             think(self, &self->vehicles.items[index]);
     for (size_t index = 0; index < self->vehicles.count; index++)
         if (self->vehicles.items[index].serial != 0)
-            following_move(self, &self->vehicles.items[index]);
+            move(self, &self->vehicles.items[index]);
 }
 
 size_t traffic_user_count(const traffic *self)

@@ -144,6 +144,18 @@ static bool waits_for_nobody(const traffic *all, const traffic_vehicle *self, in
     return self->blocker_count == 0 && !isfinite(self->red_line_m);
 }
 
+/* To wait in a berth that one who was jumped has leave to drive through would be to wait for it at the gate, while it
+ * waits behind. */
+static bool would_stop_in_anothers_passage(const traffic *all, const bid *offer)
+{
+    uint32_t lane = leg_at(offer->bidder, offer->bidder->planned_end - 1)->lane;
+    for (uint32_t id = queue_leg_behind(all, lane, place_in_lane(all, offer, lane)); id != CITY_NONE;
+         id = leg_of(all, id)->behind)
+        if (leg_of(all, id) != leg_at(owner_of(all, id), owner_of(all, id)->granted_end - 1))
+            return true;
+    return false;
+}
+
 static bool would_wait_for_nobody(const traffic *all, const bid *offer)
 {
     const traffic_vehicle *self = offer->bidder;
@@ -153,7 +165,7 @@ static bool would_wait_for_nobody(const traffic *all, const bid *offer)
         if (!will_make_way(all, ahead, count + 1 == self->planned_end, LONGEST_CHAIN))
             return false;
     }
-    return self->blocker_count == 0;
+    return self->blocker_count == 0 && !would_stop_in_anothers_passage(all, offer);
 }
 
 bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way)

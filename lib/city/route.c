@@ -102,14 +102,21 @@ bool city_find_route_to_goal(const city *self, uint32_t from, route_goal goal, r
     return search_for(self, from, goal, CITY_NONE, options, route);
 }
 
-static double appeal(const city *self, const city_lane *from, const city_lane *lane)
+double city_lane_appeal(const city *self, const city_lane *lane)
 {
     static const double by_class[ROAD_CLASS_COUNT] = {6, 6, 6, 5, 4, 2, 1.5, 0.3, 0.05};
     static const double by_turn[TURN_COUNT] = {2, 1, 1, 0.05};
+    if (!lane_is_movement(lane))
+        return by_class[self->roads[lane->road].class];
+    return by_class[self->roads[self->lanes[lane->next.first].road].class] * by_turn[lane->turn];
+}
+
+static double appeal(const city *self, const city_lane *from, const city_lane *lane)
+{
     const double outside_core = 1e-3;
     if (!lane_is_movement(lane))
         return 1;
-    double weight = by_class[self->roads[self->lanes[lane->next.first].road].class] * by_turn[lane->turn];
+    double weight = city_lane_appeal(self, lane);
     if (lane->flags & LANE_CORE)
         return weight;
     return from->flags & LANE_CORE ? 0 : weight * outside_core * (lane->flags & LANE_TIGHT ? outside_core : 1);

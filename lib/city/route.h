@@ -28,6 +28,9 @@ typedef struct route_goal {
 bool city_find_route_to_goal(const city *self, uint32_t from, route_goal goal, route_options options,
                              city_route *route);
 
+/* How much somebody with no destination is drawn to a lane: more to bigger roads, and to going straight on. */
+double city_lane_appeal(const city *self, const city_lane *lane);
+
 /* A lane that follows on from `lane`, favouring bigger roads and going straight on. From a LANE_CORE lane it is always
  * another. CITY_NONE at the end of a lane that leads nowhere. Allocates nothing. */
 uint32_t city_random_successor(const city *self, uint32_t lane, random_source *random);

@@ -36,6 +36,8 @@ enum {
 #define CROSS_COUNTRY_M_S 14.0
 #define WET_SLOWING 0.12
 #define HARDEST_M_S2 (-9.0)
+#define GUESS_S 1.0 /* where another will be after longer than this is a guess, and calls for no emergency stop */
+#define FIRM_M_S2 4.2
 #define ARRIVED_M 0.25
 #define STANDING_M_S 0.25
 #define MOST_EASING_M_S2 2.2
@@ -235,8 +237,9 @@ static double following(const driver *self, double speed_m_s, const obstacle *ah
     double wanted_m = STANDING_GAP_M + fmax(0, speed_m_s * TIME_GAP_S + braking_m);
     double needed_m_s2 = speed_m_s * fmax(0, speed_m_s - fmax(0, ahead->speed_m_s - LEADER_SLOWING_M_S)) /
                          (2 * fmax(ahead->gap_m - 2 * LEAST_ROOM_M, ARRIVED_M));
-    return fmax(self->acceleration_m_s2 * (1 - square(wanted_m / fmax(ahead->gap_m, ARRIVED_M))),
-                -self->way.pace.braking_m_s2 - needed_m_s2);
+    double most_m_s2 =
+        fmin(self->way.pace.braking_m_s2 + needed_m_s2, ahead->foreseen_s > GUESS_S ? FIRM_M_S2 : INFINITY);
+    return fmax(self->acceleration_m_s2 * (1 - square(wanted_m / fmax(ahead->gap_m, ARRIVED_M))), -most_m_s2);
 }
 
 static double room_to_end(const driver *self, const vehicle *car)

@@ -258,7 +258,7 @@ static void consider(obstacle *nearest, const course *way, const vehicle *car, c
         return;
     double met_m = way->here_m + lookout_nose_m(car) + gap_m;
     xy forward = xy_unit(xy_of(xyz_sub(course_point_at(way, met_m), course_point_at(way, met_m - 1))));
-    obstacle found = {*other, gap_m, xy_dot(velocity, forward)};
+    obstacle found = {*other, gap_m, xy_dot(velocity, forward), after_s};
     bool is_crossing = fabs(found.speed_m_s) < CROSSING_COSINE * xy_length(velocity);
     bool would_meet = can_stop(car, found.gap_m, RED_BRAKING_M_S2) &&
                       found.gap_m < (speed_of(car) + GATHERING_M_S) * (after_s + SIGHT_S / 2);

@@ -7,8 +7,9 @@
 /* The nearest thing in the way. */
 typedef struct obstacle {
     road_user user;
-    double gap_m;     /* from the nose; INFINITY when there is nothing */
-    double speed_m_s; /* along the course */
+    double gap_m;      /* from the nose; INFINITY when there is nothing */
+    double speed_m_s;  /* along the course */
+    double foreseen_s; /* it is not there yet, and may be after this long; else 0 */
 } obstacle;
 
 typedef struct junction_call {

@@ -2,6 +2,7 @@
 #include "import/resolve.h"
 #include "motion/outline.h"
 #include "support/places.h"
+#include "support/sketch.h"
 #include "support/testing.h"
 #include "traffic/audit.h"
 #include "traffic/parked.h"
@@ -354,6 +355,58 @@ TEST(nobody_comes_or_goes_near_a_driver)
     close_scene(&self);
 }
 
+/* A one-way road from x = -1500 to 1500, with no way back. */
+static street_scene open_through_road(size_t vehicles)
+{
+    sketch map = sketch_begin(IN_GERMANY);
+    sketch_way(&map, "-1500,0 1500,0", "highway=primary&oneway=yes&lanes=1&maxspeed=50");
+    street_scene self = {.town = open_city(scratch_file("through.osm", sketch_to_xml(&map)))};
+    self.users = traffic_create(self.town, &(traffic_options){.seed = 1, .vehicles = vehicles});
+    return self;
+}
+
+TEST(traffic_enters_and_leaves_a_road_that_is_on_no_circuit)
+{
+    street_scene self = open_through_road(1);
+    assert_int_not_equal(traffic_user_at(self.users, 0).serial, 0);
+    audit *judge = audit_create(self.town);
+    uint64_t laps = 0;
+    while (self.t < 1500) {
+        traffic_user before = traffic_user_at(self.users, 0);
+        run_for(&self, STEP_S);
+        audit_look(judge, self.users, self.t);
+        if (traffic_user_at(self.users, 0).serial == before.serial)
+            continue;
+        laps++;
+        assert_between(before.state.position.x, 1485, 1500);
+        assert_between(before.state.velocity.x, 4, 15);
+        assert_between(place_of(&self, 0).x, -1500, -1485);
+    }
+    assert_between((double)laps, 2, 7);
+    assert_int_equal(audit_verdict(judge).left, laps);
+    traffic_make_room(self.users, place_of(&self, 0), 10);
+    audit_look(judge, self.users, self.t);
+    assert_int_equal(audit_verdict(judge).removed, 1);
+    audit_free(judge);
+    close_scene(&self);
+}
+
+TEST(nobody_leaves_the_map_until_the_driver_who_could_see_it_has_gone)
+{
+    street_scene self = open_through_road(0);
+    add_outsider(&self, BODY_HATCHBACK, (xyz){1000, 300, 0}, 0, 0);
+    self.outsiders[0].is_watching = true;
+    size_t car = place(&self, eastbound_at(&self, 1000), (traffic_placing){.speed_m_s = 13});
+    uint32_t serial = traffic_user_at(self.users, car).serial;
+    run_for(&self, 120);
+    assert_int_equal(traffic_user_at(self.users, car).serial, serial);
+    assert_between(place_of(&self, car).x, 1485, 1500);
+    self.outsiders[0].state.position.x = 0;
+    run_for(&self, 3);
+    assert_int_not_equal(traffic_user_at(self.users, car).serial, serial);
+    close_scene(&self);
+}
+
 TEST(parked_cars_line_streets_and_stand_in_no_lane)
 {
     street_scene self = {.town = open_city("harbour")};
@@ -380,6 +433,8 @@ int main(void)
         cmocka_unit_test(traffic_survives_removals_and_changes_of_number_and_is_the_same_after_a_rewind),
         cmocka_unit_test(the_seed_decides_the_hash),
         cmocka_unit_test(nobody_comes_or_goes_near_a_driver),
+        cmocka_unit_test(traffic_enters_and_leaves_a_road_that_is_on_no_circuit),
+        cmocka_unit_test(nobody_leaves_the_map_until_the_driver_who_could_see_it_has_gone),
         cmocka_unit_test(parked_cars_line_streets_and_stand_in_no_lane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
