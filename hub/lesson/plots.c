@@ -46,12 +46,16 @@
 
 #define CROSSER_RUN_UP_M 42.0
 #define CROSSER_M_S 9.0
+#define AMBULANCE_M_S 6.0
 #define CROSSER_TURNING_M_S 4.5
 #define CROSSER_M_S2 4.0
+#define CROSSER_BRAKING_M_S2 8.0
 #define CROSSER_RUN_OUT_M 400.0
+#define IN_PATH_M 1.0 /* from its centre to the driver's line */
 #define SIGNALS_WORTH_M 1200.0
 #define AMBULANCE_COLOUR 0xf2e21cU
 #define MOVING_M_S 2.0
+#define CREEPING_M_S 0.5
 
 #define BURST_ORDER_S 0.25 /* beyond the link's delay */
 #define BURST_REACTION_S 1.0
@@ -160,7 +164,7 @@ static hazard_phase play_child(lesson *host, hazard *self, learner *who)
 
 static bool set_door(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
-    if (!find_stand(self, who, from_m, to_m, side_wanted(host, self)))
+    if (!find_stand(self, who, from_m, to_m, kerb_side_of(host->town)))
         return false;
     const body_shape *car = body_shape_of(BODY_SALOON), *door = body_shape_of(BODY_DOOR);
     self->prop = park(host, self, BODY_SALOON, self->site_m + door->length_m - DOOR_HINGE_M - tail_of_m(BODY_SALOON));
@@ -376,6 +380,17 @@ static double emerging_m(const hazard *self, const crossing_site *site, const jo
     return along_m - nose_of_m(model);
 }
 
+static double in_path_m(const hazard *self, const crossing_site *site, const journey *way)
+{
+    double along_m = self->mark_m;
+    while (along_m < self->mark_m + LEAST_SIGHT_M &&
+           journey_nearest(self->way, xy_of(journey_pose_at(way, along_m).at), site->leg->start_m,
+                           site->leg->start_m + 2 * LEAST_SIGHT_M)
+                   .distance_m > IN_PATH_M)
+        along_m += IN_PATH_M / 4;
+    return along_m;
+}
+
 static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
     crossing_site site;
@@ -401,7 +416,10 @@ static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m,
     actor_sidestep(car, 0, PULLING_OUT_M);
     self->side = site.side;
     self->mark_m = emerging_m(self, &site, way, mouth_m, model);
-    self->cruise_m_s = movement->turn == TURN_STRAIGHT ? CROSSER_M_S : CROSSER_TURNING_M_S;
+    self->cruise_m_s = movement->turn != TURN_STRAIGHT  ? CROSSER_TURNING_M_S
+                       : self->kind == HAZARD_AMBULANCE ? AMBULANCE_M_S
+                                                        : CROSSER_M_S;
+    self->in_path_m = in_path_m(self, &site, way);
     self->own_signal = journey_lane_of(self->way, site.leg)->signal_group;
     self->other_signal = movement->signal_group;
     mark_passing(self, car);
@@ -428,6 +446,19 @@ static hazard_phase wait_crosser(lesson *host, hazard *self, learner *who)
     car->lamps = self->kind == HAZARD_AMBULANCE && self->is_launched ? LAMP_BEACON | LAMP_HEAD : 0;
     car->runs_red_lights = next != PHASE_MISSED;
     return next;
+}
+
+/* It checks its speed so as to be in the way when the driver would arrive. Otherwise it would be gone by then, and a
+ * driver who did nothing would be right. */
+static hazard_phase play_crosser(lesson *host, hazard *self, learner *who)
+{
+    actor *car = actor_at(host, self->actor);
+    double left_s = self->arrival_s + hazard_lag_s(self, who) - since_cue_s(host, self);
+    double wanted_m_s =
+        left_s > 0 ? clamp((self->in_path_m - car->along_m) / left_s, 0, self->cruise_m_s) : self->cruise_m_s;
+    car->wanted_m_s = fmax(wanted_m_s, CREEPING_M_S);
+    car->rate_m_s2 = car->wanted_m_s < car->speed_m_s ? CROSSER_BRAKING_M_S2 : CROSSER_M_S2;
+    return play_out(host, self, who);
 }
 
 /* ---- A front tyre bursts. It is whole again when the car has been brought to a stop. */
@@ -468,11 +499,11 @@ const plot *plot_of(hazard_kind kind)
     static const plot plots[HAZARD_KIND_COUNT] = {
         [HAZARD_CHILD] = {3, set_child, wait_child, play_child},
         [HAZARD_BRAKING_LEADER] = {2, set_leader, wait_leader, play_leader},
-        [HAZARD_RED_LIGHT_RUNNER] = {2.5, set_crosser, wait_crosser, play_out},
+        [HAZARD_RED_LIGHT_RUNNER] = {2.5, set_crosser, wait_crosser, play_crosser},
         [HAZARD_PULLING_OUT] = {3.5, set_pulling_out, wait_pulling_out, play_out},
         [HAZARD_DOOR] = {3, set_door, wait_door, play_door},
         [HAZARD_CYCLIST] = {3, set_cyclist, wait_cyclist, play_out},
-        [HAZARD_AMBULANCE] = {3, set_crosser, wait_crosser, play_out},
+        [HAZARD_AMBULANCE] = {3, set_crosser, wait_crosser, play_crosser},
         [HAZARD_TYRE_BURST] = {3, set_burst, wait_burst, play_burst},
     };
     return &plots[kind];

@@ -110,8 +110,9 @@ typedef struct hazard {
     double site_m;      /* where that bumper is level with the hazard as it appears */
     int side;
     size_t actor, prop;
-    double mark_m;   /* on the actor's own way, for its centre */
-    double run_up_s; /* from its launch to its appearing */
+    double mark_m;    /* on the actor's own way, for its centre */
+    double in_path_m; /* likewise, where one that crosses is in the driver's way */
+    double run_up_s;  /* from its launch to its appearing */
     double cruise_m_s;
     uint32_t own_signal, other_signal;
     bool is_launched;

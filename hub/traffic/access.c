@@ -18,7 +18,7 @@ typedef struct feeders {
 
 static feeders list_feeders(const city *town)
 {
-    feeders made = {g_new(uint32_t, town->lane_count), g_new(uint32_t, town->lane_count)};
+    feeders made = {g_new0(uint32_t, town->lane_count), g_new0(uint32_t, town->lane_count)};
     for (uint32_t lane = 0; lane < town->lane_count; lane++) {
         const city_lane *each = &town->lanes[lane];
         made.first[lane] = each->from;
@@ -78,8 +78,8 @@ static void spread_back(const city *town, feeders links, const bool *is_suited, 
 static double open_lanes(network *self, feeders links, lane_user user, road_class least_class)
 {
     const city *town = self->town;
-    g_autofree bool *is_suited = g_new(bool, town->lane_count);
-    g_autofree uint32_t *exits = g_new(uint32_t, town->lane_count);
+    bool *is_suited = g_new0(bool, town->lane_count);
+    g_autofree uint32_t *exits = g_new0(uint32_t, town->lane_count);
     for (uint32_t lane = 0; lane < town->lane_count; lane++) {
         is_suited[lane] = suits(self, lane, user, least_class);
         exits[lane] = CITY_NONE;
@@ -93,6 +93,7 @@ static double open_lanes(network *self, feeders links, lane_user user, road_clas
             exits[lane] = lane;
         }
     spread_back(town, links, is_suited, is_open, exits);
+    g_free(is_suited);
 
     double length_m = 0;
     for (uint32_t lane = 0; lane < town->lane_count; lane++) {

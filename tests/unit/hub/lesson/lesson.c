@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/json_file.h"
+#include "motion/outline.h"
 #include "sound/sound.h"
 #include "support/hazard_trial.h"
 #include "support/lesson_run.h"
@@ -51,6 +52,38 @@ TEST(hazards_from_the_left_and_the_right_are_matched)
         hazard_trial trial = hazard_trial_run(kinds[index / 2], sides[index % 2], 3, 50, 0);
         assert_string_equal(trial.side, sides[index % 2]);
         assert_near(trial.seen_s, 3, 0.1);
+    }
+}
+
+static void note_touch(void *context, const tutor_frame *frame, const tutor_display *shown)
+{
+    (void)shown;
+    outline own = outline_of_body(frame->model, xy_of(frame->own.position), xy_from_heading(frame->own.heading_rad));
+    for (const shown_thing *thing = frame->things; thing < frame->things + frame->thing_count; thing++) {
+        outline other =
+            outline_of_body(thing->model, xy_of(thing->state.position), xy_from_heading(thing->state.heading_rad));
+        *(bool *)context |= outlines_overlap(&own, &other, &(overlap){0});
+    }
+}
+
+/* The debrief marks a driver down for not responding. */
+TEST(a_driver_who_does_nothing_hits_the_hazard)
+{
+    const char *const kinds[] = {"child", "braking_leader", "red_light_runner", "pulling_out",
+                                 "door",  "cyclist",        "ambulance"};
+    for (size_t index = 0; index < 2 * COUNT_OF(kinds); index++) {
+        const char *kind = kinds[index / 2], *side = index % 2 == 0 ? "kerb" : "far";
+        lesson_room *trial =
+            open_avenue(STEADY_STEP_S, text_of(HEAD "'seats':[{" EASTWARD
+                                                    "}],'events':[{'do':[{'do':'hazard','kind':'%s','side':'%s'}]}]}",
+                                               kind, side));
+        bool is_hit = false;
+        lesson_room_add(
+            trial, &(learner_rig_options){.steady_m_s = 14, .delay_s = 0.1, .watch = note_touch, .context = &is_hit});
+        assert_true(lesson_room_await(trial, "hazard_shown", 1, 300));
+        classroom_run(trial->room, 8);
+        assert_that(is_hit, "%s from the %s side is no danger", kind, side);
+        lesson_room_close(trial);
     }
 }
 
@@ -337,6 +370,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_hazard_shows_within_a_tenth_of_a_second_of_its_time),
         cmocka_unit_test(hazards_from_the_left_and_the_right_are_matched),
+        cmocka_unit_test(a_driver_who_does_nothing_hits_the_hazard),
         cmocka_unit_test(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement),
         cmocka_unit_test(triggers_fire_by_time_place_arrival_speed_event_and_instructor),
         cmocka_unit_test(a_rewind_plays_a_hazard_again_at_the_same_place),
