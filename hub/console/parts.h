@@ -74,17 +74,26 @@ json_t *office_pupils(void *context, web_request *request, error *err);
 json_t *office_progress(void *context, web_request *request, error *err);
 json_t *office_save_pupil(console *self, json_t *command, error *err);
 json_t *office_erase_pupil(console *self, json_t *command, error *err);
-json_t *office_delete_recordings(console *self, json_t *command, error *err);
-bool office_export_pupil(void *context, web_request *request, error *err);
-bool office_export_recording(void *context, web_request *request, error *err);
-bool office_back_up(void *context, web_request *request, error *err);
-json_t *office_restore(void *context, web_request *request, error *err);
+
+/* archives.c */
+bool archives_export_pupil(void *context, web_request *request, error *err);
+bool archives_export_recording(void *context, web_request *request, error *err);
+bool archives_back_up(void *context, web_request *request, error *err);
+json_t *archives_restore(void *context, web_request *request, error *err);
 
 /* review.c */
 char *review_path(const console *self, const char *name, error *err); /* to g_free; NULL on failure */
+recording *review_open(const console *self, const char *name, error *err);
+const recorded_stage *review_find_stage(const recording *source, uint32_t number, error *err);
+const recorded_driver *review_find_driver(const recording *source, uint32_t number, error *err);
 char *review_city_path(const console *self, const web_request *request, error *err);
 json_t *review_list(void *context, web_request *request, error *err);
 json_t *review_contents(void *context, web_request *request, error *err);
-bool review_moment(void *context, web_request *request, error *err);
 bool review_debrief(void *context, web_request *request, error *err);
-json_t *review_annotate(console *self, json_t *command, error *err);
+json_t *review_delete(console *self, json_t *command, error *err);
+
+/* moment.c */
+bool moment_send(void *context, web_request *request, error *err);
+
+/* annotation.c */
+json_t *annotation_add(console *self, json_t *command, error *err);

@@ -111,26 +111,26 @@ json_t *pupils_list(const char *folder, error *err)
     return NULL;
 }
 
-static bool is_same_word(const char *one, const char *other)
+static char *fold(const char *text)
 {
-    if (*one == '\0' || !g_utf8_validate(other, -1, NULL))
-        return false;
-    g_autofree char *one_folded = g_utf8_casefold(one, -1);
-    g_autofree char *other_folded = g_utf8_casefold(other, -1);
-    g_autofree char *one_normal = g_utf8_normalize(one_folded, -1, G_NORMALIZE_DEFAULT);
-    g_autofree char *other_normal = g_utf8_normalize(other_folded, -1, G_NORMALIZE_DEFAULT);
-    return strcmp(one_normal, other_normal) == 0;
+    g_autofree char *folded = g_utf8_casefold(text, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT);
 }
 
-/* How many pupils have that member, with the index of the last. */
+/* How many pupils have that member, whatever its case, with the index of the last. */
 static size_t count_with(const json_t *list, const char *key, const char *text, size_t *found)
 {
+    if (*text == '\0' || !g_utf8_validate(text, -1, NULL))
+        return 0;
+    g_autofree char *wanted = fold(text);
     size_t count = 0;
-    for (size_t index = 0; index < json_array_size(list); index++)
-        if (is_same_word(pupil_text(json_array_get(list, index), key), text)) {
+    for (size_t index = 0; index < json_array_size(list); index++) {
+        g_autofree char *member = fold(pupil_text(json_array_get(list, index), key));
+        if (strcmp(member, wanted) == 0) {
             *found = index;
             count++;
         }
+    }
     return count;
 }
 

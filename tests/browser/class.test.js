@@ -160,7 +160,9 @@ describe('a class of four', () => {
 
   step('gives each a world, pauses one alone, and ends them all', async () => {
     await teacher.press('Choose a lesson');
-    await teacher.answer({ 'The class drives': { choose: 'Each in a world of their own' } });
+    await teacher.answer({ City: { choose: CITY }, 'The class drives': { choose: 'Each in a world of their own' } });
+    await school.untilState('they were in that city', ({ worlds }) => worlds.filter(({ city }) => city.includes(CITY)).length === 4);
+    await untilSettled();
     await teacher.control('Start').waitFor();
     await teacher.press('Start all');
     await school.untilState('four worlds ran', ({ worlds }) => worlds.filter(({ paused }) => !paused).length >= 4);
@@ -179,20 +181,20 @@ describe('a class of four', () => {
     await teacher.fill({ 'Round the block': true, 'The class drives': { choose: 'Together, in one world' } });
     await teacher.inspect('choose');
     await teacher.answer();
-    await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].city.includes(CITY));
+    await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].title === 'Round the block');
     await untilSettled();
     await page.getByRole('heading', { name: 'Round the block' }).waitFor();
     await teacher.press('Start');
     for (const rig of RIGS) await school.untilStation(rig, 'moved', ({ speed }) => speed > 2);
     movingT = await school.untilState('a car had been moving for over a second', ({ t, stations }) => stations.some(({ speed }) => speed > 4) && t);
     await until('its picture came', () => teacher.card('Rig 1').locator('img').evaluate(({ naturalWidth }) => naturalWidth > 0));
-    await teacher.card('Rig 1').getByText('frames/s').waitFor();
+    for (const fact of [/^\d+ frames\/s$/, /^Link \d+ ms$/, /^Autopilot$/, /^\d+ faults?$/]) await teacher.card('Rig 1').getByText(fact).waitFor();
   });
 
   step('sets the weather, speaks, marks, and fires a hazard', async () => {
     await teacher.press('Weather and traffic');
-    await teacher.answer({ 'Time of day': 15, Rain: 0.5, Traffic: 70 });
-    await untilWorld('was wet', ({ hour, rain, traffic }) => hour === 15 && rain === 0.5 && traffic === 70);
+    await teacher.answer({ 'Time of day': 15, Rain: 0.5, Fog: 0.25, Traffic: 70 });
+    await untilWorld('was wet', ({ hour, rain, fog, traffic }) => hour === 15 && rain === 0.5 && fog === 0.25 && traffic === 70);
     await teacher.press('Say to all');
     await teacher.answer({ Message: 'Lights on, please.' });
     await teacher.press('Say', teacher.card('Rig 2'));

@@ -48,9 +48,9 @@ export function drawing(tag, attributes, ...children) {
   return fill(element, children);
 }
 
-/** @param {string} name one of icons.svg */
+/** @param {string} name one of those in index.html */
 export function icon(name) {
-  return drawing('svg', { class: 'icon', 'aria-hidden': 'true' }, drawing('use', { href: `/console/icons.svg#${name}` }));
+  return drawing('svg', { class: 'icon', 'aria-hidden': 'true' }, drawing('use', { href: `#icon-${name}` }));
 }
 
 /**

@@ -122,7 +122,7 @@ export const hazardTitle = (kind) => HAZARDS.find(({ value }) => value === kind)
 
 /** @type {Record<string, (details: Record<string, any>) => [string, string] | null>} an icon and a line, by kind */
 const TELLINGS = {
-  fault: ({ fault, title, severity, text }) => ['hazard', `${capitalised(severity)} fault: ${fault === 'other' ? '' : `${title}. `}${text ?? ''}`],
+  fault: ({ fault, title, severity, text }) => ['fault', `${capitalised(severity)} fault: ${fault === 'other' ? '' : `${title}. `}${text ?? ''}`],
   hazard: ({ hazard }) => ['hazard', `Hazard: ${hazardTitle(hazard)}`],
   mark: ({ text }) => ['flag', text ? `Marked: ${text}` : 'Marked'],
   note: ({ text }) => ['page', `Note: ${text}`],
