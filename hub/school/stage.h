@@ -18,6 +18,7 @@ typedef struct school_city {
     const char *name, *path;
     const city *town;
     city_offer offer;
+    const struct network *roads; /* for the traffic of all its stages to share */
 } school_city;
 
 enum {

@@ -1,6 +1,7 @@
 #include "server/library.h"
 
 #include "import/resolve.h"
+#include "traffic/network.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@ typedef struct volume {
     school_city shown;
     char *name, *path;
     city *town;
+    network roads;
     int file; /* read piece by piece, and not mapped, so that a file which is overwritten cannot bring the hub down */
     struct stat status;
 } volume;
@@ -41,6 +43,7 @@ library *library_create(void)
 
 static void free_volume(volume *self)
 {
+    network_free(&self->roads);
     city_close(self->town);
     if (self->file >= 0)
         close(self->file);
@@ -74,9 +77,12 @@ static bool read_volume(volume *self, error *err)
         return error_set(err, "%s: a hub cannot send a city of over 4 GiB; import a smaller part with --bbox",
                          self->path);
     self->town = city_open(self->path, err);
-    self->shown = (school_city){
-        self->name, self->path, self->town, {city_digest_of(g_mapped_file_get_contents(mapped), size), size}};
-    return self->town != NULL;
+    if (self->town == NULL)
+        return false;
+    self->roads = network_make(self->town);
+    city_offer offer = {city_digest_of(g_mapped_file_get_contents(mapped), size), size};
+    self->shown = (school_city){self->name, self->path, self->town, offer, &self->roads};
+    return true;
 }
 
 static volume *open_volume(const char *name, const char *path, error *err)

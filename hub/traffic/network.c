@@ -108,12 +108,22 @@ network network_make(const city *town)
     return self;
 }
 
+network network_share(const network *original)
+{
+    network self = *original;
+    self.lanes = g_memdup2(original->lanes, original->town->lane_count * sizeof *self.lanes);
+    self.is_sharing = true;
+    return self;
+}
+
 void network_free(network *self)
 {
     g_free(self->lanes);
+    ARRAY_FREE(&self->zones);
+    if (self->is_sharing)
+        return;
     g_free(self->point_speeds_m_s);
     ARRAY_FREE(&self->pieces);
-    ARRAY_FREE(&self->zones);
     ARRAY_FREE(&self->entries);
     segment_grid_free(&self->grid);
 }

@@ -46,6 +46,7 @@ typedef struct network {
     ARRAY(lane_zone) zones;
     ARRAY(uint32_t) entries; /* lanes that come from the map's border or a dead end, with no way onto them */
     segment_grid grid;       /* of pieces */
+    bool is_sharing; /* all but the lanes and zones are another's */
 } network;
 
 /* Of a body's length, from its middle to each of the two points that keep to the line. */
@@ -58,6 +59,9 @@ typedef struct network {
 #define SAME_LEVEL_M 3.0
 
 network network_make(const city *town);
+
+/* The same at almost no cost, from one that has never been surveyed and that will outlive it. */
+network network_share(const network *original);
 void network_free(network *self);
 
 /* Sets `users`, `exit` and `entries`, for network_make. */

@@ -8,7 +8,7 @@
 traffic *traffic_create(const city *town, const traffic_options *options)
 {
     traffic *self = g_new0(traffic, 1);
-    self->roads = network_make(town);
+    self->roads = options->roads != NULL ? network_share(options->roads) : network_make(town);
     self->random = (random_source){options->seed};
     self->is_gathered = options->is_gathered;
     self->start = options->start != NULL ? *options->start : xy_of(city_start_place(town, 0).at);

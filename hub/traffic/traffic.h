@@ -27,6 +27,7 @@ typedef struct traffic_options {
     size_t vehicles, pedestrians; /* as many of them as there is room for */
     const xy *start;              /* where the drivers are to start, if not at the city's own place */
     bool is_gathered;             /* begins round the drivers' start, instead of all over the city */
+    const struct network *roads;  /* the city's, to share; default: worked out anew */
 } traffic_options;
 
 typedef struct traffic_user {

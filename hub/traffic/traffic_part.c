@@ -9,7 +9,8 @@ _Static_assert((int)MOST_PLANNED_TRAFFIC == (int)MOST_TRAFFIC, "a plan may ask f
 
 static void add_source(stage *where, size_t users)
 {
-    stage_add_source(where, SOURCE_NAME, traffic_source_create(where->city->town, users, where->plan.seed));
+    stage_add_source(where, SOURCE_NAME,
+                     traffic_source_create(where->city->town, where->city->roads, users, where->plan.seed));
 }
 
 static bool open_stage(__attribute__((unused)) void *context, stage *opened, __attribute__((unused)) error *err)

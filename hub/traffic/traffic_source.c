@@ -29,6 +29,7 @@ typedef struct clearing {
 
 typedef struct traffic_source {
     const city *town;
+    const struct network *roads;
     traffic *users;
     parked_cars parked;
     uint32_t *parked_ids; /* 0 for one that no driver is near */
@@ -188,7 +189,8 @@ static void populate(traffic_source *self)
                                                                 .vehicles = self->wanted_users - pedestrians,
                                                                 .pedestrians = pedestrians,
                                                                 .start = &start,
-                                                                .is_gathered = true});
+                                                                .is_gathered = true,
+                                                                .roads = self->roads});
 }
 
 void traffic_source_begin_at(void *source, city_place start)
@@ -243,10 +245,11 @@ static void free_traffic(void *context)
     g_free(self);
 }
 
-entity_source traffic_source_create(const city *town, size_t users, uint64_t seed)
+entity_source traffic_source_create(const city *town, const struct network *roads, size_t users, uint64_t seed)
 {
     traffic_source *self = g_new0(traffic_source, 1);
     self->town = town;
+    self->roads = roads;
     self->wanted_users = users;
     self->seed = seed;
     for (uint32_t seat = 0; seat < WAITING_SEATS; seat++)

@@ -5,8 +5,8 @@
 #include "world/source.h"
 
 /* `users` is how many vehicles, cyclists and pedestrians there are in all; with none, nothing is parked either.
- * The city must outlive the source. */
-entity_source traffic_source_create(const city *town, size_t users, uint64_t seed);
+ * The city and its roads must outlive the source. */
+entity_source traffic_source_create(const city *town, const struct network *roads, size_t users, uint64_t seed);
 
 /* `source` is the context of one. The numbers change out of the drivers' sight. */
 void traffic_source_set_users(void *source, size_t users);

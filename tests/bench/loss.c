@@ -1,5 +1,6 @@
 /* What drivers see of each other when 2% of IP packets are lost, each way, between two network namespaces. The hub and
- * the stations are real, and so is TCP's recovery. The baseline is the same link with no loss. */
+ * the stations are real, and so is TCP's recovery. The baseline is the same link with no loss.
+ * `./run bench loss [100|400]` measures only the link of that many milliseconds. */
 
 #include "base/array.h"
 #include "support/bench.h"
@@ -12,6 +13,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LOSS_SHARE 0.02
 #define JITTER_SHARE 0.1
@@ -78,7 +80,7 @@ static size_t gather_drives(recorded_drive drives[MOST_DRIVES])
     return count;
 }
 
-static void compare(void)
+static void compare(const char *only_ms)
 {
     recorded_drive drives[MOST_DRIVES];
     size_t drive_count = gather_drives(drives);
@@ -87,6 +89,8 @@ static void compare(void)
         convoy_spread(&stretches[index * STRETCHES_A_DRIVE], STRETCHES_A_DRIVE, &drives[index], STRETCH_S);
 
     for (size_t link = 0; link < COUNT_OF(links); link++) {
+        if (only_ms != NULL && strcmp(only_ms, text_of("%.0f", MS_PER_S * links[link].delay_s)) != 0)
+            continue;
         convoy plan = {stretches, drive_count * STRETCHES_A_DRIVE, STRETCH_S, links[link].delay_s};
         mode_score lossy = play_across(&plan, LOSS_SHARE);
         mode_score clean = play_across(&plan, 0);
@@ -112,6 +116,6 @@ int main(int argc, char **argv)
     else if (bench_is_short(argc, argv))
         show_that_it_runs();
     else
-        compare();
+        compare(argv[1]);
     return EXIT_SUCCESS;
 }
