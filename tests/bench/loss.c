@@ -34,7 +34,7 @@ static const struct {
     double delay_s, near_bound_m;
 } links[] = {{0.1, 0.10}, {0.4, 0.35}};
 
-static mode_score play_across(const convoy *plan, double loss_share)
+static convoy_score play_across(const convoy *plan, double loss_share)
 {
     double leg_s = plan->delay_s / 2;
     tunnel *link = tunnel_open((channel_quality){leg_s, JITTER_SHARE * leg_s, loss_share});
@@ -46,11 +46,12 @@ static mode_score play_across(const convoy *plan, double loss_share)
     proxy_stop(forward);
     process_stop(&hub.process, SIGTERM);
     tunnel_close(link);
-    return score.modes[TIME_CAUSAL];
+    return score;
 }
 
-static void print_scores(size_t station_count, size_t link, const mode_score *lossy, const mode_score *clean)
+static void print_scores(size_t station_count, size_t link, const convoy_score *with_loss, const convoy_score *without)
 {
+    const mode_score *lossy = &with_loss->modes[TIME_CAUSAL], *clean = &without->modes[TIME_CAUSAL];
     bench_table(
         text_of("%zu stations, %.0f ms from driver to driver, 2%% loss", station_count, MS_PER_S * links[link].delay_s),
         "No loss");
@@ -65,6 +66,8 @@ static void print_scores(size_t station_count, size_t link, const mode_score *lo
     bench_row("Frames in which shown_t went back", (double)lossy->backward_count, (double)clean->backward_count,
               "none");
     bench_row("Frames that lacked a car", (double)lossy->missing_count, (double)clean->missing_count, "");
+    bench_row("The latest that a station was woken, ms", MS_PER_S * with_loss->latest_tick_s,
+              MS_PER_S * without->latest_tick_s, "small, or the machine was too busy");
 }
 
 /* The autopilot's, and the recorded ones where they lie beside the checkout. Returns how many. */
@@ -92,8 +95,8 @@ static void compare(const char *only_ms)
         if (only_ms != NULL && strcmp(only_ms, text_of("%.0f", MS_PER_S * links[link].delay_s)) != 0)
             continue;
         convoy plan = {stretches, drive_count * STRETCHES_A_DRIVE, STRETCH_S, links[link].delay_s};
-        mode_score lossy = play_across(&plan, LOSS_SHARE);
-        mode_score clean = play_across(&plan, 0);
+        convoy_score lossy = play_across(&plan, LOSS_SHARE);
+        convoy_score clean = play_across(&plan, 0);
         print_scores(plan.stretch_count * CONVOY_TROUPE_SIZE, link, &lossy, &clean);
     }
     for (size_t index = 0; index < drive_count; index++)
@@ -104,8 +107,8 @@ static void show_that_it_runs(void)
 {
     recorded_drive drive = convoy_record_autopilot("pad", CONVOY_LEAD_IN_S + 1, 2);
     convoy plan = {&(convoy_stretch){&drive, 0}, 1, SHORT_STRETCH_S, links[0].delay_s};
-    mode_score lossy = play_across(&plan, LOSS_SHARE);
-    print_scores(CONVOY_TROUPE_SIZE, 0, &lossy, &(mode_score){0});
+    convoy_score lossy = play_across(&plan, LOSS_SHARE);
+    print_scores(CONVOY_TROUPE_SIZE, 0, &lossy, &(convoy_score){0});
     recorded_drive_free(&drive);
 }
 

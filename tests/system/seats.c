@@ -58,6 +58,14 @@ static bool has_ended(const process *watched)
     return ending.si_pid != 0;
 }
 
+/* It hands in its last samples first, so the hub must go on. */
+static void stop_station(server *hub, process *station)
+{
+    kill(station->id, SIGTERM);
+    SERVE_UNTIL(hub, has_ended(station));
+    assert_int_equal(process_wait(station, PATIENCE_S).status, 0);
+}
+
 static const char *address_of(const server *hub)
 {
     return text_of("127.0.0.1:%u", server_port(hub));
@@ -115,7 +123,7 @@ TEST(the_force_fades_in_when_the_instructor_resumes_in_a_corner)
     SERVE_UNTIL(hub, figure_of(hub, "health", "force") == 0);
     command(hub, "{\"do\":\"resume\"}");
     SERVE_UNTIL(hub, figure_of(hub, "health", "force") < -0.1);
-    assert_int_equal(process_stop(&station, SIGTERM).status, 0);
+    stop_station(hub, &station);
     server_close(hub);
 
     table *rows = read_telemetry(telemetry_path);
@@ -156,7 +164,7 @@ TEST(the_instructor_sees_what_the_driver_sees_also_after_a_change_of_city_and_ho
     double by_day = brightness_seen(hub);
     command(hub, "{\"do\":\"load\",\"city\":\"harbour\",\"traffic\":0,\"hour\":0}");
     SERVE_UNTIL(hub, figure_of(hub, NULL, "speed") > 0.5 && brightness_seen(hub) < 0.7 * by_day);
-    assert_int_equal(process_stop(&station, SIGTERM).status, 0);
+    stop_station(hub, &station);
     server_close(hub);
 }
 
