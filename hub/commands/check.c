@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "city/store.h"
 #include "import/resolve.h"
 #include "lesson/lesson_part.h"
@@ -11,15 +11,6 @@
 #include "study/study.h"
 
 #include <glib.h>
-
-enum {
-    KEY_JSON = CLI_FIRST_KEY
-};
-
-typedef struct request {
-    const char *path;
-    bool wants_json;
-} request;
 
 typedef struct checker {
     const char *kind, *suffix;
@@ -92,49 +83,35 @@ static const checker *checker_for(const char *path)
     return NULL;
 }
 
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->path)
-            cli_refuse(state, "give one file; \"%s\" is a second", text);
-        self->path = text;
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        cli_refuse(state, "name the file to check");
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
-
 int command_check(int argc, char **argv)
 {
-    const struct argp_option options[] = {{"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0}, {0}};
-    const struct argp parser = {
-        .options = options,
-        .parser = parse,
+    const char *path = NULL;
+    bool wants_json = false;
+    const flag flags[] = {
+        {"json", NULL, "Print the result as JSON", .is_on = &wants_json},
+        {0},
+    };
+    const usage command = {
+        .flags = flags,
+        .operand = &path,
+        .operand_name = "the file to check",
         .args_doc = "FILE",
         .doc =
             "Checks that a scenario, a study, a city, a recording or a vehicle is whole and can be used.\vExample:\n  "
             "causeway-hub check dublin.city"};
-    request wanted = {0};
-    cli_parse(&parser, argc, argv, &wanted);
+    flags_parse(&command, argc, argv);
 
     error err;
-    const checker *chosen = checker_for(wanted.path);
+    const checker *chosen = checker_for(path);
     if (!chosen)
         error_set(&err,
                   "%s is not a scenario (.json), a city (.city), a recording (.recording) or a vehicle (.ini); to try "
                   "a map, import it",
-                  wanted.path);
-    if (!chosen || !chosen->check(wanted.path, &err))
+                  path);
+    if (!chosen || !chosen->check(path, &err))
         return cli_fail(&err);
-    g_autofree char *name = g_utf8_make_valid(wanted.path, -1);
-    if (wanted.wants_json)
+    g_autofree char *name = g_utf8_make_valid(path, -1);
+    if (wants_json)
         cli_print_json(json_pack("{sssssb}", "file", name, "kind", chosen->kind, "valid", true));
     else
         printf("%s is a sound %s.\n", name, chosen->kind);

@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "base/output.h"
 #include "base/stop.h"
 #include "export/export.h"
@@ -11,31 +11,14 @@
 #include <glib.h>
 #include <stdlib.h>
 
-enum {
-    KEY_JSON = CLI_FIRST_KEY,
-    KEY_OTHERS,
-};
-
 typedef struct request {
     const char *source, *path;
     bool wants_json, is_recording;
     tables_options tables;
 } request;
 
-static const struct argp_option options[] = {
-    {"output", 'o', "FILE", 0,
-     "Where to write: FILE.obj (meshes), FILE.geojson (the lane network) or FILE.svg (a plan); for a recording, a "
-     "folder",
-     0},
-    {"others", KEY_OTHERS, NULL, 0, "For a recording: also what was near each driver, as it was and as shown", 0},
-    {"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0},
-    {0},
-};
-
 static void check_request(request *self, const struct argp_state *state)
 {
-    if (self->source == NULL)
-        cli_refuse(state, "name the city or the recording to export");
     self->is_recording = g_str_has_suffix(self->source, RECORDING_SUFFIX) || path_holds_recording(self->source);
     if (self->path == NULL)
         cli_refuse(state, self->is_recording ? "name the folder to write in, with -o DIR"
@@ -45,32 +28,6 @@ static void check_request(request *self, const struct argp_state *state)
                    self->source);
     if (!self->is_recording && self->tables.has_others)
         cli_refuse(state, "--others is for a recording, and %s is none", self->source);
-}
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case 'o':
-        self->path = text;
-        return 0;
-    case KEY_OTHERS:
-        self->tables.has_others = true;
-        return 0;
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->source != NULL)
-            cli_refuse(state, "\"%s\" is one too many; name the file to write with -o", text);
-        self->source = text;
-        return 0;
-    case ARGP_KEY_END:
-        check_request(self, state);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
 }
 
 static bool write_city(const city *town, const request *wanted, long *bytes, error *err)
@@ -115,15 +72,27 @@ static int export_recording(const request *wanted)
 
 int command_export(int argc, char **argv)
 {
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .args_doc = "CITY\nRECORDING",
-                                .doc = "Writes a city in a format that other programs read, or a recording as CSV. "
-                                       "CITY is a compiled city, a map, "
-                                       "harbour or pad.\vExample:\n  causeway-hub export harbour -o plan.svg\n  "
-                                       "causeway-hub export lesson.recording -o tables"};
     request wanted = {0};
-    cli_parse(&parser, argc, argv, &wanted);
+    const flag flags[] = {
+        {"output", "FILE",
+         "Where to write: FILE.obj (meshes), FILE.geojson (the lane network) or FILE.svg (a plan); for a recording, a "
+         "folder",
+         'o', .text = &wanted.path},
+        {"others", NULL, "For a recording: also what was near each driver, as it was and as shown",
+         .is_on = &wanted.tables.has_others},
+        {"json", NULL, "Print the result as JSON", .is_on = &wanted.wants_json},
+        {0},
+    };
+    const usage command = {.flags = flags,
+                           .operand = &wanted.source,
+                           .operand_name = "the city or the recording to export",
+                           .args_doc = "CITY\nRECORDING",
+                           .doc = "Writes a city in a format that other programs read, or a recording as CSV. "
+                                  "CITY is a compiled city, a map, "
+                                  "harbour or pad.\vExample:\n  causeway-hub export harbour -o plan.svg\n  "
+                                  "causeway-hub export lesson.recording -o tables"};
+    flags_parse(&command, argc, argv);
+    check_request(&wanted, FLAGS_STATE(argv));
     if (wanted.is_recording)
         return export_recording(&wanted);
 

@@ -1,30 +1,19 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "teaching/catalogue.h"
-
-enum {
-    KEY_JSON = CLI_FIRST_KEY
-};
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    if (key == ARGP_KEY_ARG)
-        cli_refuse(state, "this takes no \"%s\"; to check one scenario, use check", text);
-    if (key == KEY_JSON)
-        *(bool *)state->input = true;
-    return key == KEY_JSON ? 0 : ARGP_ERR_UNKNOWN;
-}
 
 int command_lessons(int argc, char **argv)
 {
-    const struct argp_option options[] = {{"json", KEY_JSON, NULL, 0, "Print the list as JSON", 0}, {0}};
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .doc = "Lists the names that --scenario takes: the bundled lessons, and your own in "
-                                       "~/.local/share/causeway/scenarios.\vExample:\n  causeway-hub lessons"};
     bool wants_json = false;
-    cli_parse(&parser, argc, argv, &wants_json);
+    const flag flags[] = {
+        {"json", NULL, "Print the list as JSON", .is_on = &wants_json},
+        {0},
+    };
+    const usage command = {.flags = flags,
+                           .doc = "Lists the names that --scenario takes: the bundled lessons, and your own in "
+                                  "~/.local/share/causeway/scenarios.\vExample:\n  causeway-hub lessons"};
+    flags_parse(&command, argc, argv);
 
     catalogue all = catalogue_list();
     json_auto_t *list = json_array();

@@ -1,15 +1,9 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "reckon/tally.h"
 
 #include <stdlib.h>
-
-enum {
-    KEY_SCHEME = CLI_FIRST_KEY,
-    KEY_THRESHOLD,
-    KEY_JSON
-};
 
 #define DEFAULT_THRESHOLD_M 0.1
 #define LEAST_THRESHOLD_M 0.005 /* twice what quantising a position can be out by */
@@ -22,40 +16,6 @@ typedef struct request {
     double threshold_m;
     bool wants_json;
 } request;
-
-static const struct argp_option options[] = {
-    {"scheme", KEY_SCHEME, "NAME", 0,
-     "Only this one: vehicle, direction, hold, velocity, acceleration, two-step-velocity or two-step-acceleration", 0},
-    {"threshold", KEY_THRESHOLD, "M", 0, "How far the ghost may stray, in metres (default: 0.1)", 0},
-    {"json", KEY_JSON, NULL, 0, "Print the result as JSON, for one scheme (default: vehicle)", 0},
-    {0},
-};
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case KEY_SCHEME:
-        self->scheme = (reckoning_scheme)cli_choice(state, "--scheme", text, reckoning_scheme_names);
-        self->has_scheme = true;
-        return 0;
-    case KEY_THRESHOLD:
-        self->threshold_m = cli_number(state, "--threshold", text, LEAST_THRESHOLD_M, MOST_THRESHOLD_M);
-        return 0;
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->path != NULL)
-            cli_refuse(state, "name one drive, not several");
-        self->path = text;
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        cli_refuse(state, "name the drive to read, a CSV file");
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static void print_json(const request *wanted, const recorded_drive *drive)
 {
@@ -81,16 +41,28 @@ static void print_table(const request *wanted, const recorded_drive *drive)
 
 int command_reckon(int argc, char **argv)
 {
-    const struct argp parser = {
-        .options = options,
-        .parser = parse,
+    request wanted = {.threshold_m = DEFAULT_THRESHOLD_M};
+    int scheme = -1;
+    const flag flags[] = {
+        {"scheme", "NAME",
+         "Only this one: vehicle, direction, hold, velocity, acceleration, two-step-velocity or two-step-acceleration",
+         .choice = &scheme, .choices = reckoning_scheme_names},
+        {"threshold", "M", "How far the ghost may stray, in metres (default: 0.1)", .number = &wanted.threshold_m,
+         .least = LEAST_THRESHOLD_M, .most = MOST_THRESHOLD_M},
+        {"json", NULL, "Print the result as JSON, for one scheme (default: vehicle)", .is_on = &wanted.wants_json},
+        {0},
+    };
+    const usage command = {
+        .flags = flags,
+        .operand = &wanted.path,
+        .operand_name = "the drive to read, a CSV file",
         .args_doc = "DRIVE.csv",
         .doc = "Compares dead-reckoning schemes on a recorded drive.\vThe drive needs the columns t, x, y, heading, "
                "vx, vy, ax, ay and yaw_rate, as a station's --telemetry has them.\n\nExample:\n  causeway-hub reckon "
-               "drive.csv --threshold 0.25",
-    };
-    request wanted = {.threshold_m = DEFAULT_THRESHOLD_M};
-    cli_parse(&parser, argc, argv, &wanted);
+               "drive.csv --threshold 0.25"};
+    flags_parse(&command, argc, argv);
+    wanted.has_scheme = scheme >= 0;
+    wanted.scheme = wanted.has_scheme ? (reckoning_scheme)scheme : RECKONING_VEHICLE;
 
     error err;
     recorded_drive drive;

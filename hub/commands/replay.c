@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "base/log.h"
 #include "base/stop.h"
 #include "commands/hosting.h"
@@ -12,67 +12,12 @@
 
 #define SLOWEST_REPLAY 0.01
 
-enum {
-    KEY_VERIFY = CLI_FIRST_KEY,
-    KEY_JSON,
-    KEY_DRIVER,
-    KEY_FROM,
-    KEY_RATE,
-};
-
 typedef struct request {
     hosting host;
     playback_options playback;
     const char *path;
     bool wants_verifying, wants_json;
 } request;
-
-static const struct argp_option options[] = {
-    {"driver", KEY_DRIVER, "N", 0, "Whose seat a spectator takes (default: the first driver)", 0},
-    {"from", KEY_FROM, "T", 0, "Where to begin, in seconds on the hub's clock (default: where that driver began)", 0},
-    {"rate", KEY_RATE, "R", 0, "How many times faster than life, up to 16 (default: 1)", 0},
-    {"verify", KEY_VERIFY, NULL, 0, "Serve nothing: run the session again from its journal, and compare", 0},
-    {"json", KEY_JSON, NULL, 0, "With --verify: print the result as JSON", 0},
-    {0},
-};
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &self->host;
-        return 0;
-    case KEY_DRIVER:
-        self->playback.driver = (uint32_t)cli_integer(state, "--driver", text, 1, UINT32_MAX);
-        return 0;
-    case KEY_FROM:
-        self->playback.from_t = cli_number(state, "--from", text, 0, LATEST_TIME_S);
-        return 0;
-    case KEY_RATE:
-        self->playback.rate = cli_number(state, "--rate", text, SLOWEST_REPLAY, FASTEST_REPLAY);
-        return 0;
-    case KEY_VERIFY:
-        self->wants_verifying = true;
-        return 0;
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->path != NULL)
-            cli_refuse(state, "give one recording; \"%s\" is a second", text);
-        self->path = text;
-        return 0;
-    case ARGP_KEY_END:
-        if (self->path == NULL)
-            cli_refuse(state, "name the recording; causeway-hub recordings lists them");
-        if (self->wants_json && !self->wants_verifying)
-            cli_refuse(state, "--json goes with --verify; use --ready-file to learn the ports");
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static bool verify(const request *self, error *err)
 {
@@ -119,14 +64,32 @@ static bool replay(request *self, error *err)
 
 int command_replay(int argc, char **argv)
 {
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .args_doc = "RECORDING",
-                                .children = (const struct argp_child[]){{.argp = &hosting_flags}, {0}},
-                                .doc = "Plays a recording to the console and to stations, or verifies it.\vExample:\n  "
-                                       "causeway-hub replay lesson.recording --driver 2 --open"};
     request wanted = {0};
-    cli_parse(&parser, argc, argv, &wanted);
+    uint64_t driver = 0;
+    const flag flags[] = {
+        {"driver", "N", "Whose seat a spectator takes (default: the first driver)", .whole = &driver, .least = 1,
+         .most = UINT32_MAX},
+        {"from", "T", "Where to begin, in seconds on the hub's clock (default: where that driver began)",
+         .number = &wanted.playback.from_t, .most = LATEST_TIME_S},
+        {"rate", "R", "How many times faster than life, up to 16 (default: 1)", .number = &wanted.playback.rate,
+         .least = SLOWEST_REPLAY, .most = FASTEST_REPLAY},
+        {"verify", NULL, "Serve nothing: run the session again from its journal, and compare",
+         .is_on = &wanted.wants_verifying},
+        {"json", NULL, "With --verify: print the result as JSON", .is_on = &wanted.wants_json},
+        {0},
+    };
+    const usage command = {.flags = flags,
+                           .operand = &wanted.path,
+                           .operand_name = "the recording; causeway-hub recordings lists them",
+                           .child = &hosting_flags,
+                           .child_input = &wanted.host,
+                           .args_doc = "RECORDING",
+                           .doc = "Plays a recording to the console and to stations, or verifies it.\vExample:\n  "
+                                  "causeway-hub replay lesson.recording --driver 2 --open"};
+    flags_parse(&command, argc, argv);
+    if (wanted.wants_json && !wanted.wants_verifying)
+        cli_refuse(FLAGS_STATE(argv), "--json goes with --verify; use --ready-file to learn the ports");
+    wanted.playback.driver = (uint32_t)driver;
     stop_catch_signals();
 
     error err;

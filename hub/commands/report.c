@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
+#include "base/flags.h"
 #include "base/output.h"
 #include "report/measures.h"
 #include "report/report.h"
@@ -8,58 +8,11 @@
 
 #include <glib.h>
 
-enum {
-    KEY_DRIVER = CLI_FIRST_KEY,
-    KEY_AGAINST,
-    KEY_AGAINST_DRIVER,
-    KEY_JSON
-};
-
 typedef struct request {
     report_source source, compared;
     const char *output_path;
     bool wants_json;
 } request;
-
-static const struct argp_option options[] = {
-    {"output", 'o', "FILE.html", 0, "Write the debrief here", 0},
-    {"driver", KEY_DRIVER, "N", 0, "Only this driver, by the number that the table shows", 0},
-    {"against", KEY_AGAINST, "FILE", 0, "Set a drive from this file beside it", 0},
-    {"against-driver", KEY_AGAINST_DRIVER, "N", 0, "Set this driver beside it, from that file or else the same one", 0},
-    {"json", KEY_JSON, NULL, 0, "Print every measure, fault and response as JSON", 0},
-    {0},
-};
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case 'o':
-        self->output_path = text;
-        return 0;
-    case KEY_DRIVER:
-        self->source.driver = (uint32_t)cli_integer(state, "--driver", text, 1, UINT32_MAX);
-        return 0;
-    case KEY_AGAINST:
-        self->compared.path = text;
-        return 0;
-    case KEY_AGAINST_DRIVER:
-        self->compared.driver = (uint32_t)cli_integer(state, "--against-driver", text, 1, UINT32_MAX);
-        return 0;
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->source.path != NULL)
-            cli_refuse(state, "name one file; to compare two, use --against");
-        self->source.path = text;
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        cli_refuse(state, "name a recording, or a CSV file of telemetry");
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static void print_table(const json_t *drivers)
 {
@@ -108,16 +61,29 @@ static json_t *make(const request *wanted, error *err)
 
 int command_report(int argc, char **argv)
 {
-    const struct argp parser = {
-        .options = options,
-        .parser = parse,
+    request wanted = {0};
+    uint64_t driver = 0, other_driver = 0;
+    const flag flags[] = {
+        {"output", "FILE.html", "Write the debrief here", 'o', .text = &wanted.output_path},
+        {"driver", "N", "Only this driver, by the number that the table shows", .whole = &driver, .least = 1,
+         .most = UINT32_MAX},
+        {"against", "FILE", "Set a drive from this file beside it", .text = &wanted.compared.path},
+        {"against-driver", "N", "Set this driver beside it, from that file or else the same one",
+         .whole = &other_driver, .least = 1, .most = UINT32_MAX},
+        {"json", NULL, "Print every measure, fault and response as JSON", .is_on = &wanted.wants_json},
+        {0},
+    };
+    const usage command = {
+        .flags = flags,
+        .operand = &wanted.source.path,
+        .operand_name = "a recording, or a CSV file of telemetry",
         .args_doc = "RECORDING|TELEMETRY.csv",
         .doc = "Measures drives, and writes their debrief as one HTML file.\vA CSV file needs the column t, and gives "
                "the measures "
-               "that its other columns allow.\n\nExample:\n  causeway-hub report monday.recording -o debrief.html",
-    };
-    request wanted = {0};
-    cli_parse(&parser, argc, argv, &wanted);
+               "that its other columns allow.\n\nExample:\n  causeway-hub report monday.recording -o debrief.html"};
+    flags_parse(&command, argc, argv);
+    wanted.source.driver = (uint32_t)driver;
+    wanted.compared.driver = (uint32_t)other_driver;
     if (wanted.compared.path == NULL && wanted.compared.driver != 0)
         wanted.compared.path = wanted.source.path;
 

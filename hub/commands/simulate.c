@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 
-#include "base/cli.h"
 #include "base/clock.h"
+#include "base/flags.h"
 #include "base/log.h"
 #include "base/stop.h"
 #include "import/resolve.h"
@@ -15,15 +15,6 @@
 #define LONGEST_DURATION_S 1e7
 
 enum {
-    KEY_CITY = CLI_FIRST_KEY,
-    KEY_TRAFFIC,
-    KEY_PEDESTRIANS,
-    KEY_DURATION,
-    KEY_STEP,
-    KEY_SEED,
-    KEY_JSON
-};
-enum {
     DEFAULT_VEHICLES = 200
 };
 
@@ -33,47 +24,6 @@ typedef struct request {
     double duration_s, step_s;
     bool wants_json;
 } request;
-
-static const struct argp_option options[] = {
-    {"city", KEY_CITY, "CITY", 0, "A compiled city, a map, harbour or pad (default: harbour)", 0},
-    {"traffic", KEY_TRAFFIC, "N", 0, "How many vehicles and cyclists (default: 200)", 0},
-    {"pedestrians", KEY_PEDESTRIANS, "N", 0, "How many pedestrians (default: 0)", 0},
-    {"duration", KEY_DURATION, "S", 0, "Seconds of traffic (default: 600)", 0},
-    {"step", KEY_STEP, "S", 0, "The time step, up to 0.5 (default: 0.1)", 0},
-    {"seed", KEY_SEED, "N", 0, "The same seed gives the same hash (default: 0)", 0},
-    {"json", KEY_JSON, NULL, 0, "Print the result as JSON", 0},
-    {0},
-};
-
-static error_t parse(int key, char *text, struct argp_state *state)
-{
-    request *self = state->input;
-    switch (key) {
-    case KEY_CITY:
-        self->city = text;
-        return 0;
-    case KEY_TRAFFIC:
-        self->traffic.vehicles = (size_t)cli_integer(state, "--traffic", text, 0, MOST_TRAFFIC);
-        return 0;
-    case KEY_PEDESTRIANS:
-        self->traffic.pedestrians = (size_t)cli_integer(state, "--pedestrians", text, 0, MOST_TRAFFIC);
-        return 0;
-    case KEY_DURATION:
-        self->duration_s = cli_number(state, "--duration", text, 0, LONGEST_DURATION_S);
-        return 0;
-    case KEY_STEP:
-        self->step_s = cli_number(state, "--step", text, SHORTEST_STEP_S, LONGEST_TRAFFIC_STEP_S);
-        return 0;
-    case KEY_SEED:
-        self->traffic.seed = (uint64_t)cli_integer(state, "--seed", text, 0, INT64_MAX);
-        return 0;
-    case KEY_JSON:
-        self->wants_json = true;
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 /* Returns how many seconds were simulated, which is fewer than asked after a signal. */
 static double run(const request *wanted, const city *town, traffic_verdict *verdict)
@@ -117,12 +67,26 @@ static void print_verdict(const request *wanted, const traffic_verdict *verdict,
 
 int command_simulate(int argc, char **argv)
 {
-    const struct argp parser = {.options = options,
-                                .parser = parse,
-                                .doc = "Runs a city's traffic as fast as it can, and judges it.\vExample:\n  "
-                                       "causeway-hub simulate --city town.osm.pbf --traffic 1000 --duration 3600"};
-    request wanted = {.city = "harbour", .traffic = {.vehicles = DEFAULT_VEHICLES}, .duration_s = 600, .step_s = 0.1};
-    cli_parse(&parser, argc, argv, &wanted);
+    request wanted = {.city = "harbour", .duration_s = 600, .step_s = 0.1};
+    uint64_t vehicles = DEFAULT_VEHICLES, pedestrians = 0;
+    const flag flags[] = {
+        {"city", "CITY", "A compiled city, a map, harbour or pad (default: harbour)", .text = &wanted.city},
+        {"traffic", "N", "How many vehicles and cyclists (default: 200)", .whole = &vehicles, .most = MOST_TRAFFIC},
+        {"pedestrians", "N", "How many pedestrians (default: 0)", .whole = &pedestrians, .most = MOST_TRAFFIC},
+        {"duration", "S", "Seconds of traffic (default: 600)", .number = &wanted.duration_s,
+         .most = LONGEST_DURATION_S},
+        {"step", "S", "The time step, up to 0.5 (default: 0.1)", .number = &wanted.step_s, .least = SHORTEST_STEP_S,
+         .most = LONGEST_TRAFFIC_STEP_S},
+        {"seed", "N", "The same seed gives the same hash (default: 0)", .whole = &wanted.traffic.seed},
+        {"json", NULL, "Print the result as JSON", .is_on = &wanted.wants_json},
+        {0},
+    };
+    const usage command = {.flags = flags,
+                           .doc = "Runs a city's traffic as fast as it can, and judges it.\vExample:\n  "
+                                  "causeway-hub simulate --city town.osm.pbf --traffic 1000 --duration 3600"};
+    flags_parse(&command, argc, argv);
+    wanted.traffic.vehicles = (size_t)vehicles;
+    wanted.traffic.pedestrians = (size_t)pedestrians;
 
     error err;
     g_autofree char *path = city_resolve(wanted.city, &err);

@@ -1,11 +1,13 @@
 #include "demo/causal_demo.h"
 
+#include "base/spelling.h"
+
 #include <glib.h>
 
 static bool is_demo(const stage_plan *plan)
 {
     g_autofree char *file = g_path_get_basename(plan->lesson != NULL ? plan->lesson : "");
-    return strcmp(file, CAUSAL_DEMO_NAME) == 0 || strcmp(file, CAUSAL_DEMO_NAME ".json") == 0;
+    return spelling_is_same(file, CAUSAL_DEMO_NAME) || spelling_is_same(file, CAUSAL_DEMO_NAME ".json");
 }
 
 static bool open_stage(__attribute__((unused)) void *context, stage *opened, __attribute__((unused)) error *err)

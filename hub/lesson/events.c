@@ -57,9 +57,9 @@ static bool is_at_place(const lesson *self, const json_t *when, const learner *w
 }
 
 /* One that waits on an event for a single seat goes by that seat. */
-static bool is_after(const lesson *self, const json_t *when, const learner *who)
+static bool is_after(const lesson *self, size_t index, const json_t *when, const learner *who)
 {
-    long before = scenario_find_named(self->script, "events", json_text_or(when, "after", NULL));
+    long before = self->script->earlier_events[index];
     if (before < 0)
         return true;
     double own_seat = json_number_or(json_array_get(self->events, (size_t)before), "seat", 0);
@@ -88,7 +88,7 @@ static bool is_met(const lesson *self, size_t index, const learner *who)
            speed_kmh > json_number_or(when, "faster_than_kmh", -1) &&
            speed_kmh < json_number_or(when, "slower_than_kmh", INFINITY) &&
            (event_firing(self, index, who)->is_asked || !json_flag_or(when, "instructor", false)) &&
-           is_after(self, when, who) && is_at_place(self, when, who);
+           is_after(self, index, when, who) && is_at_place(self, when, who);
 }
 
 static bool is_ready(const lesson *self, const json_t *event, const firing *last)

@@ -199,6 +199,16 @@ static void read_settings(scenario *self)
     self->examining = (scenario_examining)json_choice_or(root, "examiner", examinings, EXAMINING_TELL);
 }
 
+static void link_events(scenario *self)
+{
+    const json_t *events = json_object_get(self->file.root, "events");
+    self->earlier_events = g_new(long, json_array_size(events));
+    for (size_t index = 0; index < json_array_size(events); index++) {
+        const json_t *when = json_object_get(json_array_get(events, index), "when");
+        self->earlier_events[index] = scenario_find_named(self, "events", json_text_or(when, "after", NULL));
+    }
+}
+
 static scenario *finish_loading(scenario *self, bool is_read, const json_t *parameters, error *err)
 {
     const json_file *file = &self->file;
@@ -209,6 +219,7 @@ static scenario *finish_loading(scenario *self, bool is_read, const json_t *para
         return NULL;
     }
     read_settings(self);
+    link_events(self);
     return self;
 }
 
@@ -252,5 +263,6 @@ void scenario_free(scenario *self)
     json_file_close(&self->file);
     g_free(self->name);
     g_free(self->city);
+    g_free(self->earlier_events);
     g_free(self);
 }

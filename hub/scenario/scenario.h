@@ -25,6 +25,7 @@ typedef struct scenario {
     size_t traffic;
     uint64_t seed;
     scenario_examining examining;
+    long *earlier_events; /* for each event, the one that it comes "after", or -1 */
 } scenario;
 
 /* `name_or_path` is a file, or a name in teaching/catalogue.h. `parameters` is NULL, or an object whose members replace
