@@ -57,6 +57,19 @@ static void take_present(void *context, const entity_identity *identity, const e
     take_record(context, record, now_t);
 }
 
+/* The lesson's file may be changed or lost, so the recording keeps what was made of it. */
+static void keep_scenario(const stage *tracked, recording_batch *batch)
+{
+    const stage_plan *plan = &tracked->plan;
+    json_auto_t *details = json_pack("{sO sI sI sf sf sf}", "script", plan->script, "traffic",
+                                     (json_int_t)plan->traffic, "seed", (json_int_t)plan->seed, "hour",
+                                     plan->conditions.hour, "rain", plan->conditions.rain, "fog", plan->conditions.fog);
+    recording_batch_add_event(batch, &(recorded_event){.t = school_time(tracked->school),
+                                                       .stage = tracked->number,
+                                                       .kind = "scenario",
+                                                       .details = details});
+}
+
 tracker *tracker_create(stage *tracked, recording_batch *batch)
 {
     tracker *self = g_new(tracker, 1);
@@ -70,6 +83,8 @@ tracker *tracker_create(stage *tracked, recording_batch *batch)
                              .city_path = g_strdup(place->path),
                              .city_name = g_strdup(tracked->plan.city),
                              .lesson = g_strdup(tracked->plan.lesson != NULL ? tracked->plan.lesson : "")});
+    if (tracked->plan.script != NULL)
+        keep_scenario(tracked, batch);
     world_visit_entities(tracked->world, take_present, self);
     world_add_tap(tracked->world, (world_tap){self, take_arrival, take_record, take_departure, take_change});
     return self;

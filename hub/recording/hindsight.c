@@ -2,7 +2,7 @@
 
 #include "protocol/message.h"
 #include "protocol/news.h"
-#include "recording/page.h"
+#include "recording/reader.h"
 #include "sync/ghost.h"
 #include "sync/remote.h"
 
@@ -31,15 +31,10 @@ typedef struct station_model {
     followed_list followed, kept; /* in order of id */
 } station_model;
 
-/* A station is a little behind the hub, so near the turn of a page the two are on different ones. */
-enum {
-    PAGES_HELD = 2
-};
-
 struct hindsight {
     recording *source;
     const recorded_stage *stage;
-    track_page pages[PAGES_HELD];
+    page_view views[PAGES_HELD];
     thing_list were, shown;
     station_model station;
 };
@@ -75,18 +70,18 @@ void hindsight_close(hindsight *self)
     ARRAY_FREE(&self->station.followed);
     ARRAY_FREE(&self->station.kept);
     for (size_t index = 0; index < PAGES_HELD; index++)
-        track_page_release(&self->pages[index]);
+        ARRAY_FREE(&self->views[index].near);
     ARRAY_FREE(&self->were);
     ARRAY_FREE(&self->shown);
     g_free(self);
 }
 
-static const track_page *focus(hindsight *self, double t, sight_range range)
+static const page_view *focus(hindsight *self, double t, sight_range range)
 {
     t = clamp(t, 0, LATEST_TIME_S);
-    track_page *page = &self->pages[(uint64_t)track_page_of(t) % PAGES_HELD];
-    track_page_focus(page, self->source, self->stage, t, range);
-    return page;
+    page_view *view = &self->views[(uint64_t)track_page_of(t) % PAGES_HELD];
+    page_view_focus(view, self->source, self->stage, t, range);
+    return view;
 }
 
 /* Whoever had the car at `t`. A driver who was erased has no name. */
@@ -127,7 +122,7 @@ static bool may_be_within(const motion_state *from, double t, sight_range range)
 
 bool hindsight_as_it_was(hindsight *self, double t, sight_range range, seen_things *things, error *err)
 {
-    const track_page *page = focus(self, t, range);
+    const page_view *page = focus(self, t, range);
     self->were.count = 0;
     for (size_t index = 0; index < page->near.count; index++) {
         const trail *candidate = page->near.items[index];
@@ -194,7 +189,7 @@ static void catch_up(station_model *self, followed *thing, const trail *path, si
 static void follow(hindsight *self, const drive_sample *at, double known_t, sight_range range)
 {
     station_model *station = &self->station;
-    const track_page *page = focus(self, known_t, range);
+    const page_view *page = focus(self, known_t, range);
     followed **before = station->followed.items;
     size_t next = 0;
     station->kept.count = 0;

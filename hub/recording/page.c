@@ -1,5 +1,6 @@
 #include "recording/page.h"
 
+#include "recording/reader.h"
 #include "sync/ghost.h"
 
 /* A search covers this much more than was asked, and so serves until the asker has gone that far. */
@@ -23,10 +24,10 @@ static void enclose_ghost(trail *self, const motion_state *from, double until_t)
 static void load(track_page *self, recording *source, const recorded_stage *stage, int64_t number)
 {
     recording_read_page(source, stage, number, &self->points);
-    self->is_loaded = true;
+    self->stage = stage;
+    self->loadings++;
     self->number = number;
     self->trails.count = 0;
-    self->searched.reach_m = -INFINITY;
     for (size_t index = 0; index < self->points.count; index++) {
         const track_point *point = &self->points.items[index];
         if (index == 0 || point[-1].record.id != point->record.id)
@@ -40,12 +41,12 @@ static void load(track_page *self, recording *source, const recorded_stage *stag
     }
 }
 
-static void search(track_page *self, sight_range range)
+static void search(page_view *self, sight_range range)
 {
     self->searched = range;
     self->near.count = 0;
-    for (size_t index = 0; index < self->trails.count; index++) {
-        const trail *candidate = &self->trails.items[index];
+    for (size_t index = 0; index < self->page->trails.count; index++) {
+        const trail *candidate = &self->page->trails.items[index];
         xy nearest = {clamp(range.centre.x, candidate->low.x, candidate->high.x),
                       clamp(range.centre.y, candidate->low.y, candidate->high.y)};
         xy apart = xy_sub(nearest, range.centre);
@@ -54,11 +55,17 @@ static void search(track_page *self, sight_range range)
     }
 }
 
-void track_page_focus(track_page *self, recording *source, const recorded_stage *stage, double t, sight_range range)
+void page_view_focus(page_view *self, recording *source, const recorded_stage *stage, double t, sight_range range)
 {
     int64_t number = track_page_of(fmin(t, stage->last_t));
-    if (!self->is_loaded || number != self->number)
-        load(self, source, stage, number);
+    track_page *page = &source->pages[(uint64_t)number % PAGES_HELD];
+    if (page->stage != stage || page->number != number)
+        load(page, source, stage, number);
+    if (page != self->page || page->loadings != self->loading) {
+        self->page = page;
+        self->loading = page->loadings;
+        self->searched.reach_m = -INFINITY;
+    }
     if (xy_distance(range.centre, self->searched.centre) + range.reach_m > self->searched.reach_m)
         search(self, (sight_range){range.centre, range.reach_m + SPARE_REACH_M});
 }
@@ -67,5 +74,4 @@ void track_page_release(track_page *self)
 {
     ARRAY_FREE(&self->points);
     ARRAY_FREE(&self->trails);
-    ARRAY_FREE(&self->near);
 }

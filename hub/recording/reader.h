@@ -2,7 +2,13 @@
 #pragma once
 
 #include "recording/batch.h"
+#include "recording/page.h"
 #include "recording/shelves.h"
+
+/* A station is a little behind the hub, so near the turn of a page the two are on different ones. */
+enum {
+    PAGES_HELD = 2
+};
 
 typedef struct stage_extras {
     const char *city_hash;
@@ -23,6 +29,7 @@ struct recording {
     ARRAY(recorded_attempt) attempts;
     ARRAY(recorded_event) events;
     sample_block *blocks; /* by driver: the last that was read */
+    track_page pages[PAGES_HELD];
 };
 
 /* A page of tracks, with each thing's points together. Failures go to the file. */

@@ -1,4 +1,5 @@
 /* Opening a recording, and its lists. */
+#include "base/json_file.h"
 #include "recording/cities.h"
 #include "recording/reader.h"
 
@@ -41,8 +42,9 @@ static void read_stages(recording *self)
         &self->file,
         "SELECT number, world, city_name, lesson, first_t, last_t, city, lane_count FROM stages ORDER BY number", NULL);
     while (database_next(&self->file, rows)) {
-        ARRAY_PUSH(&self->stages, (recorded_stage){row_whole(rows, 0), row_whole(rows, 1), keep_text(self, rows, 2),
-                                                   keep_text(self, rows, 3), row_real(rows, 4), row_real(rows, 5)});
+        ARRAY_PUSH(&self->stages,
+                   (recorded_stage){row_whole(rows, 0), row_whole(rows, 1), keep_text(self, rows, 2),
+                                    keep_text(self, rows, 3), row_real(rows, 4), row_real(rows, 5), NULL, ""});
         ARRAY_PUSH(&self->extras,
                    (stage_extras){.city_hash = keep_text(self, rows, 6), .lane_count = row_whole(rows, 7)});
     }
@@ -110,6 +112,16 @@ static void read_drivers(recording *self)
     }
 }
 
+static void note_scenario(recording *self, const recorded_event *event)
+{
+    const recorded_stage *found = recording_find_stage(self, event->stage);
+    if (found == NULL)
+        return;
+    recorded_stage *stage = &self->stages.items[found - self->stages.items];
+    stage->scenario = event->details;
+    stage->title = json_text_or(json_object_get(event->details, "script"), "title", "");
+}
+
 static void read_events(recording *self)
 {
     sqlite3_stmt *rows =
@@ -132,6 +144,8 @@ static void read_events(recording *self)
         event.place = (xyz){row_real(rows, 7), row_real(rows, 8), row_real(rows, 9)};
         if (!json_is_object(event.details))
             database_note_damage(&self->file, "an event's details");
+        if (strcmp(event.kind, "scenario") == 0)
+            note_scenario(self, &event);
         ARRAY_PUSH(&self->events, event);
     }
 }
@@ -190,6 +204,8 @@ void recording_close(recording *self)
         ARRAY_FREE(&self->blocks[index]);
     for (size_t index = 0; index < self->events.count; index++)
         json_decref(self->events.items[index].details);
+    for (size_t index = 0; index < PAGES_HELD; index++)
+        track_page_release(&self->pages[index]);
     ARRAY_FREE(&self->stages);
     ARRAY_FREE(&self->extras);
     ARRAY_FREE(&self->drivers);

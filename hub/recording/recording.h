@@ -14,6 +14,9 @@
 
 #define RECORDING_SUFFIX ".recording"
 
+/* The moving things are stored, and read, in pages that begin at multiples of this. */
+#define TRACK_PAGE_S 10.0
+
 typedef struct recording recording;
 
 /* One world, for as long as it kept one city and lesson. */
@@ -22,6 +25,8 @@ typedef struct recorded_stage {
     uint32_t world;
     const char *city_name, *lesson; /* the lesson is "" in a free drive */
     double first_t, last_t;
+    const json_t *scenario; /* the details of its "scenario" event, or NULL */
+    const char *title;      /* the lesson's, or "" */
 } recorded_stage;
 
 typedef struct recorded_attempt {

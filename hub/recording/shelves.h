@@ -5,11 +5,10 @@
 #pragma once
 
 #include "recording/database.h"
+#include "recording/recording.h"
 #include "telemetry/formats.h"
 
 #include <glib.h>
-
-#define TRACK_PAGE_S 10.0
 
 typedef ARRAY(track_point) track_points;
 

@@ -1,5 +1,6 @@
 #include "replay/verify.h"
 
+#include "base/json_file.h"
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/stop.h"
@@ -52,6 +53,28 @@ static const school_city *open_recorded_city(void *context, const char *name, er
     self->has_failed |= opened == NULL;
     *err = *self->err;
     return opened;
+}
+
+/* From the recording, and not from the lesson's file as it is now. */
+static bool plan_recorded_lesson(void *context, stage_plan *plan, error *err)
+{
+    const rerun *self = context;
+    const recording_contents *contents = recording_contents_of(self->original);
+    for (const recorded_stage *then = contents->stages; then < contents->stages + contents->stage_count; then++) {
+        if (then->scenario == NULL || then->first_t != school_time(self->host) ||
+            strcmp(then->lesson, plan->lesson) != 0)
+            continue;
+        g_free(plan->city);
+        plan->city = g_strdup(then->city_name);
+        plan->script = json_deep_copy(json_object_get(then->scenario, "script"));
+        plan->traffic = (size_t)clamp(json_number_or(then->scenario, "traffic", 0), 0, MOST_PLANNED_TRAFFIC);
+        plan->seed = (uint64_t)json_integer_value(json_object_get(then->scenario, "seed"));
+        plan->conditions = (world_conditions){clamp(json_number_or(then->scenario, "hour", 0), 0, HOURS_PER_DAY),
+                                              clamp(json_number_or(then->scenario, "rain", 0), 0, 1),
+                                              clamp(json_number_or(then->scenario, "fog", 0), 0, 1)};
+        return true;
+    }
+    return error_set(err, "the session had no lesson \"%s\"", plan->lesson);
 }
 
 static void write_batch(void *context, recording_batch *batch)
@@ -117,6 +140,8 @@ static void begin(rerun *self, const journal_entry *entry)
                                                  .is_private = entry->is_private,
                                                  .open_city = open_recorded_city,
                                                  .city_context = self});
+    school_add_part(self->host,
+                    (school_part){.name = "recorded lessons", .context = self, .plan_lesson = plan_recorded_lesson});
     school_add_usual_parts(self->host);
     school_add_part(self->host, (school_part){.name = "rerun", .context = self, .reported = fill_in_parcel});
     self->scribe = scribe_join_school(self->host, (scribe_outlet){self, write_batch, count_none});

@@ -10,7 +10,7 @@
 
 void account_free(account *self)
 {
-    char *texts[] = {self->name, self->pupil, self->station, self->lesson, self->city_name, self->began};
+    char *texts[] = {self->name, self->pupil, self->station, self->lesson, self->title, self->city_name, self->began};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         g_free(texts[i]);
     ARRAY_FREE(&self->points);

@@ -44,10 +44,10 @@ typedef struct outlook {
 
 typedef struct account {
     uint32_t number;
-    char *name, *pupil, *station, *lesson, *city_name, *began; /* never NULL */
-    const city *town;                                          /* NULL for a bare CSV */
-    double first_t, last_t;                                    /* pauses included */
-    bool is_hands_off;                                         /* at some time */
+    char *name, *pupil, *station, *lesson, *title, *city_name, *began; /* never NULL */
+    const city *town;                                                  /* NULL for a bare CSV */
+    double first_t, last_t;                                            /* pauses included */
+    bool is_hands_off;                                                 /* at some time */
     ARRAY(trace_point) points;
     ARRAY(outlook) outlooks;
     ARRAY(const recorded_event *) events; /* the driver's, the stage's and the session's; borrowed */
@@ -88,8 +88,9 @@ static inline stretch account_whole(const account *self)
     return (stretch){0, self->points.count};
 }
 
-/* The account borrows from the recording and the city. */
-bool account_from_recording(account *self, recording *source, const recorded_driver *who, const city *town, error *err);
+/* One for each of these drivers, who are of one stage. They borrow from the recording and the city. */
+bool accounts_from_recording(account *accounts, recording *source, const recorded_driver *const *drivers, size_t count,
+                             const city *town, error *err);
 
 /* One for each value of the column "driver", if there is one. */
 bool accounts_from_csv(account_list *list, const char *path, error *err);

@@ -202,8 +202,9 @@ json_t *debrief_of(const account *drive, const json_t *summary, const json_t *wo
 {
     bool uses_mph = drive->town != NULL && drive->town->uses_mph;
     const json_t *faults = json_object_get(summary, "fault_list");
-    json_t *debrief = json_pack("{sssosososbsbss}", "name", drive->name, "lesson", title_of_file(drive->lesson), "city",
-                                title_of_file(drive->city_name), "date", date_of(drive->began), "is_examined",
+    json_t *debrief = json_pack("{sssosososbsbss}", "name", drive->name, "lesson",
+                                drive->title[0] != '\0' ? json_string(drive->title) : title_of_file(drive->lesson),
+                                "city", title_of_file(drive->city_name), "date", date_of(drive->began), "is_examined",
                                 drive->town != NULL, "uses_mph", uses_mph, "speed_unit", uses_mph ? "mph" : "km/h");
     put(debrief, "duration", amount_of(summary, "duration_s", "time", uses_mph));
     put(debrief, "distance", amount_of(summary, "distance_m", "distance", uses_mph));

@@ -71,6 +71,7 @@ static account named_account(const reading *self, size_t row, uint32_t number)
                      .pupil = g_strdup(""),
                      .station = g_strdup(""),
                      .lesson = g_strdup(""),
+                     .title = g_strdup(""),
                      .city_name = g_strdup(""),
                      .began = g_strdup("")};
 }

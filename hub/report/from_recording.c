@@ -18,6 +18,7 @@ typedef struct reading {
     hindsight *past;
     ARRAY(road_user) others;
     ARRAY(double) crossings_s;
+    double read_t, next_t; /* of the last sample that was read, and of the one after */
     double last_world_t, next_outlook_s, next_look_s;
     size_t next_event;
     double set_limit_kmh;
@@ -150,20 +151,42 @@ static bool add_sample(reading *self, const drive_sample *sample, error *err)
     return true;
 }
 
-static bool read_samples(reading *self, recording *source, error *err)
+static bool read_samples_until(reading *self, recording *source, double until_t, error *err)
 {
-    ARRAY_RESERVE(&self->drive->points, self->who->sample_count);
     sample_run run = {0};
-    double after_t = -INFINITY;
-    while (recording_samples_after(source, self->who, after_t, &run, err)) {
-        if (run.count == 0)
-            return true;
-        for (size_t i = 0; i < run.count; i++)
-            if (!run.items[i].is_paused && !add_sample(self, &run.items[i], err))
+    while (recording_samples_after(source, self->who, self->read_t, &run, err)) {
+        for (size_t i = 0; i < run.count; i++) {
+            const drive_sample *sample = &run.items[i];
+            if (sample->motion.t >= until_t) {
+                self->next_t = sample->motion.t;
+                return true;
+            }
+            self->read_t = sample->motion.t;
+            if (!sample->is_paused && !add_sample(self, sample, err))
                 return false;
-        after_t = run.items[run.count - 1].motion.t;
+        }
+        if (run.count == 0) {
+            self->next_t = INFINITY;
+            return true;
+        }
     }
     return false;
+}
+
+/* A page at a time, which is then decoded once for them all. */
+static bool read_in_step(reading *readings, size_t count, recording *source, error *err)
+{
+    for (;;) {
+        double earliest_t = INFINITY;
+        for (size_t i = 0; i < count; i++)
+            earliest_t = fmin(earliest_t, readings[i].next_t);
+        if (isinf(earliest_t))
+            return true;
+        double until_t = (floor(earliest_t / TRACK_PAGE_S) + 1) * TRACK_PAGE_S;
+        for (size_t i = 0; i < count; i++)
+            if (!read_samples_until(&readings[i], source, until_t, err))
+                return false;
+    }
 }
 
 static void gather_events(account *self, const recording_contents *contents, const recorded_driver *who)
@@ -194,25 +217,40 @@ static char *time_of_start(const recording_contents *contents, const recorded_dr
     return started != NULL ? g_date_time_format_iso8601(started) : g_strdup("");
 }
 
-bool account_from_recording(account *self, recording *source, const recorded_driver *who, const city *town, error *err)
+static reading begin_reading(account *drive, recording *source, const recorded_driver *who, const city *town)
 {
     const recording_contents *contents = recording_contents_of(source);
-    *self = (account){.number = who->number,
-                      .name = g_utf8_make_valid(who->name, -1),
-                      .pupil = g_utf8_make_valid(who->pupil, -1),
-                      .station = g_utf8_make_valid(who->station, -1),
-                      .lesson = g_utf8_make_valid(who->stage->lesson, -1),
-                      .city_name = g_utf8_make_valid(who->stage->city_name, -1),
-                      .began = time_of_start(contents, who),
-                      .town = town,
-                      .first_t = who->first_t,
-                      .last_t = who->last_t};
-    gather_events(self, contents, who);
-    reading state = {.drive = self, .who = who, .past = hindsight_open(source, who->stage)};
-    bool is_read = read_samples(&state, source, err);
-    account_leave_out_lane_changes(self, state.crossings_s.items, state.crossings_s.count);
-    hindsight_close(state.past);
-    ARRAY_FREE(&state.others);
-    ARRAY_FREE(&state.crossings_s);
+    *drive = (account){.number = who->number,
+                       .name = g_strdup(who->name),
+                       .pupil = g_strdup(who->pupil),
+                       .station = g_strdup(who->station),
+                       .lesson = g_strdup(who->stage->lesson),
+                       .title = g_strdup(who->stage->title),
+                       .city_name = g_strdup(who->stage->city_name),
+                       .began = time_of_start(contents, who),
+                       .town = town,
+                       .first_t = who->first_t,
+                       .last_t = who->last_t};
+    gather_events(drive, contents, who);
+    return (reading){.drive = drive, .who = who, .past = hindsight_open(source, who->stage), .read_t = -INFINITY};
+}
+
+static void end_reading(reading *self)
+{
+    account_leave_out_lane_changes(self->drive, self->crossings_s.items, self->crossings_s.count);
+    hindsight_close(self->past);
+    ARRAY_FREE(&self->others);
+    ARRAY_FREE(&self->crossings_s);
+}
+
+bool accounts_from_recording(account *accounts, recording *source, const recorded_driver *const *drivers, size_t count,
+                             const city *town, error *err)
+{
+    g_autofree reading *readings = g_new(reading, count);
+    for (size_t i = 0; i < count; i++)
+        readings[i] = begin_reading(&accounts[i], source, drivers[i], town);
+    bool is_read = read_in_step(readings, count, source, err);
+    for (size_t i = 0; i < count; i++)
+        end_reading(&readings[i]);
     return is_read;
 }

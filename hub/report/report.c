@@ -1,25 +1,31 @@
 #include "report/report.h"
 
 #include "base/parallel.h"
-#include "base/table.h"
 #include "report/debrief.h"
-#include "report/measures.h"
 #include "report/summary.h"
 #include "report/wording.h"
 
 #include <glib.h>
+
+enum {
+    MOST_IN_JOB = 16,
+    MOST_SAMPLES_IN_JOB = 1500000, /* about 100 MB */
+};
 
 typedef struct findings {
     const json_t *wording; /* NULL when no debriefs are wanted */
     json_t *summaries, *debriefs;
 } findings;
 
-typedef struct driver_job {
-    uint32_t number;
+/* Some drivers of one stage, who are read together. */
+typedef struct job {
+    uint32_t stage, numbers[MOST_IN_JOB];
+    size_t count, sample_count;
     const city *town;
-    json_t *summary, *debrief;
-    error failure; /* when there is no summary */
-} driver_job;
+    findings found;
+    bool is_done;
+    error failure;
+} job;
 
 typedef struct stage_city {
     char *path;
@@ -30,7 +36,7 @@ typedef struct reading {
     const char *path;
     const json_t *wording;
     recording **readers; /* one for each worker */
-    ARRAY(driver_job) jobs;
+    ARRAY(job) jobs;
     ARRAY(stage_city) cities;
 } reading;
 
@@ -45,32 +51,38 @@ static void findings_free(findings *self)
     json_decref(self->debriefs);
 }
 
-static void study(driver_job *job, const account *drive, const json_t *wording)
+static void study(findings *self, const account *drive)
 {
-    job->summary = summary_of(drive);
-    job->debrief = wording != NULL ? debrief_of(drive, job->summary, wording) : json_null();
+    json_t *summary = summary_of(drive);
+    json_array_append_new(self->summaries, summary);
+    if (self->wording != NULL)
+        json_array_append_new(self->debriefs, debrief_of(drive, summary, self->wording));
 }
 
-static void keep(findings *self, const driver_job *job)
+static bool do_job(job *self, recording *source)
 {
-    json_array_append_new(self->summaries, job->summary);
-    json_array_append_new(self->debriefs, job->debrief);
+    const recorded_driver *drivers[MOST_IN_JOB];
+    for (size_t i = 0; i < self->count; i++)
+        if ((drivers[i] = recording_find_driver(source, self->numbers[i])) == NULL)
+            return error_set(&self->failure, "%s: changed while it was being read; try again",
+                             recording_contents_of(source)->path);
+    account drives[MOST_IN_JOB];
+    bool is_read = accounts_from_recording(drives, source, drivers, self->count, self->town, &self->failure);
+    for (size_t i = 0; i < self->count; i++) {
+        if (is_read)
+            study(&self->found, &drives[i]);
+        account_free(&drives[i]);
+    }
+    return is_read;
 }
 
 static void run_job(void *context, size_t index, size_t worker)
 {
     reading *self = context;
-    driver_job *job = &self->jobs.items[index];
+    job *next = &self->jobs.items[index];
     if (self->readers[worker] == NULL)
-        self->readers[worker] = recording_open(self->path, &job->failure);
-    recording *source = self->readers[worker];
-    const recorded_driver *who = source != NULL ? recording_find_driver(source, job->number) : NULL;
-    if (source != NULL && who == NULL)
-        error_set(&job->failure, "%s: changed while it was being read; try again", self->path);
-    account drive = {0};
-    if (who != NULL && account_from_recording(&drive, source, who, job->town, &job->failure))
-        study(job, &drive, self->wording);
-    account_free(&drive);
+        self->readers[worker] = recording_open(self->path, &next->failure);
+    next->is_done = self->readers[worker] != NULL && do_job(next, self->readers[worker]);
 }
 
 static const city *city_of(reading *self, const recorded_stage *stage, error *err)
@@ -87,17 +99,29 @@ static const city *city_of(reading *self, const recorded_stage *stage, error *er
     return town;
 }
 
+static bool has_room_for(const job *self, const recorded_driver *who, size_t fair_share)
+{
+    return self->stage == who->stage->number && self->count < MIN(fair_share, (size_t)MOST_IN_JOB) &&
+           self->sample_count + who->sample_count <= MOST_SAMPLES_IN_JOB;
+}
+
 static bool plan_jobs(reading *self, uint32_t wanted, error *err)
 {
     const recording_contents *contents = recording_contents_of(self->readers[0]);
-    for (size_t i = 0; i < contents->driver_count; i++) {
-        const recorded_driver *who = &contents->drivers[i];
+    size_t fair_share = (contents->driver_count + parallel_worker_count() - 1) / parallel_worker_count();
+    for (const recorded_driver *who = contents->drivers; who < contents->drivers + contents->driver_count; who++) {
         if (wanted != 0 && who->number != wanted)
             continue;
-        const city *town = city_of(self, who->stage, err);
-        if (town == NULL)
-            return false;
-        ARRAY_PUSH(&self->jobs, (driver_job){.number = who->number, .town = town});
+        if (self->jobs.count == 0 || !has_room_for(&ARRAY_LAST(&self->jobs), who, fair_share)) {
+            const city *town = city_of(self, who->stage, err);
+            if (town == NULL)
+                return false;
+            ARRAY_PUSH(&self->jobs,
+                       (job){.stage = who->stage->number, .town = town, .found = findings_begin(self->wording)});
+        }
+        job *last = &ARRAY_LAST(&self->jobs);
+        last->numbers[last->count++] = who->number;
+        last->sample_count += who->sample_count;
     }
     return true;
 }
@@ -111,10 +135,11 @@ static bool study_recording(findings *found, report_source source, error *err)
     if (is_well)
         parallel_for(self.jobs.count, run_job, &self);
     for (size_t i = 0; i < self.jobs.count; i++) {
-        if (self.jobs.items[i].summary != NULL)
-            keep(found, &self.jobs.items[i]);
-        else if (is_well)
-            is_well = error_set(err, "%s", self.jobs.items[i].failure.message);
+        job *next = &self.jobs.items[i];
+        is_well = is_well && (next->is_done || error_set(err, "%s", next->failure.message));
+        json_array_extend(found->summaries, next->found.summaries);
+        json_array_extend(found->debriefs, next->found.debriefs);
+        findings_free(&next->found);
     }
     for (size_t i = 0; i < parallel_worker_count(); i++)
         if (self.readers[i] != NULL)
@@ -134,11 +159,8 @@ static bool study_csv(findings *found, report_source source, error *err)
     account_list drives = {0};
     bool is_read = accounts_from_csv(&drives, source.path, err);
     for (size_t i = 0; i < drives.count; i++) {
-        driver_job job;
-        if (is_read && (source.driver == 0 || source.driver == drives.items[i].number)) {
-            study(&job, &drives.items[i], found->wording);
-            keep(found, &job);
-        }
+        if (is_read && (source.driver == 0 || source.driver == drives.items[i].number))
+            study(found, &drives.items[i]);
         account_free(&drives.items[i]);
     }
     ARRAY_FREE(&drives);
@@ -200,39 +222,4 @@ bool report_write_comparison(report_source first, report_source second, FILE *st
 json_t *report_summarise(report_source source, error *err)
 {
     return report_make(source, NULL, NULL, err);
-}
-
-static void write_part(FILE *stream, const json_t *driver, const json_t *part, const json_t *measures)
-{
-    fprintf(stream, "%.0f,", measure_in(driver, "driver"));
-    table_write_text(stream, text_in(driver, "name"));
-    fprintf(stream, ",%.0f,", measure_in(part, "attempt"));
-    table_write_text(stream, text_in(part, "segment"));
-    fprintf(stream, ",%.3f", measure_in(part, "t"));
-    for (size_t i = 0; i < json_array_size(measures); i++) {
-        double value = measure_in(part, text_in(json_array_get(measures, i), "key"));
-        fputc(',', stream);
-        if (!isnan(value))
-            fprintf(stream, "%.7g", value);
-    }
-    fputc('\n', stream);
-}
-
-bool measures_write_csv(const char *recording_path, FILE *stream, error *err)
-{
-    json_auto_t *wording = wording_load(err);
-    json_auto_t *summary = wording != NULL ? report_summarise((report_source){recording_path, 0}, err) : NULL;
-    if (summary == NULL)
-        return false;
-    const json_t *measures = json_object_get(wording, "measures");
-    fputs("driver,name,attempt,segment,t", stream);
-    for (size_t i = 0; i < json_array_size(measures); i++)
-        fprintf(stream, ",%s", text_in(json_array_get(measures, i), "key"));
-    fputc('\n', stream);
-    size_t driver_index = 0, part_index = 0;
-    const json_t *driver = NULL, *part = NULL;
-    json_array_foreach(json_object_get(summary, "drivers"), driver_index, driver)
-        json_array_foreach(json_object_get(driver, "parts"), part_index, part)
-            write_part(stream, driver, part, measures);
-    return true;
 }

@@ -26,6 +26,3 @@ json_t *report_summarise(report_source source, error *err);
 
 /* All three in one reading: the summary, and the debrief too if there is a stream. `compared` may be NULL. */
 json_t *report_make(report_source source, const report_source *compared, FILE *stream, error *err);
-
-/* Tidy CSV: one row for each driver and attempt, and one for each named segment of it. */
-bool measures_write_csv(const char *recording_path, FILE *stream, error *err);

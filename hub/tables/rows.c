@@ -25,9 +25,9 @@ static void write_texts(FILE *stream, const char *const *texts)
 
 #define TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-bool write_drivers(recording *source, FILE *stream, G_GNUC_UNUSED error *err)
+bool write_drivers(const export_source *from, FILE *stream, G_GNUC_UNUSED error *err)
 {
-    const recording_contents *contents = recording_contents_of(source);
+    const recording_contents *contents = recording_contents_of(from->file);
     fputs("driver,id,world,name,pupil,station,vehicle,city,lesson,session_began,first_t,last_t,attempts,samples,"
           "distance_m\n",
           stream);
@@ -168,10 +168,10 @@ static bool add_telemetry(sample_rows *self, const drive_sample *sample, G_GNUC_
     return true;
 }
 
-bool write_telemetry(recording *source, FILE *stream, error *err)
+bool write_telemetry(const export_source *from, FILE *stream, error *err)
 {
     fputs(TELEMETRY_COLUMNS, stream);
-    return write_each_sample(source, add_telemetry, stream, err);
+    return write_each_sample(from->file, add_telemetry, stream, err);
 }
 
 static void add_things(sample_rows *self, const drive_sample *sample, const char *view, seen_things things)
@@ -209,10 +209,10 @@ static bool add_others(sample_rows *self, const drive_sample *sample, error *err
     return true;
 }
 
-bool write_others(recording *source, FILE *stream, error *err)
+bool write_others(const export_source *from, FILE *stream, error *err)
 {
     fputs("driver,t,view,id,kind,shown_t,x,y,z,heading,speed\n", stream);
-    return write_each_sample(source, add_others, stream, err);
+    return write_each_sample(from->file, add_others, stream, err);
 }
 
 static const char *detail(const recorded_event *event, const char *key)
@@ -255,12 +255,12 @@ static void write_event(const recording *source, const recorded_event *event, FI
     fputc('\n', stream);
 }
 
-bool write_events(recording *source, FILE *stream, G_GNUC_UNUSED error *err)
+bool write_events(const export_source *from, FILE *stream, G_GNUC_UNUSED error *err)
 {
-    const recording_contents *contents = recording_contents_of(source);
+    const recording_contents *contents = recording_contents_of(from->file);
     fputs("event,t,world_t,attempt,world,driver,kind,subject,severity,text,x,y,z,details\n", stream);
     for (size_t index = 0; index < contents->event_count; index++)
-        write_event(source, &contents->events[index], stream);
+        write_event(from->file, &contents->events[index], stream);
     return true;
 }
 
@@ -273,8 +273,8 @@ static void write_timing_row(void *stream, const recorded_timing *timing)
     fprintf(stream, ",%.2f\n", timing->rtt_ms);
 }
 
-bool write_timing(recording *source, FILE *stream, error *err)
+bool write_timing(const export_source *from, FILE *stream, error *err)
 {
     fputs("driver,t,frame_rate,frame_ms,tick_late_ms,rtt_ms\n", stream);
-    return recording_visit_timing(source, write_timing_row, stream, err);
+    return recording_visit_timing(from->file, write_timing_row, stream, err);
 }

@@ -9,11 +9,6 @@
 #include <errno.h>
 #include <glib.h>
 
-static bool write_measures(recording *source, FILE *stream, error *err)
-{
-    return measures_write_csv(recording_contents_of(source)->path, stream, err);
-}
-
 typedef enum occasion {
     ALWAYS,
     WHEN_ASKED,
@@ -22,7 +17,7 @@ typedef enum occasion {
 
 static const struct {
     const char *name;
-    bool (*write)(recording *source, FILE *stream, error *err);
+    bool (*write)(const export_source *from, FILE *stream, error *err);
     occasion occasion;
 } tables[] = {
     {"drivers.csv", write_drivers, ALWAYS},    {"telemetry.csv", write_telemetry, ALWAYS},
@@ -33,16 +28,18 @@ static const struct {
 
 static bool write_tables(recording *source, const char *folder, tables_options options, error *err)
 {
+    json_auto_t *summary = report_summarise((report_source){recording_contents_of(source)->path, 0}, err);
+    const export_source from = {source, json_object_get(summary, "drivers")};
     output files[COUNT_OF(tables)] = {0};
     const bool is_due[] = {
         [ALWAYS] = true, [WHEN_ASKED] = options.has_others, [FOR_A_STUDY] = recording_has_trials(source)};
-    bool is_well = true;
+    bool is_well = summary != NULL;
     for (size_t index = 0; is_well && index < COUNT_OF(tables); index++) {
         if (!is_due[tables[index].occasion])
             continue;
         g_autofree char *path = g_build_filename(folder, tables[index].name, NULL);
         is_well = output_spares_input(path, recording_contents_of(source)->path, err) &&
-                  output_begin(&files[index], path, 0600, err) && tables[index].write(source, files[index].stream, err);
+                  output_begin(&files[index], path, 0600, err) && tables[index].write(&from, files[index].stream, err);
         if (is_well && (fflush(files[index].stream) != 0 || ferror(files[index].stream)))
             is_well = output_cannot_write(path, err);
     }

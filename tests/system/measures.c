@@ -333,7 +333,8 @@ TEST(a_meeting_is_timed_from_bumper_to_bumper)
     sketch_way(&plan, "-400,0 0,0 400,0", "highway=primary&maxspeed=60&lanes=2");
     sketch_way(&plan, "0,-400 0,0 0,400", "highway=tertiary&maxspeed=60&lanes=2");
     const char *lesson = scenario_written(
-        "{'version':1,'title':'Trial','wait_for':2,'seats':[{'start':{'x':-160,'y':-2,'towards':'east'},'route':[{'x':"
+        "{'version':1,'title':'At the "
+        "crossroads','wait_for':2,'seats':[{'start':{'x':-160,'y':-2,'towards':'east'},'route':[{'x':"
         "300,'y':-2}]},"
         "{'start':{'x':2,'y':-200,'towards':'north'},'route':[{'x':2,'y':300}]}],"
         "'events':[{'for':'all','when':{'time_s':3},'do':[{'do':'meet','gap_s':2,'by':['advice']}]}]}");
@@ -362,7 +363,11 @@ TEST(a_meeting_is_timed_from_bumper_to_bumper)
     classroom_free(room);
     tape_finish(kept);
 
-    json_auto_t *drivers = report_drivers(COMMAND(path));
+    /* The recording keeps the lesson, with its title. */
+    scenario_written("{}");
+    json_auto_t *drivers = report_drivers(COMMAND(path, "-o", scratch_path("meeting.html")));
+    assert_holds(text_of_file(scratch_path("meeting.html")), "At the crossroads ·");
+    assert_runs(COMMAND("causeway-hub", "replay", "--verify", path));
     for (size_t index = 0; index < 2; index++) {
         assert_measure(json_array_get(drivers, index), "meeting_gap_s", gap_s);
         assert_measure(json_array_get(drivers, index), "min_pet_s", pet_s);

@@ -3,6 +3,7 @@
 #include "recording/recording.h"
 
 #include "base/clock.h"
+#include "base/json_file.h"
 #include "support/api.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
@@ -115,13 +116,16 @@ TEST(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on)
     wait_for_sample_after(path, 0);
     assert_int_equal(prlimit(hub.process.id, RLIMIT_FSIZE, &(struct rlimit){8192, 8192}, NULL), 0);
 
-    for (double end_s = clock_now_s() + PATIENCE_S;; clock_sleep(POLL_S)) {
+    xy noticed_at = {NAN, NAN}, place = noticed_at;
+    for (double end_s = clock_now_s() + PATIENCE_S; !(xy_distance(place, noticed_at) > 1); clock_sleep(POLL_S)) {
         json_auto_t *now = api_get(&hub, "api/state");
         const json_t *car = json_array_get(json_object_get(now, "stations"), 0);
-        if (json_object_get(now, "recording_problem") != NULL && json_is_true(json_object_get(car, "connected")))
-            break;
-        assert_that(clock_now_s() < end_s, "the hub did not notice");
+        place = (xy){json_number_or(car, "x", NAN), json_number_or(car, "y", NAN)};
+        if (isnan(noticed_at.x) && json_object_get(now, "recording_problem") != NULL)
+            noticed_at = place;
+        assert_that(clock_now_s() < end_s, "the hub did not notice, or the car did not drive on");
     }
+    json_decref(api_command(&hub, "{\"do\":\"rewind\",\"world_t\":0}"));
     assert_int_equal(process_stop(&station, SIGTERM).status, 0);
     outcome ended = process_stop(&hub.process, SIGTERM);
     assert_that(strstr(ended.err, "THE RECORDING HAS STOPPED") != NULL && strstr(ended.err, "has left") != NULL, "%s",
