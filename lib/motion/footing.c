@@ -91,7 +91,7 @@ static void ride_ramp(footing *self)
     self->slope = xy_add_scaled(self->slope, self->step_way, -self->step_m * steepness);
 }
 
-void footing_move(footing *self, const ground *land, xyz hub)
+void footing_move(footing *self, const ground *land, xyz hub, double radius_m)
 {
     ground_point here = footing_probe(land, hub);
     if (!here.is_known)
@@ -99,6 +99,9 @@ void footing_move(footing *self, const ground *land, xyz hub)
     xy travel = xy_sub(xy_of(hub), self->place);
     double jump_m = here.height_m - self->ground.height_m - xy_dot(slope_of(&self->ground), travel);
     self->has_met_kerb = false;
+    /* A wheel that was over a drop, such as a gap between two decks, comes back from where it is, not from the foot. */
+    if (self->height_m < hub.z - radius_m - FALL_M)
+        self->height_m = fmin(hub.z - radius_m, here.height_m);
     if (fabs(jump_m) > LEAST_STEP_M)
         begin_ramp(self, land, hub, &here, jump_m, travel);
     else if (self->step_m != 0)

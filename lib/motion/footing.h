@@ -20,7 +20,7 @@ typedef struct footing {
 ground_point footing_probe(const ground *land, xyz near);
 
 void footing_reset(footing *self, const ground *land, xyz near);
-void footing_move(footing *self, const ground *land, xyz hub);
+void footing_move(footing *self, const ground *land, xyz hub, double radius_m);
 
 typedef struct surface_traits {
     double friction;           /* as a multiple of dry asphalt's */

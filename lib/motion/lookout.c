@@ -142,7 +142,7 @@ static bool must_give_way(const city *town, const city_lane *movement, double ro
 /* The way round a turning place may cross the way in, so it takes one car at a time. */
 static bool is_turning_place_taken(const city *town, const city_lane *movement, const driver_view *view)
 {
-    if (town->junctions[movement->junction].kind != JUNCTION_TURNING_PLACE)
+    if (town->junctions[movement->junction].arms.count > 1)
         return false;
     city_line line = city_line_of(town, movement->line);
     for (size_t i = 0; i < view->other_count; i++) {

@@ -37,7 +37,7 @@ void wheel_find_ground(wheel *self, const vehicle_spec *spec, const chassis *bod
 {
     self->arm = chassis_to_world(body, self->mount);
     xyz mount = xyz_add(body->position, self->arm);
-    footing_move(&self->footing, land, xyz_at(xy_of(mount), mount.z + spec->tyre.radius_m));
+    footing_move(&self->footing, land, xyz_at(xy_of(mount), mount.z + spec->tyre.radius_m), spec->tyre.radius_m);
     self->compression_m = self->footing.height_m - mount.z - FLAT_DROP_M * self->flatness;
 }
 

@@ -241,6 +241,28 @@ TEST(car_scrapes_along_a_wall_of_many_pieces_without_catching)
     ground_free(street);
 }
 
+TEST(a_crack_across_a_bridge_is_barely_felt)
+{
+    const double deck_m = 6;
+    ground_triangle decks[4];
+    for (int i = 0; i < 2; i++) {
+        double from_m = i * 20.03;
+        xyz corners[] = {{from_m, -5, deck_m}, {from_m + 20, -5, deck_m}, {from_m + 20, 5, deck_m}, {from_m, 5, deck_m}};
+        decks[i] = (ground_triangle){{corners[0], corners[1], corners[2]}, SURFACE_ASPHALT};
+        decks[i + 2] = (ground_triangle){{corners[0], corners[2], corners[3]}, SURFACE_ASPHALT};
+    }
+    ground *bridge = ground_make(decks, 4, NULL, 0);
+    vehicle car = proving_car(BODY_SALOON, GEARBOX_AUTOMATIC, 0);
+    vehicle_place(&car, bridge, (xyz){10, 0, deck_m}, 0, 10);
+    double level_m = car.body.position.z;
+    for (int i = 0; i < 200; i++) {
+        proving_run(&car, &(controls){0}, bridge, 0, 0.01);
+        assert_near(car.body.position.z, level_m, 0.02);
+    }
+    assert_between(car.body.position.x, 26, 31);
+    ground_free(bridge);
+}
+
 /* Steps two cars, each seeing the other as its own station would with no delay. Returns how deep they overlap. */
 static double step_pair(vehicle *cars, const controls *inputs)
 {
@@ -358,6 +380,7 @@ int main(void)
         cmocka_unit_test(copy_of_a_car_drives_on_exactly_as_the_car_does),
         cmocka_unit_test(square_hit_on_a_wall_stops_the_car_jolts_the_wheel_and_counts_once),
         cmocka_unit_test(car_scrapes_along_a_wall_of_many_pieces_without_catching),
+        cmocka_unit_test(a_crack_across_a_bridge_is_barely_felt),
         cmocka_unit_test(crashes_keep_momentum_lose_energy_and_jolt_both_wheels_at_once),
         cmocka_unit_test(one_car_pushes_another_steadily),
         cmocka_unit_test(light_things_barely_slow_the_car_and_absurd_ones_are_ignored),
