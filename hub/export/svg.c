@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "city/box.h"
+#include "city/ground_tile.h"
 #include "city/line.h"
 #include "city/scenery.h"
 #include "export/digits.h"
@@ -11,6 +12,7 @@
 #define MARGIN_M 40.0
 #define LETTER_HEIGHT_M 4.0
 #define LETTER_WIDTH_M 2.6
+#define DECK_ABOVE_M 2.0 /* a surface this far over paint hides it */
 #define NAME_SPACING_M 300.0 /* between two labels of one name */
 
 typedef enum plan_layer {
@@ -118,6 +120,42 @@ static void append_layer(plan_writer *self, plan_layer layer)
     }
 }
 
+static xyz corner_at(const scenery_mesh *mesh, size_t index)
+{
+    const float *position = first_corner(mesh, index)->position;
+    return (xyz){position[0], position[1], position[2]};
+}
+
+static ground_tile *surfaces_of(const scenery_mesh *mesh)
+{
+    size_t count = (mesh->first_paint_index - mesh->first_ground_index) / 3;
+    g_autofree ground_triangle *triangles = g_new0(ground_triangle, count);
+    for (size_t i = 0; i < 3 * count; i++)
+        triangles[i / 3].corners[i % 3] = corner_at(mesh, mesh->first_ground_index + i);
+    return ground_tile_create(triangles, count, NULL, 0);
+}
+
+/* All markings are drawn over all ground, so those under a bridge would show through it. */
+static void drop_hidden_paint(scenery_mesh *mesh)
+{
+    if (mesh->first_paint_index == mesh->indices.count)
+        return;
+    const double sky_m = 1e5;
+    ground_tile *surfaces = surfaces_of(mesh);
+    size_t kept = mesh->first_paint_index;
+    for (size_t i = kept; i < mesh->indices.count; i += 3) {
+        xyz middle = xyz_scale(xyz_add(corner_at(mesh, i), xyz_add(corner_at(mesh, i + 1), corner_at(mesh, i + 2))), 1.0 / 3);
+        const ground_triangle *top = ground_tile_find(surfaces, xyz_at(xy_of(middle), sky_m), NULL);
+        if (top && !(first_corner(mesh, i)->variant & VARIANT_INDOORS) &&
+            ground_triangle_point(top, xy_of(middle)).height_m > middle.z + DECK_ABOVE_M)
+            continue;
+        memmove(&mesh->indices.items[kept], &mesh->indices.items[i], 3 * sizeof *mesh->indices.items);
+        kept += 3;
+    }
+    mesh->indices.count = kept;
+    ground_tile_release(surfaces);
+}
+
 static bool write_layer(const city *town, const scenery_index *index, plan_layer layer, FILE *stream, error *err)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -127,6 +165,8 @@ static bool write_layer(const city *town, const scenery_index *index, plan_layer
     fprintf(stream, "%s\n", layer_openings[layer]);
     for (uint32_t i = 0; i < index->sectors.count && is_read; i++) {
         is_read = scenery_load_mesh(town, i, 0, &mesh, err);
+        if (layer == PLAN_PAINT)
+            drop_hidden_paint(&mesh);
         append_layer(&writer, layer);
         xy origin = scenery_sector_origin(&index->sectors.items[i]);
         if (text->len > 0)

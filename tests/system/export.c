@@ -105,6 +105,26 @@ TEST(a_plan_is_well_formed_with_north_up_and_names_as_text)
     assert_near(strtod(rest + 1, NULL), -60, 10.05);
 }
 
+/* The only paint is a zebra crossing, with an unmarked bridge this far east of it. */
+static bool plan_shows_crossing(int bridge_x_m)
+{
+    sketch drawn = sketch_begin(IN_GERMANY);
+    sketch_node(&drawn, "50,50", "highway=crossing&crossing=zebra");
+    sketch_way(&drawn, "-300,50 50,50 300,50", "highway=residential&parking:both=no");
+    sketch_way(&drawn, text_of("%d,-300 %d,300", 50 + bridge_x_m, 50 + bridge_x_m), "highway=service&width=9&bridge=yes");
+    const char *path = scratch_path("bridge.svg");
+    assert_runs(COMMAND("causeway-hub", "export", scratch_file("bridge.osm", sketch_to_xml(&drawn)), "-o", path));
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return strstr(text, "id=\"markings\">\n</g>") == NULL;
+}
+
+TEST(a_plan_shows_no_paint_through_a_bridge)
+{
+    assert_true(plan_shows_crossing(30));
+    assert_false(plan_shows_crossing(0));
+}
+
 TEST(wrong_requests_get_one_line_and_leave_no_file)
 {
     const char *plan = scratch_path("refused.svg");
@@ -122,6 +142,7 @@ int main(void)
         cmocka_unit_test(an_obj_has_y_up_and_minus_z_north_and_a_group_a_sector),
         cmocka_unit_test(geojson_puts_the_street_where_the_map_did),
         cmocka_unit_test(a_plan_is_well_formed_with_north_up_and_names_as_text),
+        cmocka_unit_test(a_plan_shows_no_paint_through_a_bridge),
         cmocka_unit_test(wrong_requests_get_one_line_and_leave_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
