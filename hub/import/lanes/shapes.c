@@ -7,6 +7,12 @@
 #define NOSE_RAD 2.6
 #define STUB_END_M 3.0
 #define TOUCHING_M 1e-4
+#define SWING_RADIUS_M 4.6
+#define SWING_STEP_RAD 0.1
+
+enum {
+    MOST_SWING_STEPS = 6
+};
 
 static bool has_turning_circle(const junction_plan *self)
 {
@@ -32,6 +38,45 @@ static void add_loop(path *line, const junction_plan *self, line_pose from, line
     path_add_curve(line, from, to, tolerance_m);
 }
 
+/* Where a car at full lock gets to, once it has turned by `turn_rad`. `way` is 1 for ahead, and -1 for where it was. */
+static line_pose pose_on_full_lock(line_pose start, double turn_rad, double way)
+{
+    xy local = {way * sin(fabs(turn_rad)), copysign(1 - cos(turn_rad), turn_rad)};
+    return (line_pose){xyz_add(start.at, xyz_at(xy_to_world(xy_scale(local, SWING_RADIUS_M), start.forward), 0)),
+                       xy_to_world(xy_from_heading(way * turn_rad), start.forward)};
+}
+
+/* Where a corner is too near one end, as off a small roundabout, a driver runs wide on full lock and steers back into
+ * the lane. Leaves the line alone unless that is gentle enough. */
+static bool swing_wide(path *line, line_pose from, line_pose to)
+{
+    xy across = xy_sub(xy_of(to.at), xy_of(from.at));
+    double turn_rad = turn_between_rad(from.forward, to.forward);
+    bool is_corner_near_start = xy_dot(across, from.forward) < xy_dot(across, to.forward);
+    for (int step = 0; step <= MOST_SWING_STEPS; step++) {
+        line_pose widest = pose_on_full_lock(is_corner_near_start ? from : to,
+                                             turn_rad + copysign(step * SWING_STEP_RAD, turn_rad),
+                                             is_corner_near_start ? 1 : -1);
+        double first_m = xy_distance(xy_of(from.at), xy_of(widest.at));
+        widest.at.z = mix(from.at.z, to.at.z, first_m / (first_m + xy_distance(xy_of(widest.at), xy_of(to.at))));
+        path swung = {0};
+        path_add_curve(&swung, from, widest, MOVEMENT_TOLERANCE_M);
+        path_add_curve(&swung, widest, to, MOVEMENT_TOLERANCE_M);
+        if (swung.count > 2 && line_least_radius_m(path_line(&swung), from.forward, to.forward) >= LEAST_BEND_RADIUS_M) {
+            ARRAY_FREE(line);
+            *line = swung;
+            return true;
+        }
+        ARRAY_FREE(&swung);
+    }
+    return false;
+}
+
+static bool joins_public_roads(const junction_plan *self, const movement *move)
+{
+    return self->arms[move->from_arm].road->class != ROAD_SERVICE && self->arms[move->to_arm].road->class != ROAD_SERVICE;
+}
+
 static void trace_movement(junction_plan *self, movement *move)
 {
     line_pose from = entry_pose(self, move->from_arm, move->from_lane);
@@ -46,6 +91,8 @@ static void trace_movement(junction_plan *self, movement *move)
         path_add(line, xyz_add(from.at, xyz_at(xy_scale(from.forward, 0.1), 0)));
     move->is_tight = line_least_radius_m(path_line(line), from.forward, to.forward) <
                      (move->turn == TURN_BACK ? LEAST_U_TURN_RADIUS_M : LEAST_BEND_RADIUS_M);
+    if (move->is_tight && move->turn != TURN_BACK && joins_public_roads(self, move))
+        move->is_tight = !swing_wide(line, from, to);
     path_drape(line, path_line(&self->outline));
     move->line = (city_span){(uint32_t)self->points.count, (uint32_t)line->count};
     for (size_t i = 0; i < line->count; i++)

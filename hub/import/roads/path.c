@@ -247,19 +247,27 @@ void path_round_corners(path *self, double radius_m, double step_rad)
     *self = rounded;
 }
 
+/* How far the line turns at a point, either way. */
+static double bend_at_rad(city_line line, uint32_t index, xy entry, xy exit)
+{
+    const city_point *at = &line.points[index];
+    xy before = index == 0 ? entry : xy_scale(xy_sub(xy_of(at->at), xy_of(at[-1].at)), 1 / (at->along_m - at[-1].along_m));
+    xy after = index + 1 == line.count ? exit : xy_scale(xy_sub(xy_of(at[1].at), xy_of(at->at)), 1 / (at[1].along_m - at->along_m));
+    return 2 * asin(fmin(xy_distance(before, after) / 2, 1));
+}
+
 double line_least_radius_m(city_line line, xy entry, xy exit)
 {
-    double most_bend = 0;
-    double length_m = line_length_m(line);
-    for (uint32_t i = 0; i < line.count; i++) {
-        double along_m = line.points[i].along_m;
-        xy before = i == 0 ? entry : xy_unit(xy_sub(xy_of(line.points[i].at), xy_of(line.points[i - 1].at)));
-        xy after = along_m + CAR_LENGTH_M >= length_m ? exit : line_pose_at(line, along_m + CAR_LENGTH_M).forward;
-        most_bend = fmax(most_bend, xy_distance(before, after));
+    double most_rad = 0;
+    double window_rad = 0;
+    for (uint32_t first = 0, last = 0; last < line.count; last++) {
+        window_rad += bend_at_rad(line, last, entry, exit);
+        while (line.points[last].along_m - line.points[first].along_m > CAR_LENGTH_M)
+            window_rad -= bend_at_rad(line, first++, entry, exit);
+        most_rad = fmax(most_rad, window_rad);
     }
     /* A window that starts just before a point takes in half a step more than its length holds. */
-    double turn_rad = 2 * asin(fmin(most_bend / 2, 1)) - HALF_STEP_RAD;
-    return turn_rad > 0 ? CAR_LENGTH_M / turn_rad : INFINITY;
+    return most_rad > HALF_STEP_RAD ? CAR_LENGTH_M / (most_rad - HALF_STEP_RAD) : INFINITY;
 }
 
 static void try_gap(segment_gap *best, xy gap, double share, double other_share)

@@ -36,7 +36,8 @@ void path_divide(path *self, double step_m);
 /* Rounds each corner, to at least `radius_m` where there is room, so that none turns by more than `step_rad`. */
 void path_round_corners(path *self, double radius_m, double step_rad);
 
-/* The tightest bend, taken over a car's length, of a line that is entered and left in these directions. */
+/* The tightest bend, taken over a car's length, of a line that is entered and left in these directions. The two halves
+ * of a swerve add up. */
 double line_least_radius_m(city_line line, xy entry, xy exit);
 
 /* Where two segments come nearest in plan. */

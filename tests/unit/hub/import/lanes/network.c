@@ -204,6 +204,19 @@ TEST(entering_a_roundabout_gives_way_to_the_ring)
     city_close(town);
 }
 
+TEST(a_car_swings_wide_to_leave_a_small_roundabout_just_after_another_arm)
+{
+    sketch plan = sketch_begin(IN_GERMANY);
+    sketch_way(&plan, "7,0 6.1,3.5 3.5,6.1 0,7 -3.5,6.1 -6.1,3.5 -7,0 -6.1,-3.5 -3.5,-6.1 0,-7 3.5,-6.1 6.1,-3.5 7,0",
+               "highway=tertiary&junction=roundabout&ref=ring");
+    sketch_way(&plan, "100,0 7,0", "highway=tertiary&ref=E");
+    sketch_way(&plan, "70,100 0,7", "highway=tertiary&ref=N");
+    sketch_way(&plan, "-100,0 -7,0", "highway=tertiary&ref=W");
+    city *town = finish(&plan);
+    assert_true(movement(town, "ring", "N")->flags & LANE_CORE);
+    city_close(town);
+}
+
 TEST(a_slip_road_joins_the_near_lane_and_gives_way)
 {
     sketch plan = sketch_begin(IN_ENGLAND);
@@ -339,6 +352,7 @@ int main(void)
         cmocka_unit_test(a_dual_carriageway_and_its_signals_make_one_junction),
         cmocka_unit_test(a_u_turn_through_the_median_can_be_banned_by_way_of_a_way),
         cmocka_unit_test(entering_a_roundabout_gives_way_to_the_ring),
+        cmocka_unit_test(a_car_swings_wide_to_leave_a_small_roundabout_just_after_another_arm),
         cmocka_unit_test(a_slip_road_joins_the_near_lane_and_gives_way),
         cmocka_unit_test(bridges_and_tunnels_pass_clear_by_ramps_and_the_other_road_stays_level),
         cmocka_unit_test(carriageways_drawn_too_close_are_eased_apart),
