@@ -4,8 +4,11 @@
 #include "base/stop.h"
 #include "import/import.h"
 
+#include <malloc.h>
+
 enum {
-    MOST_GRIDS = 32
+    MOST_GRIDS = 32,
+    HEAP_STEP_SIZE = 4 << 20,
 };
 
 static const char *const side_names[] = {[DRIVE_ON_RIGHT] = "right", [DRIVE_ON_LEFT] = "left", NULL};
@@ -73,6 +76,9 @@ int command_import(int argc, char **argv)
     options.map.box = edges != NULL ? &box : NULL;
     options.side = side >= 0 ? &(driving_side){(driving_side)side} : NULL;
     stop_catch_signals();
+    /* Memory that one stage frees is kept for the next, which saves faulting it in again. */
+    mallopt(M_TOP_PAD, HEAP_STEP_SIZE);
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP_SIZE);
 
     error err;
     import_summary summary;

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum {
     MAX_WORKERS = 16
@@ -14,6 +15,7 @@ typedef struct work {
     void *context;
     size_t count;
     atomic_size_t next_index, next_worker;
+    cpu_set_t cores; /* that the caller may use */
 } work;
 
 size_t parallel_worker_count(void)
@@ -34,13 +36,35 @@ static void *take_jobs(void *shared)
     return NULL;
 }
 
+static void *help(void *shared)
+{
+    work *self = shared;
+    sched_setaffinity(0, sizeof self->cores, &self->cores);
+    return take_jobs(self);
+}
+
+/* A kernel that packs threads onto few cores may leave a new one beside its parent for longer than the work takes. So
+ * it starts on some other core, and is then free to move. */
+static bool start_helper(pthread_t *thread, work *shared)
+{
+    cpu_set_t others = shared->cores;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
+    bool is_started = pthread_create(thread, &attributes, help, shared) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_started;
+}
+
 void parallel_for(size_t count, void (*job)(void *context, size_t index, size_t worker), void *context)
 {
     work shared = {.job = job, .context = context, .count = count};
+    sched_getaffinity(0, sizeof shared.cores, &shared.cores);
     size_t workers = parallel_worker_count();
     pthread_t threads[MAX_WORKERS];
     size_t started = 0;
-    while (started + 1 < MIN(workers, count) && pthread_create(&threads[started], NULL, take_jobs, &shared) == 0)
+    while (started + 1 < MIN(workers, count) && start_helper(&threads[started], &shared))
         started++;
     take_jobs(&shared);
     while (started > 0)

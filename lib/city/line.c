@@ -32,19 +32,13 @@ line_pose line_pose_at(city_line line, double along_m)
 line_foot line_nearest(city_line line, xy point)
 {
     uint32_t segment = 0;
-    double share = 0;
     double least_squared = INFINITY;
     for (uint32_t i = 0; i + 1 < line.count; i++) {
-        xy from = xy_of(line.points[i].at);
-        xy to = xy_of(line.points[i + 1].at);
-        double nearest = xy_nearest_share(from, to, point);
-        xy gap = xy_sub(point, xy_mix(from, to, nearest));
-        if (xy_dot(gap, gap) < least_squared) {
-            least_squared = xy_dot(gap, gap);
-            segment = i;
-            share = nearest;
-        }
+        double squared = segment_squared_gap(xy_of(line.points[i].at), xy_of(line.points[i + 1].at), point);
+        segment = squared < least_squared ? i : segment;
+        least_squared = lesser(squared, least_squared);
     }
+    double share = xy_nearest_share(xy_of(line.points[segment].at), xy_of(line.points[segment + 1].at), point);
     line_pose pose = pose_on_segment(line, segment, share);
     return (line_foot){
         .along_m = mix(line.points[segment].along_m, line.points[segment + 1].along_m, share),

@@ -1,7 +1,10 @@
 /* Walking along the lines of roads and lanes. Nothing here allocates. */
 #pragma once
 
+#include "city/box.h"
 #include "city/city.h"
+
+#include <float.h>
 
 /* At least two points, with no two in a row alike. */
 typedef struct city_line {
@@ -29,6 +32,17 @@ static inline city_line city_line_of(const city *self, city_span span)
 static inline double line_length_m(city_line line)
 {
     return line.points[line.count - 1].along_m;
+}
+
+/* From a point to a segment. It has no branch, because searches ask it of every segment: a share held to between 0
+ * and 1 is (|share| - |share - 1| + 1) / 2. */
+static inline double segment_squared_gap(xy from, xy to, xy point)
+{
+    xy along = xy_sub(to, from);
+    xy gap = xy_sub(point, from);
+    double share = xy_dot(gap, along) / (xy_dot(along, along) + DBL_MIN);
+    gap = xy_add_scaled(gap, along, (fabs(share - 1) - fabs(share) - 1) / 2);
+    return xy_dot(gap, gap);
 }
 
 /* `along_m` is held to the line's ends. */

@@ -38,19 +38,16 @@ static double inner_height_m(city_line outline, xy point)
 
 outline_foot outline_nearest(city_line outline, xy point)
 {
+    const city_point *points = outline.points;
+    uint32_t best = 0;
     double least_squared = INFINITY;
-    xyz from = outline.points[outline.count - 1].at;
-    xyz nearest = from;
-    for (uint32_t i = 0; i < outline.count; i++) {
-        xyz to = outline.points[i].at;
-        xyz foot = xyz_mix(from, to, xy_nearest_share(xy_of(from), xy_of(to), point));
-        double squared = square(foot.x - point.x) + square(foot.y - point.y);
-        if (squared < least_squared) {
-            least_squared = squared;
-            nearest = foot;
-        }
-        from = to;
+    for (uint32_t i = 0, before = outline.count - 1; i < outline.count; before = i++) {
+        double squared = segment_squared_gap(xy_of(points[before].at), xy_of(points[i].at), point);
+        best = squared < least_squared ? i : best;
+        least_squared = lesser(squared, least_squared);
     }
+    xyz from = points[(best > 0 ? best : outline.count) - 1].at;
+    xyz nearest = xyz_mix(from, points[best].at, xy_nearest_share(xy_of(from), xy_of(points[best].at), point));
     double gap_m = sqrt(least_squared);
     if (!outline_holds(outline, point))
         return (outline_foot){gap_m, nearest};

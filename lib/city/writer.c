@@ -2,12 +2,15 @@
 #include "base/paths.h"
 #include "city/database.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <sodium.h>
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 1
+    COMPRESSION_LEVEL = 1,
+    SHORTEST_MATCH = 7, /* shorter ones take longer to find than they are worth */
+    FLUSH_SIZE = 1 << 20,
 };
 
 struct city_writer {
@@ -15,6 +18,7 @@ struct city_writer {
     city_store store;
     GAsyncQueue *spare_compressors;
     int status; /* SQLite's first failure */
+    size_t unflushed_size;
 };
 
 static int create_database(city_writer *self, const char *schema)
@@ -53,7 +57,7 @@ city_writer *city_writer_begin(const char *path, error *err)
         return NULL;
     city_writer *self = g_new(city_writer, 1);
     *self =
-        (city_writer){file, {.lock = PTHREAD_MUTEX_INITIALIZER}, g_async_queue_new_full(free_compressor), SQLITE_OK};
+        (city_writer){file, {.lock = PTHREAD_MUTEX_INITIALIZER}, g_async_queue_new_full(free_compressor), SQLITE_OK, 0};
     self->status = create_database(self, schema);
     return self;
 }
@@ -64,6 +68,7 @@ static city_part compress(city_writer *self, const void *bytes, size_t size)
     if (!compressor) {
         compressor = ZSTD_createCCtx();
         ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+        ZSTD_CCtx_setParameter(compressor, ZSTD_c_minMatch, SHORTEST_MATCH);
         ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1);
     }
     city_part packed = {g_malloc(ZSTD_compressBound(size)), 0};
@@ -90,7 +95,13 @@ void city_writer_put(city_writer *self, const char *kind, int64_t number, const 
         sqlite3_step(insert);
         self->status = sqlite3_reset(insert);
     }
+    self->unflushed_size += packed.size;
+    bool is_flush_due = self->unflushed_size >= FLUSH_SIZE;
+    self->unflushed_size %= FLUSH_SIZE;
     pthread_mutex_unlock(&self->store.lock);
+    /* The disk then works while the rest is built, and not after it. */
+    if (is_flush_due)
+        sync_file_range(fileno(self->file.stream), 0, 0, SYNC_FILE_RANGE_WRITE);
     g_free(packed.bytes);
 }
 

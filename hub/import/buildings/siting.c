@@ -76,7 +76,8 @@ static void face_street(const site *self, building *house)
     double least_m = STREET_REACH_M + house->frame.half_length_m;
     const city_road *street = NULL;
     plan_box reach = box_around(middle, least_m);
-    for (size_t i = 0; i < self->pieces.count; i++) {
+    sieve_search search = sieve_search_of(&self->piece_sieve, reach);
+    for (size_t i; sieve_next(&search, &i);) {
         const piece *next = self->pieces.items[i].piece;
         if (!boxes_meet(next->box, reach) || next->road == NULL || next->structure == IN_TUNNEL)
             continue;

@@ -9,13 +9,8 @@
 static double distance_from_m(city_line line, xy point)
 {
     double least_squared = INFINITY;
-    for (const city_point *to = line.points + 1; to < line.points + line.count; to++) {
-        xy along = xy_sub(xy_of(to->at), xy_of(to[-1].at));
-        xy gap = xy_sub(point, xy_of(to[-1].at));
-        double share = lesser(greater(xy_dot(gap, along) / xy_dot(along, along), 0), 1);
-        gap = xy_add_scaled(gap, along, -share);
-        least_squared = lesser(least_squared, xy_dot(gap, gap));
-    }
+    for (const city_point *to = line.points + 1; to < line.points + line.count; to++)
+        least_squared = lesser(least_squared, segment_squared_gap(xy_of(to[-1].at), xy_of(to->at), point));
     return sqrt(least_squared);
 }
 

@@ -74,10 +74,13 @@ static void parse_ahead(xml_run *run, const map_stream *stream)
     run->objects.count = 0;
     osm_object_begin(&run->parts, OSM_NODE, 0);
     g_string_chunk_clear(run->words);
-    run->is_parsed = xml_parser_feed(parser, "<osm>", strlen("<osm>"), false) &&
-                     xml_parser_feed(parser, run->text, run->size, false) &&
-                     xml_parser_feed(parser, "</osm>", strlen("</osm>"), true);
-    run->line_breaks = xml_parser_line(parser) - 1;
+    /* Given a whole document at once, expat does not count lines, which strchr does far sooner. */
+    g_autoptr(GString) whole = g_string_append_len(g_string_new("<osm>"), run->text, (gssize)run->size);
+    g_string_append(whole, "</osm>");
+    run->is_parsed = xml_parser_feed(parser, whole->str, whole->len, true);
+    run->line_breaks = 0;
+    for (const char *at = whole->str; (at = strchr(at, '\n')); at++)
+        run->line_breaks++;
     xml_parser_free(parser);
 }
 

@@ -32,7 +32,7 @@ struct xml_parser {
     GString *remark;
 };
 
-unsigned long xml_parser_line(const xml_parser *self)
+static unsigned long line_of(const xml_parser *self)
 {
     return XML_GetCurrentLineNumber(self->expat) + self->skipped_lines;
 }
@@ -46,7 +46,7 @@ static void stop(xml_parser *self)
 static void refuse(xml_parser *self, const char *problem)
 {
     if (!self->has_failed)
-        error_set(self->err, "%s, line %lu: %s", self->stream->name, xml_parser_line(self), problem);
+        error_set(self->err, "%s, line %lu: %s", self->stream->name, line_of(self), problem);
     stop(self);
 }
 
@@ -251,7 +251,7 @@ static bool explain_bad_xml(const xml_parser *self, bool is_at_end)
 {
     const map_stream *stream = self->stream;
     const char *path = stream->name;
-    unsigned long line = xml_parser_line(self);
+    unsigned long line = line_of(self);
     enum XML_Error code = XML_GetErrorCode(self->expat);
     bool is_unfinished =
         code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR;
@@ -302,7 +302,7 @@ bool xml_parser_feed(xml_parser *self, const char *text, size_t size, bool is_la
     self->quiet_size += size;
     if (self->quiet_size > MOST_ELEMENT_SIZE)
         return error_set(self->err, "%s, line %lu: an element is far too long for a map", self->stream->name,
-                         xml_parser_line(self));
+                         line_of(self));
     return XML_Parse(self->expat, text, (int)size, is_last) == XML_STATUS_OK ||
            (!self->has_failed && explain_bad_xml(self, is_last));
 }

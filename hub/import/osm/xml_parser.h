@@ -14,9 +14,6 @@ void xml_parser_free(xml_parser *self);
 
 bool xml_parser_feed(xml_parser *self, const char *text, size_t size, bool is_last);
 
-/* From 1. */
-unsigned long xml_parser_line(const xml_parser *self);
-
 /* Whether the next whole objects would mean the same to a new parser that has seen only <osm>. */
 bool xml_parser_is_between_objects(const xml_parser *self);
 

@@ -1,4 +1,5 @@
 /* Roads follow the ground, but for the ramps that take one over or under another. */
+#include "base/parallel.h"
 #include "city/frontier.h"
 #include "osm/tags.h"
 #include "roads/surveyor.h"
@@ -266,6 +267,25 @@ static void lift_bridges_over_railways(surveyor *self)
     }
 }
 
+/* It writes only the nodes' wishes, and explores with a copy, so it can run beside bond_crossing_roads. */
+static void make_wishes(void *context)
+{
+    const surveyor *shared = context;
+    surveyor own = {.graph = shared->graph,
+                    .land = shared->land,
+                    .heights = {.nodes = shared->heights.nodes,
+                                .links = shared->heights.links,
+                                .touching = shared->heights.touching},
+                    .first_nodes = shared->first_nodes,
+                    .road_link_count = shared->road_link_count,
+                    .grid = shared->grid,
+                    .distances_m = g_new0(float, shared->heights.nodes.count)};
+    sink_tunnels(&own);
+    lift_bridges_over_railways(&own);
+    ARRAY_FREE(&own.explored);
+    g_free(own.distances_m);
+}
+
 static void take_heights(surveyor *self, uint32_t index)
 {
     graph_edge *edge = &self->graph->edges.items[index];
@@ -300,8 +320,7 @@ void graph_set_heights(road_graph *self, const terrain *land)
     limit_grades(&survey);
     link_kerbs(&survey);
     levels_rest(&survey.heights);
-    sink_tunnels(&survey);
-    lift_bridges_over_railways(&survey);
+    parallel_both(bond_crossing_roads, make_wishes, &survey);
     settle_among_roads(&survey);
     for (uint32_t i = 0; i < self->edges.count; i++)
         if (self->edges.items[i].state == EDGE_ROAD)

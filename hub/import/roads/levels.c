@@ -41,41 +41,61 @@ static void note_moved(levels *self, uint32_t node)
 }
 
 /* `sense` is 1 to lift the node to at least `z`, and -1 to sink it. */
-static void push(levels *self, frontier *open, uint32_t index, double z, double sense, uint32_t cause)
+static bool would_move(const levels *self, uint32_t node, double z, double sense)
 {
-    level_node *node = &self->nodes.items[index];
-    if (sense * (z - node->z) < SETTLED_M)
+    return sense * (z - self->nodes.items[node].z) >= SETTLED_M;
+}
+
+static void push(levels *self, uint32_t index, double z, double sense, uint32_t cause)
+{
+    if (!would_move(self, index, z, sense))
         return;
-    node->z = z;
-    node->cause = cause;
+    self->nodes.items[index].z = z;
+    self->nodes.items[index].cause = cause;
     note_moved(self, index);
-    frontier_add(open, index, (float)(-sense * z));
+    ARRAY_PUSH(&self->pushed, index);
+}
+
+/* Most pushed nodes move together with their neighbours, and need no place in the queue. */
+static void queue_those_that_pull(levels *self, frontier *open, double sense)
+{
+    while (self->pushed.count > 0) {
+        uint32_t index = self->pushed.items[--self->pushed.count];
+        const level_node *node = &self->nodes.items[index];
+        bool pulls = false;
+        for (uint32_t i = node->first_link; i < node[1].first_link; i++) {
+            const level_link *link = &self->links.items[self->touching[i]];
+            pulls |= would_move(self, link_other_node(link, index), node->z - sense * link->most_rise_m, sense);
+        }
+        if (pulls)
+            frontier_add(open, index, (float)(-sense * node->z));
+    }
 }
 
 /* Drags neighbours after the pushed nodes, which lays the ramps. */
-static void drag(levels *self, frontier *open, double sense)
+static void drag(levels *self, double sense)
 {
-    while (open->count > 0) {
-        frontier_item next = frontier_take(open);
+    frontier open = {0};
+    for (queue_those_that_pull(self, &open, sense); open.count > 0; queue_those_that_pull(self, &open, sense)) {
+        frontier_item next = frontier_take(&open);
         const level_node *node = &self->nodes.items[next.place];
         for (uint32_t i = node->first_link; next.cost == (float)(-sense * node->z) && i < node[1].first_link; i++) {
             const level_link *link = &self->links.items[self->touching[i]];
-            push(self, open, link_other_node(link, next.place), node->z - sense * link->most_rise_m, sense,
+            push(self, link_other_node(link, next.place), node->z - sense * link->most_rise_m, sense,
                  self->touching[i] + 1);
         }
     }
-    ARRAY_FREE(open);
+    ARRAY_FREE(&open);
 }
 
 static void drag_steep_links(levels *self, double sense)
 {
-    frontier open = {0};
     for (uint32_t i = 0; i < 2 * self->links.count; i++) {
         const level_link *link = &self->links.items[i / 2];
-        push(self, &open, link->nodes[i % 2], self->nodes.items[link->nodes[1 - i % 2]].z - sense * link->most_rise_m,
-             sense, 0);
+        push(self, link->nodes[i % 2], self->nodes.items[link->nodes[1 - i % 2]].z - sense * link->most_rise_m, sense,
+             0);
     }
-    drag(self, &open, sense);
+    drag(self, sense);
 }
 
 /* Filling alone would do, and so would cutting alone; half of each does too. */
@@ -117,11 +137,10 @@ static void start_from_wishes(levels *self)
         nodes[self->moved.items[i]].cause = 0;
     }
     for (int sense = -1; sense <= 1; sense += 2) {
-        frontier open = {0};
         for (uint32_t i = 0; i < self->nodes.count; i++)
             if (sense * (double)nodes[i].wish_m > 0)
-                push(self, &open, i, nodes[i].rest_z + nodes[i].wish_m, sense, 0);
-        drag(self, &open, sense);
+                push(self, i, nodes[i].rest_z + nodes[i].wish_m, sense, 0);
+        drag(self, sense);
     }
 }
 
@@ -131,7 +150,6 @@ static bool hold_bonds(levels *self)
     const level_node *nodes = self->nodes.items;
     bool all_held = true;
     for (int sense = -1; sense <= 1; sense += 2) {
-        frontier open = {0};
         for (const level_bond *bond = self->bonds.items; bond < self->bonds.items + self->bonds.count; bond++) {
             double short_m = lack_m(self, bond);
             if (short_m <= TOLERANCE_M)
@@ -139,12 +157,12 @@ static bool hold_bonds(levels *self)
             all_held = false;
             const uint32_t *below = self->links.items[bond->link].nodes;
             if (sense > 0 && bond->node_part > 0)
-                push(self, &open, bond->node, nodes[bond->node].z + short_m, sense, 0);
+                push(self, bond->node, nodes[bond->node].z + short_m, sense, 0);
             double sunk_z = nodes[bond->node].z - bond->least_m + bond->node_part * short_m;
             for (int end = 0; sense < 0 && bond->node_part < 1 && end < 2; end++)
-                push(self, &open, below[end], sunk_z, sense, 0);
+                push(self, below[end], sunk_z, sense, 0);
         }
-        drag(self, &open, sense);
+        drag(self, sense);
     }
     return all_held;
 }
@@ -237,5 +255,6 @@ void levels_free(levels *self)
     ARRAY_FREE(&self->links);
     ARRAY_FREE(&self->bonds);
     ARRAY_FREE(&self->moved);
+    ARRAY_FREE(&self->pushed);
     g_free(self->touching);
 }

@@ -38,8 +38,9 @@ typedef struct levels {
     ARRAY(level_node) nodes; /* the last one only ends the runs of links */
     ARRAY(level_link) links;
     ARRAY(level_bond) bonds;
-    uint32_t *touching;    /* links, by node, from the latest to the earliest */
-    ARRAY(uint32_t) moved; /* nodes that may be away from their rest */
+    uint32_t *touching;     /* links, by node, from the latest to the earliest */
+    ARRAY(uint32_t) moved;  /* nodes that may be away from their rest */
+    ARRAY(uint32_t) pushed; /* those whose neighbours have not followed yet */
 } levels;
 
 /* Call after adding links. */

@@ -86,6 +86,14 @@ static void separate_from_others(surveyor *self, uint32_t index)
     }
 }
 
+void bond_crossing_roads(void *context)
+{
+    surveyor *self = context;
+    for (uint32_t i = 0; i < self->road_link_count; i++)
+        if (profile_of(self, &self->heights.links.items[i])->layer != 0)
+            separate_from_others(self, i);
+}
+
 static uint32_t own_link_of(const levels *heights, uint32_t node)
 {
     return heights->touching[heights->nodes.items[node + 1].first_link - 1];
@@ -172,9 +180,6 @@ static bool tie_overlaps(surveyor *self, double allowed_m)
 void settle_among_roads(surveyor *self)
 {
     levels *heights = &self->heights;
-    for (uint32_t i = 0; i < self->road_link_count; i++)
-        if (profile_of(self, &heights->links.items[i])->layer != 0)
-            separate_from_others(self, i);
     levels_settle(heights);
     for (int round = 0; round < MOST_TYING_ROUNDS && tie_overlaps(self, round == 0 ? 0 : UNTIED_STEP_M); round++)
         levels_settle(heights);

@@ -36,5 +36,8 @@ static inline xy place_of(const surveyor *self, const level_link *link, int end)
 /* Fills `distances_m`, and returns how far it is to a junction of roads in the open. */
 double explore_from(surveyor *self, uint32_t start, double reach_m);
 
+/* Bonds each road to those on lower layers that it crosses. The context is the surveyor. */
+void bond_crossing_roads(void *context);
+
 /* Leaves roads that overlap in plan either level with each other, or one clear over the other. */
 void settle_among_roads(surveyor *self);

@@ -11,6 +11,16 @@
 
 const double level_errors_m[SCENERY_LEVELS] = {0, 0.5, 2};
 
+static void fill_sieves(site *self)
+{
+    sieve_begin(&self->piece_sieve, self->box);
+    for (size_t i = 0; i < self->pieces.count; i++)
+        sieve_add(&self->piece_sieve, self->pieces.items[i].piece->box);
+    sieve_begin(&self->building_sieve, self->box);
+    for (size_t i = 0; i < self->features[FEATURE_BUILDING].count; i++)
+        sieve_add(&self->building_sieve, self->features[FEATURE_BUILDING].items[i]->box);
+}
+
 void site_begin(site *self, const survey *all, const plot *land)
 {
     self->all = all;
@@ -27,6 +37,7 @@ void site_begin(site *self, const survey *all, const plot *land)
         const feature *thing = &all->features.items[land->features.items[i]];
         ARRAY_PUSH(&self->features[thing->kind], thing);
     }
+    fill_sieves(self);
     for (int level = 0; level < SCENERY_LEVELS; level++)
         mesher_begin(&self->levels[level], self->box.low);
     scenery_contents *contents = &self->contents;
@@ -36,6 +47,8 @@ void site_begin(site *self, const survey *all, const plot *land)
 void site_free(site *self)
 {
     ARRAY_FREE(&self->pieces);
+    ARRAY_FREE(&self->piece_sieve.words);
+    ARRAY_FREE(&self->building_sieve.words);
     for (int kind = 0; kind < FEATURE_KIND_COUNT; kind++)
         ARRAY_FREE(&self->features[kind]);
     for (int level = 0; level < SCENERY_LEVELS; level++)
@@ -68,7 +81,8 @@ static void gather_from_plot(site *self, const plot *land, plan_box box)
 void site_gather(site *self, plan_box box)
 {
     self->nearby.count = 0;
-    for (size_t i = 0; i < self->pieces.count; i++)
+    sieve_search search = sieve_search_of(&self->piece_sieve, box);
+    for (size_t i; sieve_next(&search, &i);)
         if (boxes_meet(self->pieces.items[i].piece->box, box))
             ARRAY_PUSH(&self->nearby, self->pieces.items[i]);
 
@@ -89,7 +103,8 @@ double site_height(const site *self, int sheet, xy point)
     double weights = 0;
     double weighted_z_m = 0;
     double least_beyond_m = BLEND_M;
-    for (size_t i = 0; i < self->pieces.count; i++) {
+    sieve_search search = sieve_search_of(&self->piece_sieve, reach);
+    for (size_t i; sieve_next(&search, &i);) {
         const placed_piece *next = &self->pieces.items[i];
         if (next->sheet != sheet || !boxes_meet(next->piece->box, reach))
             continue;
@@ -175,7 +190,8 @@ bool site_has_road_across(const site *self, upright face)
         return false;
     plan_box box = box_between(face.from, face.to);
     int steps = 1 + (int)(xy_distance(face.from, face.to) / PROBE_STEP_M);
-    for (size_t i = 0; i < self->pieces.count; i++) {
+    sieve_search search = sieve_search_of(&self->piece_sieve, box);
+    for (size_t i; sieve_next(&search, &i);) {
         const piece *road = self->pieces.items[i].piece;
         for (int step = 0; step <= steps && boxes_meet(road->box, box); step++) {
             upright here = part_of(face, (double)step / steps, (double)step / steps);
@@ -241,7 +257,8 @@ void site_add_low_wall(site *self, int level, finish look, upright face, double 
 bool site_is_built_on(const site *self, xy point)
 {
     const osm_map *map = self->all->map;
-    for (size_t i = 0; i < self->features[FEATURE_BUILDING].count; i++) {
+    sieve_search search = sieve_search_of(&self->building_sieve, box_around(point, 0));
+    for (size_t i; sieve_next(&search, &i);) {
         const feature *building = self->features[FEATURE_BUILDING].items[i];
         if (box_holds(building->box, point) && area_holds(map, &map->areas.items[building->object], point))
             return true;

@@ -4,6 +4,7 @@
 
 #include "mosaic/mosaic.h"
 #include "site/mesher.h"
+#include "site/sieve.h"
 #include "survey/survey.h"
 
 enum {
@@ -32,6 +33,7 @@ typedef struct site {
     plan_box box;
     bool is_flat;
     placed_pieces pieces;
+    sieve piece_sieve, building_sieve; /* of `pieces`, and of the features that are buildings */
     ARRAY(const feature *) features[FEATURE_KIND_COUNT];
 
     mesher levels[SCENERY_LEVELS];

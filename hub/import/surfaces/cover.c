@@ -57,6 +57,8 @@ uint8_t ground_colour_of(unsigned layers)
 
 uint8_t deck_colour_of(unsigned layers)
 {
+    if (has_layer(layers, LAYER_BRIDGE) || has_layer(layers, LAYER_TUNNEL))
+        layers |= 1U << LAYER_PAVEMENT;
     if (layers >> LAYER_PAVEMENT == 0 || layer_covers[top_layer(layers)] == COVER_NONE)
         return COVER_NONE;
     structure carried = has_layer(layers, LAYER_BRIDGE) ? ON_BRIDGE : ON_WALLS;

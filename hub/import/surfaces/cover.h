@@ -20,7 +20,7 @@ typedef enum cover {
     COVER_COUNT
 } cover;
 
-/* Off the ground, two of the ground's layers have other uses. */
+/* Off the ground, two of the ground's layers have other uses. What they cover is paved, unless it is road. */
 #define LAYER_BRIDGE LAYER_YARD
 #define LAYER_TUNNEL LAYER_FIELD
 

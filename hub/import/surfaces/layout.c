@@ -247,10 +247,10 @@ static void paint_own_piece(site *self, const piece *part)
 {
     outline_carriageway(self, part);
     site_paint_piece(self, part, (int)carriageway_layer(self->town, part));
-    if (part->left_verge_m > 0 || part->right_verge_m > 0)
-        paint_with_verges(self, part, LAYER_PAVEMENT);
     if (part->structure == ON_BRIDGE || part->structure == IN_TUNNEL)
         paint_with_verges(self, part, part->structure == ON_BRIDGE ? LAYER_BRIDGE : LAYER_TUNNEL);
+    else if (part->left_verge_m > 0 || part->right_verge_m > 0)
+        paint_with_verges(self, part, LAYER_PAVEMENT);
 }
 
 /* Takes the ground away from where it would hide a piece, or show through it. */
