@@ -12,7 +12,7 @@
 #define MARGIN_M 40.0
 #define LETTER_HEIGHT_M 4.0
 #define LETTER_WIDTH_M 2.6
-#define DECK_ABOVE_M 2.0 /* a surface this far over paint hides it */
+#define DECK_ABOVE_M 2.0     /* a surface this far over paint hides it */
 #define NAME_SPACING_M 300.0 /* between two labels of one name */
 
 typedef enum plan_layer {
@@ -49,14 +49,7 @@ static int compare_sides(const void *first, const void *second)
 /* The first side from the vertex, to `to` or beyond, that is not spent; or NULL. */
 static side *free_side(const plan_writer *self, uint32_t from, uint32_t to)
 {
-    size_t low = 0;
-    for (size_t high = self->sides.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (compare_sides(&self->sides.items[middle], &(side){from, to, false}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, self->sides.count, compare_sides(&self->sides.items[i], &(side){from, to, false}) < 0);
     for (; low < self->sides.count && self->sides.items[low].from == from; low++)
         if (!self->sides.items[low].is_spent)
             return &self->sides.items[low];
@@ -129,10 +122,12 @@ static xyz corner_at(const scenery_mesh *mesh, size_t index)
 static ground_tile *surfaces_of(const scenery_mesh *mesh)
 {
     size_t count = (mesh->first_paint_index - mesh->first_ground_index) / 3;
-    g_autofree ground_triangle *triangles = g_new0(ground_triangle, count);
+    ground_triangle *triangles = g_new0(ground_triangle, count);
     for (size_t i = 0; i < 3 * count; i++)
         triangles[i / 3].corners[i % 3] = corner_at(mesh, mesh->first_ground_index + i);
-    return ground_tile_create(triangles, count, NULL, 0);
+    ground_tile *surfaces = ground_tile_create(triangles, count, NULL, 0);
+    g_free(triangles);
+    return surfaces;
 }
 
 /* All markings are drawn over all ground, so those under a bridge would show through it. */
@@ -144,7 +139,8 @@ static void drop_hidden_paint(scenery_mesh *mesh)
     ground_tile *surfaces = surfaces_of(mesh);
     size_t kept = mesh->first_paint_index;
     for (size_t i = kept; i < mesh->indices.count; i += 3) {
-        xyz middle = xyz_scale(xyz_add(corner_at(mesh, i), xyz_add(corner_at(mesh, i + 1), corner_at(mesh, i + 2))), 1.0 / 3);
+        xyz middle =
+            xyz_scale(xyz_add(corner_at(mesh, i), xyz_add(corner_at(mesh, i + 1), corner_at(mesh, i + 2))), 1.0 / 3);
         const ground_triangle *top = ground_tile_find(surfaces, xyz_at(xy_of(middle), sky_m), NULL);
         if (top && !(first_corner(mesh, i)->variant & VARIANT_INDOORS) &&
             ground_triangle_point(top, xy_of(middle)).height_m > middle.z + DECK_ABOVE_M)

@@ -57,15 +57,7 @@ static bool block_spans(const sample_block *self, double t)
 
 static size_t count_until(const sample_block *self, double t)
 {
-    size_t low = 0;
-    for (size_t high = self->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (self->items[middle].motion.t <= t)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, self->count, self->items[i].motion.t <= t);
 }
 
 static bool read_samples_after(recording *self, const recorded_driver *who, double t)

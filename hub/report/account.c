@@ -58,15 +58,7 @@ void account_add_point(account *self, trace_point point, double elapsed_s)
 
 static size_t first_reaching(const account *self, size_t field, double value)
 {
-    size_t low = 0;
-    for (size_t high = self->points.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (G_STRUCT_MEMBER(double, &self->points.items[middle], field) < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, self->points.count, G_STRUCT_MEMBER(double, &self->points.items[i], field) < value);
 }
 
 size_t account_point_at(const account *self, double t)
@@ -81,15 +73,7 @@ size_t account_point_driven(const account *self, double driven_s)
 
 size_t account_outlook_at(const account *self, size_t point)
 {
-    size_t low = 0;
-    for (size_t high = self->outlooks.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (self->outlooks.items[middle].point < point)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, self->outlooks.count, self->outlooks.items[i].point < point);
 }
 
 void account_leave_out_lane_changes(account *self, const double *crossings_s, size_t count)

@@ -60,14 +60,7 @@ bool walker_place(traffic *all, walker *self, uint32_t road)
 /* The first of the road's crossings between two places, other than the last that the walker came to. */
 static uint32_t crossing_between(const city *town, const walker *self, double from_m, double to_m)
 {
-    uint32_t low = 0;
-    for (uint32_t high = town->crossing_count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (town->crossings[middle].road < self->road)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t low = (uint32_t)BISECT(i, town->crossing_count, town->crossings[i].road < self->road);
     for (; low < town->crossing_count && town->crossings[low].road == self->road; low++)
         if (low != self->crossing && town->crossings[low].along_m >= fmin(from_m, to_m) &&
             town->crossings[low].along_m <= fmax(from_m, to_m))

@@ -37,4 +37,22 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
 
 #define ARRAY_FREE(array) (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
+/* By bisection, the first index below `count` for which `is_before` is false, or else `count`. That is an expression of
+ * `index`, which is true up to some point and false from there on.
+ *
+ *     size_t first_late = BISECT(i, times.count, times.items[i] < noon_s);
+ */
+#define BISECT(index, count, is_before)                                                                                \
+    __extension__({                                                                                                    \
+        size_t bisect_low = 0;                                                                                         \
+        for (size_t bisect_high = (count); bisect_low < bisect_high;) {                                                \
+            size_t index = (bisect_low + bisect_high) / 2;                                                             \
+            if (is_before)                                                                                             \
+                bisect_low = (index) + 1;                                                                              \
+            else                                                                                                       \
+                bisect_high = (index);                                                                                 \
+        }                                                                                                              \
+        bisect_low;                                                                                                    \
+    })
+
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))

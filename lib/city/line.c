@@ -1,5 +1,7 @@
 #include "city/line.h"
 
+#include "base/array.h"
+
 /* A hairpin's mitre would reach far from the line, so it is held to twice the offset. */
 #define LEAST_MITRE_SPREAD 0.5
 
@@ -14,18 +16,15 @@ static inline line_pose pose_on_segment(city_line line, uint32_t segment, double
                        segment_direction(line, segment)};
 }
 
+uint32_t line_segment_at(city_line line, double along_m)
+{
+    return (uint32_t)BISECT(i, line.count - 2, line.points[i + 1].along_m <= along_m);
+}
+
 line_pose line_pose_at(city_line line, double along_m)
 {
-    uint32_t low = 0;
-    uint32_t high = line.count - 1;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        if (line.points[middle].along_m <= along_m)
-            low = middle;
-        else
-            high = middle;
-    }
-    double length_m = line.points[high].along_m - line.points[low].along_m;
+    uint32_t low = line_segment_at(line, along_m);
+    double length_m = line.points[low + 1].along_m - line.points[low].along_m;
     return pose_on_segment(line, low, length_m > 0 ? clamp((along_m - line.points[low].along_m) / length_m, 0, 1) : 0);
 }
 

@@ -45,7 +45,8 @@ static inline double segment_squared_gap(xy from, xy to, xy point)
     return xy_dot(gap, gap);
 }
 
-/* `along_m` is held to the line's ends. */
+/* In both, `along_m` is held to the line's ends. */
+uint32_t line_segment_at(city_line line, double along_m);
 line_pose line_pose_at(city_line line, double along_m);
 
 /* Where the line comes nearest to `point`, in plan. */

@@ -1,6 +1,7 @@
 #include "city/scenery_store.h"
 
 #include "city/mesh_codec.h"
+
 #include <string.h>
 
 #define INDEX_PART "sectors"
@@ -10,7 +11,6 @@
 #define FARTHEST_M 1e6F /* of any stored coordinate, from its sector's origin */
 
 enum {
-
     FARTHEST_SQUARE = 1 << 20,
 };
 

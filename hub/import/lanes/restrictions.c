@@ -128,14 +128,7 @@ restriction_list restrictions_read(const road_graph *graph)
 static bool is_allowed(const road_graph *graph, const restriction_list *list, end_id arrival, end_id leaving)
 {
     int64_t from_way = end_of(graph, arrival)->way;
-    size_t low = 0;
-    for (size_t high = list->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (list->items[middle].from_way < from_way)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, list->count, list->items[i].from_way < from_way);
     bool is_bound = false;
     for (; low < list->count && list->items[low].from_way == from_way; low++) {
         const restriction *rule = &list->items[low];

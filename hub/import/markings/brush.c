@@ -49,16 +49,6 @@ static void paint_straight(const brush *self, finish look, xyz from, xyz to, dou
     add_rung(self, look, to, left, width_m, false);
 }
 
-static uint32_t segment_at(city_line line, double along_m)
-{
-    uint32_t low = 0;
-    for (uint32_t high = line.count - 1; high - low > 1;) {
-        uint32_t middle = (low + high) / 2;
-        *(line.points[middle].along_m <= along_m ? &low : &high) = middle;
-    }
-    return low;
-}
-
 /* On the mitred parallel, so that the marks of one line keep to it round a bend. */
 static void add_rung_on_parallel(const brush *self, line_style style, uint32_t segment, xy place, bool is_first)
 {
@@ -71,7 +61,7 @@ static void add_rung_on_parallel(const brush *self, line_style style, uint32_t s
 
 static void paint_stretch(const brush *self, line_style style, double left_m, double from_m, double to_m)
 {
-    uint32_t segment = segment_at(self->line, from_m);
+    uint32_t segment = line_segment_at(self->line, from_m);
     add_rung_on_parallel(self, style, segment, (xy){from_m, left_m}, true);
     for (; segment + 2 < self->line.count && self->line.points[segment + 1].along_m < to_m; segment++)
         add_rung_on_parallel(self, style, segment, (xy){self->line.points[segment + 1].along_m, left_m}, false);

@@ -1,5 +1,6 @@
 #include "osm/areas.h"
 
+#include "city/outline.h"
 #include "osm/tags.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static const repair_kind members_missing = {"members_missing",
 
 typedef struct ring {
     osm_span points;
-    xy low, high;
+    plan_box box;
     double area_m2;
     bool is_inner;  /* by its role */
     uint32_t owner; /* the outer ring of a hole, or OSM_ABSENT */
@@ -67,14 +68,7 @@ static void add_pieces(assembler *self, int64_t way_id, uint32_t first, bool is_
 
 static piece *unused_piece_at(assembler *self, uint64_t place)
 {
-    size_t low = 0;
-    for (size_t high = self->ends.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (self->ends.items[middle].place < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, self->ends.count, self->ends.items[i].place < place);
     for (; low < self->ends.count && self->ends.items[low].place == place; low++)
         if (!self->pieces.items[self->ends.items[low].piece].is_used)
             return &self->pieces.items[self->ends.items[low].piece];
@@ -121,10 +115,9 @@ static bool gap_can_be_closed(const xy *points, size_t count)
 static ring measure_ring(const osm_map *map, osm_span span, bool is_inner)
 {
     const xy *points = map->ring_points.items + span.first;
-    ring shape = {.points = span, .low = points[0], .high = points[0], .is_inner = is_inner, .owner = OSM_ABSENT};
+    ring shape = {.points = span, .box = box_around(points[0], 0), .is_inner = is_inner, .owner = OSM_ABSENT};
     for (uint32_t i = 1; i < span.count; i++) {
-        shape.low = (xy){MIN(shape.low.x, points[i].x), MIN(shape.low.y, points[i].y)};
-        shape.high = (xy){MAX(shape.high.x, points[i].x), MAX(shape.high.y, points[i].y)};
+        shape.box = box_with(shape.box, points[i]);
         shape.area_m2 += xy_cross(xy_sub(points[i - 1], points[0]), xy_sub(points[i], points[0])) / 2;
     }
     return shape;
@@ -154,21 +147,17 @@ static void trace_ring(assembler *self, piece *start)
 
 static bool ring_holds(const osm_map *map, const ring *outer, const ring *inner)
 {
-    if (inner->low.x < outer->low.x || inner->low.y < outer->low.y || inner->high.x > outer->high.x ||
-        inner->high.y > outer->high.y || fabs(inner->area_m2) >= fabs(outer->area_m2))
+    if (!box_holds(outer->box, inner->box.low) || !box_holds(outer->box, inner->box.high) ||
+        fabs(inner->area_m2) >= fabs(outer->area_m2))
         return false;
     const xy *points = map->ring_points.items + outer->points.first;
     const xy *corners = map->ring_points.items + inner->points.first;
     /* Not a corner, which the two rings may share. */
     xy probe = xy_mix(corners[0], corners[1], 0.5);
-    bool is_inside = false;
-    for (uint32_t i = 0, before = outer->points.count - 1; i < outer->points.count; before = i++) {
-        xy a = points[before];
-        xy b = points[i];
-        if ((a.y > probe.y) != (b.y > probe.y) && probe.x < mix(a.x, b.x, (probe.y - a.y) / (b.y - a.y)))
-            is_inside = !is_inside;
-    }
-    return is_inside;
+    int winding = 0;
+    for (uint32_t i = 0, before = outer->points.count - 1; i < outer->points.count; before = i++)
+        winding += edge_winding(points[before], points[i], probe);
+    return winding != 0;
 }
 
 static int compare_largest_first(const void *a, const void *b, __attribute__((unused)) void *context)

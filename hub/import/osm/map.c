@@ -21,14 +21,7 @@ static const repair_kind way_too_short = {"way_too_short", "ways with fewer than
 
 static uint32_t find_id(const void *items, size_t count, size_t size, int64_t id)
 {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (*(const int64_t *)((const char *)items + middle * size) < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = BISECT(i, count, *(const int64_t *)((const char *)items + i * size) < id);
     return low < count && *(const int64_t *)((const char *)items + low * size) == id ? (uint32_t)low : OSM_ABSENT;
 }
 

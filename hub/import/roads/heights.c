@@ -16,7 +16,6 @@
 #define HEIGHT_TOLERANCE_M 0.008
 
 enum {
-
     SPAN_SWEEPS = 200,
 };
 

@@ -58,7 +58,6 @@ static void hold_apart(surveyor *self, uint32_t upper_index, uint32_t lower_inde
     for (int end = 0; end < 2; end++) {
         level_bond bond = bond_between(self, upper->nodes[end], lower_index);
         bond.least_m = HEADROOM_M;
-
         bond.node_part = lower_layer >= 0 ? 1 : upper_layer <= 0 ? 0 : 0.5F;
         ARRAY_PUSH(&self->heights.bonds, bond);
     }

@@ -1,16 +1,11 @@
 #include "survey/road_parts.h"
 
+#include "base/array.h"
+
 crossing_run crossings_of_road(const city *town, const city_road *road)
 {
     uint32_t number = (uint32_t)(road - town->roads);
-    uint32_t low = 0;
-    for (uint32_t high = town->crossing_count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (town->crossings[middle].road < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t low = (uint32_t)BISECT(i, town->crossing_count, town->crossings[i].road < number);
     crossing_run run = {town->crossings + low, town->crossings + low};
     while (run.end < town->crossings + town->crossing_count && run.end->road == number)
         run.end++;

@@ -101,15 +101,7 @@ static void choose_plots(survey *self, plan_box reach)
 static size_t plot_from(const survey *self, int32_t column, int32_t row)
 {
     plot wanted = {.column = column, .row = row};
-    size_t low = 0;
-    for (size_t high = self->plots.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (compare_plots(&self->plots.items[middle], &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(i, self->plots.count, compare_plots(&self->plots.items[i], &wanted) < 0);
 }
 
 static plot *find_plot(const survey *self, int32_t column, int32_t row)
