@@ -149,13 +149,6 @@ static void flash_if_ordered(frame_loop *self)
     self->flashes = self->journey->world.flashes;
 }
 
-static void take_conditions(frame_loop *self)
-{
-    const world_conditions *conditions = &self->journey->world.conditions;
-    self->scene.conditions =
-        (scene_conditions){.hour = conditions->hour, .rain = conditions->rain, .fog = conditions->fog};
-}
-
 static void show_feelings(frame_loop *self, const feel_sample *felt)
 {
     tethers_draw(self->journey->tethers, felt, &self->scene);
@@ -173,7 +166,7 @@ static bool compose(frame_loop *self, const control_sample *sample, double elaps
 {
     scene *shown = &self->scene;
     shown->t = drive_catch_up(self->journey, self->display_s);
-    take_conditions(self);
+    shown->conditions = self->journey->world.conditions;
     move_free_camera(self, elapsed_s);
     motion_state viewer = {.t = shown->t, .position = shown->camera.position};
     if (sample != NULL) {
@@ -242,7 +235,7 @@ static bool prepare(frame_loop *self, error *err)
     if (!options->has_camera_place && (options->is_spectator || options->camera.kind == CAMERA_FREE))
         self->scene.camera = camera_overlooking(journey->start);
     self->scene.t = drive_catch_up(journey, clock_now_s());
-    take_conditions(self);
+    self->scene.conditions = journey->world.conditions;
     if (journey->logic != NULL) {
         cockpit_sample first = cockpit_read(journey->logic);
         first.motion.t = self->scene.t;

@@ -70,7 +70,7 @@ static menu_action show_sky(station *self)
 
     scene sky = {.t = now_s,
                  .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD},
-                 .conditions = {.hour = DEFAULT_CONDITIONS.hour}};
+                 .conditions = DEFAULT_CONDITIONS};
     station_show(self, &sky, NULL, now_s);
     self->must_quit = self->must_quit || stop_is_requested();
     return action;

@@ -15,6 +15,15 @@ uniform sampler2DArray details;  // unit 7
 
 const vec3 TUNNEL_LIGHT = vec3(0.62, 0.55, 0.42);
 
+#ifdef FRAGMENT
+// For haze from the vertices of what lies flat: a large triangle under the eye would bring its far corners' haze near.
+vec3 haze_apply_near(vec3 colour, vec4 haze)
+{
+    const float CLEAR_M = 120.0;
+    return mix(colour, haze.rgb, haze.a / max(CLEAR_M * gl_FragCoord.w, 1.0));
+}
+#endif
+
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec2 uv_m;

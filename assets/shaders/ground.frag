@@ -1,18 +1,22 @@
 #include "city.glsl"
+#include "paving.glsl"
 
-in vec2 tile;
+in vec2 at_m;
+#ifdef FINE
 flat in float layer;
+#else
+flat in vec4 paving;
+flat in float joint;
+#endif
 out vec4 pixel;
 
 #ifdef QUICK
 in vec3 lit_tint;
 in vec4 haze;
 
-const float CLEAR_M = 120.0; // a large triangle under the eye would bring its far corners' haze this near
-
 vec3 shade(vec4 pattern)
 {
-    return mix(pattern.rgb + lit_tint * pattern.a, haze.rgb, haze.a / max(CLEAR_M * gl_FragCoord.w, 1.0));
+    return haze_apply_near(lit_tint * pattern.a, haze);
 }
 #else
 in vec3 place, facing;
@@ -27,6 +31,7 @@ vec3 shade(vec4 pattern)
     vec3 mirrored = haze.rgb;
     float shine = max(gloss, 0.0);
 #ifdef FINE
+    vec2 tile = at_m / TILE_M;
     // Stains an eighth as often as the pattern hide its repeats.
     vec3 broad = texture(patterns, vec3(tile * 0.125, CLOUD_LAYER)).rgb;
     albedo *= 0.87 + 0.26 * broad.g;
@@ -50,6 +55,10 @@ vec3 shade(vec4 pattern)
 void main()
 {
     fade_apply(sector.z);
-    vec3 colour = shade(texture(patterns, vec3(tile, layer)));
+#ifdef FINE
+    vec3 colour = shade(texture(patterns, vec3(at_m / TILE_M, layer)));
+#else
+    vec3 colour = shade(vec4(0.0, 0.0, 0.0, TINT_PLAIN * paving_shade(at_m, paving, joint)));
+#endif
     pixel = vec4(gl_FrontFacing ? colour : EARTH, 1.0);
 }

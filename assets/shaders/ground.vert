@@ -1,9 +1,15 @@
 // Roads, pavements, grass and water.
 
 #include "city.glsl"
+#include "paving.glsl"
 
-out vec2 tile;
+out vec2 at_m;
+#ifdef FINE
 flat out float layer;
+#else
+flat out vec4 paving;
+flat out float joint;
+#endif
 #ifdef QUICK
 out vec3 lit_tint;
 out vec4 haze;
@@ -18,10 +24,17 @@ void main()
     int material = int(normal_and_material.w);
     bool is_indoors = vertex_is_flagged();
     vec3 at = vertex_place(), normal = normal_and_material.xyz / 127.0;
+    at_m = material == WATER ? position.xy / 4.0 + anchor.w * (TILE_M / 150.0) : uv_m;
+    vec3 colour = vertex_tint();
+#ifdef FINE
     layer = float(material);
-    tile = material == WATER ? position.xy / (4.0 * TILE_M) + anchor.w / 150.0 : uv_m / TILE_M;
+#else
+    colour += material == GRASS ? vec3(0.015, -0.005, -0.01) : vec3(0.0); // as its pattern does
+    paving = paving_of(material);
+    joint = joint_of(material);
+#endif
 #ifdef QUICK
-    lit_tint = vertex_tint() * (is_indoors ? TUNNEL_LIGHT : daylight(normal, 1.0));
+    lit_tint = colour * (is_indoors ? TUNNEL_LIGHT : daylight(normal, 1.0));
     if (material == WATER)
         lit_tint = mix(lit_tint, mix(horizon_tone.rgb, zenith_tone.rgb, 0.4) / TINT_PLAIN, 0.5);
     haze = haze_at(at);
@@ -29,7 +42,7 @@ void main()
     float wetness = is_indoors ? 0.0 : material <= SETTS ? sun_light.w : 0.15 * sun_light.w;
     place = at;
     facing = normal;
-    tint = vertex_tint() * (1.0 - 0.25 * wetness);
+    tint = colour * (1.0 - 0.25 * wetness);
     gloss = is_indoors ? -1.0 : material == WATER ? 1.0 : 0.62 * wetness;
 #endif
     gl_Position = project(at);

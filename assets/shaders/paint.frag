@@ -1,6 +1,10 @@
 #include "city.glsl"
 
+#ifdef QUICK
+in vec4 haze;
+#else
 in vec3 place;
+#endif
 in vec2 stripe_m;
 flat in vec4 tint;
 out vec4 pixel;
@@ -18,11 +22,15 @@ void main()
 #ifdef FINE
     cover *= 0.55 + 0.5 * texture(patterns, vec3((place.xy + anchor.xy) / TILE_M, GRAVEL)).a;
 #endif
+    float fade = sector.z < 0.0 ? 1.0 + sector.z : sector.z;
+#ifdef QUICK
+    pixel = vec4(haze_apply_near(tint.rgb, haze), cover * fade);
+#else
     vec3 day = tint.a > 0.0 ? TUNNEL_LIGHT : daylight(UP, sunlit_share(place, UP));
     vec3 colour = tint.rgb * with_lamps(day, place) * (1.0 - 0.1 * sun_light.w);
 #ifdef LAMPS
     colour = min(colour + tint.rgb * (BEADS * beam_light(place) + 0.06 * towards_sun.w), tint.rgb);
 #endif
-    float fade = sector.z < 0.0 ? 1.0 + sector.z : sector.z;
     pixel = vec4(haze_apply(colour, haze_at(place)), cover * fade);
+#endif
 }

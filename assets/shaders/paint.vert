@@ -3,7 +3,11 @@
 
 #include "city.glsl"
 
+#ifdef QUICK
+out vec4 haze;
+#else
 out vec3 place;
+#endif
 out vec2 stripe_m; // its half width, and the distance across from its middle
 flat out vec4 tint; // a: 1 in a tunnel
 
@@ -12,6 +16,9 @@ const float MOST_WIDENING = 0.04; // of the distance
 
 void main()
 {
+#ifdef QUICK
+    vec3 place;
+#endif
     place = vertex_place();
     stripe_m = uv_m;
     if (uv_m.x > 0.0) {
@@ -23,5 +30,9 @@ void main()
         stripe_m.y += sign(uv_m.y) * pixel_m;
     }
     tint = vec4(tint_and_variant.rgb / 255.0, vertex_is_flagged());
+#ifdef QUICK
+    tint.rgb *= vertex_is_flagged() ? TUNNEL_LIGHT : daylight(vec3(0.0, 0.0, 1.0), 1.0);
+    haze = haze_at(place);
+#endif
     gl_Position = project(mix(eye.xyz, place, PULL));
 }

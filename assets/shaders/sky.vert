@@ -3,7 +3,7 @@
 #include "view.glsl"
 
 uniform mat3 rays; // turns (x, y, 1) on the screen into a direction
-uniform ivec2 grid; // its columns and rows; each row is an instance
+uniform ivec2 grid; // its columns and rows; each row is an instance, from the top
 out vec3 ray;
 out vec3 tone;
 flat out vec3 cloud_edge, cloud_core;
@@ -14,7 +14,7 @@ const float DRIFT = 1.0 / 1800.0; // tiles a second: a whole number of them in t
 
 void main()
 {
-    vec2 across = vec2(gl_VertexID >> 1, gl_InstanceID + 1 - (gl_VertexID & 1)) / vec2(grid) * 2.0 - 1.0;
+    vec2 across = vec2(gl_VertexID >> 1, grid.y - gl_InstanceID - (gl_VertexID & 1)) / vec2(grid) * 2.0 - 1.0;
     ray = rays * vec3(across, 1.0);
     tone = sky_tone(normalize(ray));
     cloud_edge = horizon_tone.rgb * 0.6 + sky_light.rgb * (0.4 - 0.4 * towards_sun.w) + sun_light.rgb * 0.56;

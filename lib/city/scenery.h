@@ -81,6 +81,7 @@ typedef enum fixture_kind {
     FIXTURE_SIGN,        /* on a pole of its own */
     FIXTURE_STREET_NAME, /* likewise; both faces are read */
     FIXTURE_SIGNAL,      /* a head on a pole */
+    FIXTURE_TUNNEL_LAMP, /* hangs from its position, and lies along the heading */
     FIXTURE_KIND_COUNT
 } fixture_kind;
 

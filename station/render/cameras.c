@@ -81,3 +81,18 @@ mirror_optics camera_mirror(const pose *car, const seat_layout *seat, mirror_pla
     optics.through = (lens){image, -half_width, half_width, -half_height, half_height};
     return optics;
 }
+
+double mirror_covering(const mirror_optics *self, xyz eye, xyz middle, xy size_m)
+{
+    static const double WELL_CLEAR_M = 0.02; /* at the glass */
+    xyz across = xyz_sub(self->corners[1], self->corners[0]), up = xyz_sub(self->corners[2], self->corners[0]);
+    xyz centre = xyz_sub(xyz_mix(self->corners[0], self->corners[3], 0.5), eye), ray = xyz_sub(middle, eye);
+    xyz normal = xyz_cross(up, across);
+    if (xyz_dot(ray, normal) <= xyz_dot(centre, normal))
+        return 0;
+    double scale = xyz_dot(centre, normal) / xyz_dot(ray, normal);
+    xyz off = xyz_sub(xyz_scale(ray, scale), centre);
+    double clear_m = fmax(fabs(xyz_dot(off, xyz_unit(across))) - (xyz_length(across) + size_m.x * scale) / 2,
+                          fabs(xyz_dot(off, xyz_unit(up))) - (xyz_length(up) + size_m.y * scale) / 2);
+    return 1 - smoothstep(clear_m / WELL_CLEAR_M);
+}

@@ -23,3 +23,6 @@ typedef struct mirror_optics {
 
 /* Each is aimed as a driver is taught to aim it. Door mirrors are convex, and the one inside is flat. */
 mirror_optics camera_mirror(const pose *car, const seat_layout *seat, mirror_place place);
+
+/* From 1 when the glass covers some of an upright thing of this size, to 0 when it is well clear. */
+double mirror_covering(const mirror_optics *self, xyz eye, xyz middle, xy size_m);

@@ -1,6 +1,7 @@
 #include "render/frame.h"
 
 #include "city/lookup.h"
+#include "models/fixture_set.h"
 
 /* The cockpit has the nearest part of the depth buffer to itself, so that the city's near plane can be far out. */
 static const double COCKPIT_NEAR_M = 0.05, COCKPIT_FAR_M = 20, COCKPIT_DEPTH_SHARE = 1.0 / 64;
@@ -9,6 +10,7 @@ static const double MIRROR_HOUSING_M = 0.15; /* which a mirror must not see */
 static const double CLOCK_WRAP_S = 3600;     /* a float keeps a fraction of a millisecond up to here */
 static const double DEFAULT_LATITUDE_DEG = 50, USUAL_EYE_HEIGHT_M = 1.2, TUNNEL_HEIGHT_M = 4.5, TUNNEL_REACH_M = 15;
 static const double HEADLAMP_HEIGHT_M = 0.7, HEADLAMP_STRENGTH = 1.7;
+static const block_vector EARTH = {0.2F, 0.17F, 0.12F, 1}; /* as in view.glsl */
 
 typedef struct frame {
     painters *with;
@@ -166,6 +168,21 @@ static void bind_camera(frame *self, const view *seen_by, const lens *through, d
     view_block_bind(&self->block, self->with->block_buffer);
 }
 
+/* Below this line of sight there is ground within the range. */
+static double lowest_sky_slope(const frame *self, const view *seen_by)
+{
+    const stream *sectors = self->plan->sectors;
+    return sectors != NULL ? fmin((sectors->index.plain_z_m - seen_by->eye.z) / seen_by->range_m, 0) * 2 : -INFINITY;
+}
+
+/* The colour is what shows through a crack in the ground, or where a sector is late. */
+static void clear_view(const frame *self)
+{
+    block_vector fill = self->common.is_underground ? EARTH : self->block.horizon_tone;
+    glClearColor(fill.x, fill.y, fill.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
 /* What covers most goes first, so that few pixels are shaded twice; the sky fills what is left. */
 static void draw_world(frame *self, view *seen_by, const lens *through, double near_m)
 {
@@ -177,7 +194,7 @@ static void draw_world(frame *self, view *seen_by, const lens *through, double n
     streets_draw(&with->buildings, seen_by, RUN_WALLS);
     models_draw(with->things, seen_by);
     streets_draw(&with->buildings, seen_by, RUN_GROUND);
-    sky_draw(&with->heavens, seen_by, through);
+    sky_draw(&with->heavens, seen_by, through, lowest_sky_slope(self, seen_by));
     streets_draw(&with->buildings, seen_by, RUN_PAINT);
     if ((seen_by->looks & LOOK_LAMPS) != 0 && self->light.wetness > 0 && !self->is_in_tunnel)
         lamp_map_draw_sheen(&with->lamps, seen_by, self->road_z_m);
@@ -192,9 +209,33 @@ static void draw_mirror(frame *self, mirror_place place)
     seen_by.range_m = fmin(seen_by.range_m, self->plan->settings.mirror_range_m);
     view_aim(&seen_by, &glass->optics.through, glass->image.format.width);
     surface_bind(&glass->image);
-    glClear(GL_DEPTH_BUFFER_BIT);
+    clear_view(self);
     draw_world(self, &seen_by, &glass->optics.through, glass->optics.glass_m + MIRROR_HOUSING_M);
     surface_resolve(&glass->image);
+}
+
+/* A driver would look round the inside mirror at a signal. Here the head cannot move, so the mirror thins out. */
+static double inside_mirror_fade(const frame *self)
+{
+    static const double THINNEST = 0.4, REACH_M = 40;
+    const frame_plan *plan = self->plan;
+    if (plan->sectors == NULL || !camera_is_seated(plan->shown))
+        return 1;
+    pose car = camera_car_pose(plan->shown->car);
+    mirror_optics glass = camera_mirror(&car, &plan->seat, MIRROR_REAR);
+    xyz eye = self->common.eye;
+    double covering = 0;
+    for (size_t i = 0; i < plan->sectors->held.count; i++) {
+        const held_sector *sector = plan->sectors->held.items[i];
+        const fixture_set *fixtures = sector->things.fixtures;
+        if (fixtures == NULL || distance_to_box(eye, sector->low, sector->high) > REACH_M)
+            continue;
+        for (const fixture *post = fixtures->all.items; post != fixtures->all.items + fixtures->all.count; post++)
+            if (post->stored.kind == FIXTURE_SIGNAL && xy_dot(post->facing, xy_of(car.forward)) < -M_SQRT1_2 &&
+                xyz_length(xyz_sub(post->foot, eye)) < REACH_M)
+                covering = fmax(covering, mirror_covering(&glass, eye, fixture_signal_head(post), SIGNAL_LENSES_M));
+    }
+    return mix(1, THINNEST, covering);
 }
 
 static void draw_mirrors(frame *self)
@@ -237,7 +278,7 @@ static void draw_screen(frame *self, size_t screen)
     view_aim(&seen_by, through, screens->width_px);
     window_bind_screen(self->plan->output, screen);
     if (screen == 0)
-        glClear(GL_DEPTH_BUFFER_BIT);
+        clear_view(self);
 
     if (camera_is_seated(self->plan->shown))
         draw_cockpit(self, &seen_by, through);
@@ -255,6 +296,7 @@ draw_counts frame_draw(painters *with, const frame_plan *plan)
     self.light = daylight_at(&with->tones, plan->shown->conditions,
                              plan->town != NULL ? plan->town->origin.latitude_deg : DEFAULT_LATITUDE_DEG);
     self.common = common_view(plan, &self.light, &counts);
+    self.common.mirror_fade = inside_mirror_fade(&self);
     find_road_below(&self);
     fill_common_block(&self);
     models_update(with->things, plan->shown);

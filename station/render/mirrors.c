@@ -87,9 +87,10 @@ void mirrors_hide(mirrors *self)
         self->each[i].is_shown = self->each[i].is_inset = false;
 }
 
-static void draw_quad(mirrors *self, const view *seen_by, const mirror *glass, vec4 corners[4], float rim)
+static void draw_quad(mirrors *self, const view *seen_by, const mirror *glass, vec4 corners[4], float rim, double fade)
 {
-    GLuint program = view_shader_use(&self->shader, 0);
+    GLuint program = view_shader_use(&self->shader, LOOK_FADING);
+    glUniform1f(glGetUniformLocation(program, "fade"), (float)fade);
     glUniform4fv(glGetUniformLocation(program, "corners"), 4, corners[0]);
     glUniform2f(glGetUniformLocation(program, "shape"), (float)aspect_of(glass), rim);
     glActiveTexture(GL_TEXTURE0);
@@ -110,7 +111,7 @@ void mirrors_draw_glass(mirrors *self, const view *seen_by, float view_projectio
             xyz at = xyz_sub(glass->optics.corners[i], seen_by->anchor);
             glm_mat4_mulv(matrix, (vec4){(float)at.x, (float)at.y, (float)at.z, 1}, corners[i]);
         }
-        draw_quad(self, seen_by, glass, corners, 0);
+        draw_quad(self, seen_by, glass, corners, 0, glass == &self->each[MIRROR_REAR] ? seen_by->mirror_fade : 1);
     }
 }
 
@@ -132,6 +133,6 @@ void mirrors_draw_insets(mirrors *self, const view *seen_by, const screen_lenses
             xy at = xy_add(corner, (xy){i & 1 ? size.x : 0, i & 2 ? size.y : 0});
             glm_vec4_copy((vec4){(float)(2 * at.x - 1), (float)(2 * at.y - 1), -1, 1}, corners[i]);
         }
-        draw_quad(self, seen_by, glass, corners, INSET_RIM);
+        draw_quad(self, seen_by, glass, corners, INSET_RIM, 1);
     }
 }

@@ -1,1 +1,1 @@
-causeway_folder(USES base sync)
+causeway_folder(USES base protocol sync)

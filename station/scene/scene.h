@@ -1,6 +1,7 @@
 /* Everything that one frame shows, apart from the city itself. The renderer keeps none of these pointers. */
 #pragma once
 
+#include "protocol/conditions.h"
 #include "sync/shown.h"
 
 typedef enum camera_kind {
@@ -15,11 +16,6 @@ typedef struct scene_camera {
     xyz position;    /* this and the angles are for CAMERA_FREE */
     double heading_rad, pitch_rad;
 } scene_camera;
-
-typedef struct scene_conditions {
-    double hour;      /* local solar time, 0 to 24 */
-    double rain, fog; /* 0 to 1 */
-} scene_conditions;
 
 /* The driver's own car and what its instruments read. */
 typedef struct scene_car {
@@ -38,7 +34,7 @@ typedef struct scene_line {
 typedef struct scene {
     double t; /* on the hub's clock: drives fades, blinking and rain */
     scene_camera camera;
-    scene_conditions conditions;
+    world_conditions conditions;
     const scene_car *car; /* NULL for a spectator */
     const shown_thing *things;
     size_t thing_count;

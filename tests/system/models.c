@@ -6,6 +6,7 @@
 #include "support/studio.h"
 #include "support/testing.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum {
@@ -342,9 +343,45 @@ TEST(a_car_changes_level_without_popping_and_pops_when_fades_are_off)
         g_free(full_detail[i].rgb);
 }
 
+/* Stopped at the line, the head by the kerb is just where the inside mirror hangs. */
+TEST(a_signal_can_be_read_from_the_seat_wherever_the_car_stops)
+{
+    const char *map = draw_map((lat_lon){52.5, 13.4}, "mirror.osm");
+    city *town = studio_city(map);
+    scenery_fixture head = find_fixture(town, FIXTURE_SIGNAL, 0);
+    uint32_t group = town->lanes[head.movement].signal_group;
+    double green_t = 0, red_t = 0;
+    while (city_signal_at(town, group, green_t).aspect != SIGNAL_GREEN)
+        green_t++;
+    while (city_signal_at(town, group, red_t).aspect != SIGNAL_RED)
+        red_t++;
+    renderer *studio = studio_open(map, (renderer_options){.width_px = WIDTH_PX, .height_px = HEIGHT_PX});
+    for (int short_m = 6; short_m <= 12; short_m++) {
+        scene_car car = studio_car((xyz){head.position[0] - (float)short_m, head.position[1] + 2.4, 0}, 0);
+        scene shown = studio_seat_scene(&car);
+        shown.t = green_t;
+        picture green = studio_take(studio, &shown);
+        shown.t = red_t;
+        picture red = studio_take(studio, &shown);
+        /* The red lens is 2 m above the eye and 2.8 m to its right, and the view is 72 degrees wide. */
+        double scale = WIDTH_PX / 2.0 / tan(radians(36)) / (short_m + 0.4);
+        xy bulb = {WIDTH_PX / 2.0 + 2.76 * scale, HEIGHT_PX / 2.0 - 2.1 * scale};
+        int reddened = 0;
+        for (int y = MAX((int)bulb.y - 12, 0); y < (int)bulb.y + 12; y++)
+            for (int x = (int)bulb.x - 12; x < (int)bulb.x + 12; x++)
+                reddened += colour_at(&red, x, y).x > colour_at(&green, x, y).x + 3 * PLAIN_CHANGE;
+        assert_that(reddened >= 12, "from %d m only %d pixels turn red", short_m, reddened);
+        g_free(green.rgb);
+        g_free(red.rgb);
+    }
+    renderer_close(studio);
+    city_close(town);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_signal_can_be_read_from_the_seat_wherever_the_car_stops),
         cmocka_unit_test(every_vehicle_shows_its_brakes_indicators_and_lamps_where_they_belong),
         cmocka_unit_test(speed_limits_can_be_told_apart_at_40_m_by_day_and_by_night),
         cmocka_unit_test(a_signal_lights_red_above_amber_above_green_by_the_worlds_time),

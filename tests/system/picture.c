@@ -1,9 +1,10 @@
 /* The picture, drawn by the real renderer and read back. */
 #include "base/array.h"
-
+#include "city/lookup.h"
 #include "render/quality.h"
 #include "support/places.h"
 #include "support/popping.h"
+#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <glib.h>
@@ -233,6 +234,52 @@ TEST(no_sky_shows_through_the_floor_of_a_tunnel)
     city_close(town);
 }
 
+static bool is_lamp(const uint8_t *rgb)
+{
+    return rgb[0] > 245 && rgb[1] > 245 && rgb[2] > 235;
+}
+
+/* A road that runs east through a tunnel of 400 m. */
+static const char *road_with_tunnel(void)
+{
+    sketch map = sketch_begin((lat_lon){52.5, 13.4});
+    sketch_way(&map, "-300,0 0,0", "highway=secondary&lit=no");
+    sketch_way(&map, "0,0 400,0", "highway=secondary&tunnel=yes&layer=-1");
+    sketch_way(&map, "400,0 700,0", "highway=secondary&lit=no");
+    return scratch_file("tunnel.osm", sketch_to_xml(&map));
+}
+
+static picture take_from_road(const char *map, double east_m, bool has_full_detail)
+{
+    city *town = studio_city(map);
+    xy origin = projection_to_plane(&town->origin, (lat_lon){52.5, 13.4});
+    lane_match road = city_nearest_lane(
+        town, &(lane_query){.at = {origin.x + east_m, origin.y, -2}, .forward = {1, 0}, .is_roads_only = true});
+    assert_that(road.lane != CITY_NONE, "there is no road %.0f m east", east_m);
+    city_close(town);
+    renderer *studio = studio_open(
+        map, (renderer_options){.width_px = WIDTH_PX, .height_px = HEIGHT_PX, .has_full_detail = has_full_detail});
+    scene shown = studio_scene(xyz_add(road.foot.pose.at, (xyz){0, 0, 1.2}), 0, 0);
+    picture taken = studio_take(studio, &shown);
+    renderer_close(studio);
+    return taken;
+}
+
+TEST(a_tunnel_has_lamps_and_is_seen_through_its_mouth)
+{
+    const char *map = road_with_tunnel();
+    picture inside = take_from_road(map, 200, false);
+    blob lamps = find_blob(&inside, is_lamp, 0, inside.width);
+    assert_between(lamps.count, 20, 2000);
+    assert_between(lamps.middle.y, 0, HEIGHT_PX / 2.0);
+
+    picture outside = take_from_road(map, -15, false), unculled = take_from_road(map, -15, true);
+    assert_between(picture_difference(&outside, &unculled), 0, 0.002);
+    g_free(inside.rgb);
+    g_free(outside.rgb);
+    g_free(unculled.rgb);
+}
+
 TEST(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too)
 {
     /* From above, at seven in the morning, a town is much darker with its shadows than without. */
@@ -252,7 +299,7 @@ TEST(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too)
     assert_between(darkened / (plain.width * plain.height), 0.2, 0.9);
 
     shown = studio_seat_scene(&car);
-    shown.conditions = (scene_conditions){.hour = 23, .rain = 1};
+    shown.conditions = (world_conditions){.hour = 23, .rain = 1};
     assert_between(brightness_ahead(studio, &shown), 5, 100);
     renderer_close(studio);
     g_free(plain.rgb);
@@ -362,6 +409,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(night_is_dark_until_the_headlamps_are_on),
         cmocka_unit_test(fog_hides_a_bus_that_is_plain_on_a_clear_day),
         cmocka_unit_test(no_sky_shows_through_the_floor_of_a_tunnel),
+        cmocka_unit_test(a_tunnel_has_lamps_and_is_seen_through_its_mouth),
         cmocka_unit_test(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too),
         cmocka_unit_test(a_graphics_card_is_timed_at_its_first_start_and_the_choice_is_kept),
         cmocka_unit_test(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town),

@@ -1,5 +1,6 @@
 #include "furniture/furniture.h"
 #include "furniture/standing.h"
+#include "surfaces/structures.h"
 #include "survey/road_parts.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 #define POLE_SPACING_M 0.9
 #define SEARCH_STEP_M 1.5
 #define LAMP_SPACING_M 34.0
+#define TUNNEL_LAMP_SPACING_M 9.0
 #define MAIN_LAMP_HEIGHT_M 9.0F
 #define SIDE_LAMP_HEIGHT_M 6.5F
 #define MAPPED_LAMP_REACH_M 12.0
@@ -315,6 +317,21 @@ static void place_lamps(site *self, const piece *part)
     }
 }
 
+static void place_tunnel_lamps(site *self, const piece *part)
+{
+    int count = (int)lrint(part->road->length_m / TUNNEL_LAMP_SPACING_M);
+    for (int i = 0; i < count; i++) {
+        double along_m = part->road->length_m * (i + 0.5) / count;
+        if (!piece_holds(part, along_m))
+            continue;
+        line_pose pose = line_pose_at(part->line, along_m);
+        if (site_owns(self, box_around(xy_of(pose.at), 0)))
+            add_fixture(self,
+                        (scenery_fixture){.kind = FIXTURE_TUNNEL_LAMP, .heading_rad = (float)xy_heading(pose.forward)},
+                        xyz_at(xy_of(pose.at), tunnel_ceiling_m(self, pose.at)));
+    }
+}
+
 /* A road's width is mostly a guess, so a lamp that would stand on it moves to its kerb. */
 static void place_mapped_lamp(site *self, xy place)
 {
@@ -347,6 +364,8 @@ void place_street_furniture(site *self)
             place_crossing_signs(self, part);
             place_lamps(self, part);
         }
+        if (part->road != NULL && part->structure == IN_TUNNEL)
+            place_tunnel_lamps(self, part);
     }
     for (size_t i = 0; i < self->features[FEATURE_LAMP].count; i++)
         if (site_owns(self, self->features[FEATURE_LAMP].items[i]->box))

@@ -78,7 +78,7 @@ static xyz greyed(xyz colour, double brightness)
 }
 
 /* Cloud hides the sun, spreads some of its light over the sky, and greys everything. Rain clouds are the darker. */
-static void cloud_over(xyz *tones, double cloud, scene_conditions conditions)
+static void cloud_over(xyz *tones, double cloud, world_conditions conditions)
 {
     double gloom = 1 - 0.2 * conditions.rain;
     xyz horizon_tone = greyed(tones[TONE_HORIZON], 0.94 * gloom);
@@ -92,7 +92,7 @@ static void cloud_over(xyz *tones, double cloud, scene_conditions conditions)
         tones[i] = xyz_mix(tones[i], overcast[i], cloud);
 }
 
-outdoor_light daylight_at(const daylight_table *keys, scene_conditions conditions, double latitude_deg)
+outdoor_light daylight_at(const daylight_table *keys, world_conditions conditions, double latitude_deg)
 {
     conditions.rain = clamp(conditions.rain, 0, 1);
     conditions.fog = clamp(conditions.fog, 0, 1);

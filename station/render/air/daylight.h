@@ -35,6 +35,6 @@ typedef struct outdoor_light {
 } outdoor_light;
 
 /* The day is one in late spring, in either hemisphere. */
-outdoor_light daylight_at(const daylight_table *keys, scene_conditions conditions, double latitude_deg);
+outdoor_light daylight_at(const daylight_table *keys, world_conditions conditions, double latitude_deg);
 
 void daylight_fill_block(const outdoor_light *self, double range_m, view_block *block);

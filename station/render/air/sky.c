@@ -20,8 +20,22 @@ void sky_close(sky *self)
     glDeleteVertexArrays(1, &self->no_arrays);
 }
 
-void sky_draw(sky *self, const view *seen_by, const lens *through)
+/* Counted from the top. Even a pixel that fails the depth test costs a software renderer a quarter of a shaded one. */
+static int rows_with_sky(const lens *through, double lowest_slope)
 {
+    int rows = 0;
+    for (int row = 0; row <= GRID_ROWS; row++)
+        for (int column = 0; column <= GRID_COLUMNS; column++) {
+            xyz ray = lens_ray(through, 2.0 * column / GRID_COLUMNS - 1, 1 - 2.0 * row / GRID_ROWS);
+            if (ray.z > lowest_slope * xy_length(xy_of(ray)))
+                rows = row < GRID_ROWS ? row + 1 : row;
+        }
+    return rows;
+}
+
+void sky_draw(sky *self, const view *seen_by, const lens *through, double lowest_slope)
+{
+    int rows = rows_with_sky(through, lowest_slope);
     xyz middle = lens_ray(through, 0, 0);
     xyz right = xyz_sub(lens_ray(through, 1, 0), middle);
     xyz up = xyz_sub(lens_ray(through, 0, 1), middle);
@@ -33,9 +47,9 @@ void sky_draw(sky *self, const view *seen_by, const lens *through)
     glUniform1f(glGetUniformLocation(program, "lowest_sky"), seen_by->is_underground ? 0 : -2);
     glBindVertexArray(self->no_arrays);
     glDepthMask(GL_FALSE);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (GRID_COLUMNS + 1), GRID_ROWS);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (GRID_COLUMNS + 1), rows);
     glDepthMask(GL_TRUE);
-    view_count_draw(seen_by, (size_t)2 * GRID_COLUMNS * GRID_ROWS);
+    view_count_draw(seen_by, (size_t)2 * GRID_COLUMNS * (size_t)rows);
 }
 
 void sky_draw_rain(sky *self, const view *seen_by, size_t drops, xyz eye_velocity)

@@ -12,8 +12,8 @@ typedef struct sky {
 bool sky_open(sky *self, error *err);
 void sky_close(sky *self);
 
-/* Fills every pixel of the view that is still empty. */
-void sky_draw(sky *self, const view *seen_by, const lens *through);
+/* Fills every pixel of the view that is still empty, at least down to that slope of the line of sight. */
+void sky_draw(sky *self, const view *seen_by, const lens *through, double lowest_slope);
 
 /* Streaks lean with the eye's velocity. */
 void sky_draw_rain(sky *self, const view *seen_by, size_t drops, xyz eye_velocity);

@@ -108,11 +108,12 @@ static pose cabin_pose(const scene_car *car)
     return body;
 }
 
-static void gather(model *part, const view *seen_by, const scene_car *car, pose in_cabin, double radius_m)
+static void gather(model *part, const view *seen_by, const scene_car *car, pose in_cabin, double radius_m, double fade)
 {
     pose whole = cabin_pose(car), place = pose_within(&whole, in_cabin);
     instance copy = instance_at(seen_by, &place);
     colour_to_floats(car->thing.colour, copy.tint);
+    copy.fade = (float)fade;
     if (view_sees(seen_by, place.at, radius_m))
         model_gather_level(part, seen_by->quality == QUALITY_LOW, &copy);
 }
@@ -130,7 +131,7 @@ static void gather_wipers(cabin *self, const scene_car *car, const view *seen_by
         gather(
             &self->wiper, seen_by, car,
             (pose){xyz_add(GLASS_FOOT, along_glass(self, wiper_pivot(wiper))), forward, left, xyz_cross(forward, left)},
-            1);
+            1, 1);
 }
 
 /* The housing is a unit across, behind a glass that faces the eye. A stem, from the same model, ties it to the car. */
@@ -140,29 +141,30 @@ static void gather_mirror(cabin *self, const scene_car *car, const view *seen_by
     double width_m = seat.mirrors[place].width_m, height_m = seat.mirrors[place].height_m;
     xyz away = xyz_at(xy_unit(xy_of(xyz_sub(seat.mirrors[place].centre, seat.eye))), 0);
     xyz at = xyz_add(xyz_sub(seat.mirrors[place].centre, origin_in(car->thing.model)), xyz_scale(away, GLASS_GAP_M));
+    bool is_inside = place == MIRROR_REAR;
+    double fade = is_inside ? seen_by->mirror_fade : 1;
     pose housing = {at,
                     xyz_scale(away, MIRROR_DEPTH_M),
                     xyz_at(xy_scale(xy_left(xy_of(away)), width_m + MIRROR_RIM_M), 0),
                     {0, 0, height_m + MIRROR_RIM_M}};
-    gather(&self->mirror, seen_by, car, housing, width_m);
+    gather(&self->mirror, seen_by, car, housing, width_m, fade);
 
-    bool is_inside = place == MIRROR_REAR;
     xyz neck = pose_point(&housing, (xyz){0.5, 0, is_inside ? 0.4 : -0.45});
     xyz root = is_inside ? (xyz){0.56, at.y, 0.23} : (xyz){0.72, copysign(0.8, at.y), -0.28};
     xyz stem = xyz_sub(root, neck), aside = xyz_unit(xyz_cross(stem, (xyz){1, 0, 0}));
     double thickness_m = height_m * 0.3;
     gather(&self->mirror, seen_by, car,
            (pose){neck, stem, xyz_scale(aside, thickness_m), xyz_scale(xyz_unit(xyz_cross(stem, aside)), thickness_m)},
-           width_m);
+           width_m, fade);
 }
 
 void cabin_draw(cabin *self, const scene_car *car, const view *seen_by, view_shader *plain_shader)
 {
     gather(&self->steering_wheel, seen_by, car,
-           pose_make(handed(self, WHEEL_HUB), 0, -WHEEL_TILT_RAD, -radians(car->steer_deg)), 0.2);
+           pose_make(handed(self, WHEEL_HUB), 0, -WHEEL_TILT_RAD, -radians(car->steer_deg)), 0.2, 1);
     for (mirror_place place = 0; place < MIRROR_COUNT; place++)
         gather_mirror(self, car, seen_by, place);
-    gather(&self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2);
+    gather(&self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2, 1);
     gather_wipers(self, car, seen_by);
     model *const parts[] = {&self->steering_wheel, &self->mirror, &self->shell, &self->wiper};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

@@ -50,6 +50,12 @@ xyz fixture_lantern(const fixture *post)
     return xyz_add(post->foot, xyz_at(xy_scale(post->facing, scaled.x), scaled.y));
 }
 
+xyz fixture_signal_head(const fixture *post)
+{
+    const double height_m = 2.85; /* in signal.csv */
+    return xyz_add(post->foot, (xyz){0, 0, height_m});
+}
+
 void fixture_set_add_lights(const fixture_set *self, light_pool_array *pools)
 {
     for (size_t i = 0; i < self->all.count; i++) {

@@ -4,6 +4,7 @@
 #include "models/models.h"
 
 #define LAMP_MODEL_HEIGHT_M 8.0
+#define SIGNAL_LENSES_M ((xy){0.26, 0.94}) /* all three together, as in signal.csv */
 
 typedef struct fixture {
     scenery_fixture stored;
@@ -22,3 +23,6 @@ struct fixture_set {
 
 /* The middle of a street lamp's bowl. */
 xyz fixture_lantern(const fixture *post);
+
+/* The middle of a signal's amber lens. */
+xyz fixture_signal_head(const fixture *post);

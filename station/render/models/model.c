@@ -117,12 +117,24 @@ double model_presence(const model *self, const view *seen_by, double distance_m)
     return 1 - step_progress(self, seen_by, self->level_count - 1, distance_m);
 }
 
+/* From the view's anchor, which is by the eye. */
+static float square_distance(const instance *copy)
+{
+    return copy->rows[0][3] * copy->rows[0][3] + copy->rows[1][3] * copy->rows[1][3];
+}
+
+static int nearest_first(const void *a, const void *b)
+{
+    return (square_distance(a) > square_distance(b)) - (square_distance(a) < square_distance(b));
+}
+
 void model_draw(model *self, const view *seen_by, view_shader *shader)
 {
     for (size_t i = 0; i < self->level_count; i++) {
         model_level *level = &self->levels[i];
         if (level->gathered.count == 0)
             continue;
+        qsort(level->gathered.items, level->gathered.count, sizeof(instance), nearest_first);
         /* Always the variant that can fade: to compile a second one in mid drive would cost a frame. */
         view_shader_use(shader, seen_by->looks | LOOK_FADING);
         glBindVertexArray(level->vertex_array);

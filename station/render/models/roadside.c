@@ -15,9 +15,9 @@
 #define NAME_WIDTH_M 1.6
 #define NAME_MIDDLE_M 2.65
 #define NAME_HEIGHT_M (NAME_WIDTH_M * NAME_FACE_HEIGHT_PX / NAME_FACE_WIDTH_PX)
-#define SIGNAL_AMBER_LENS_M 2.85 /* these three are as in signal.csv and beacon.csv */
-#define SIGNAL_LENS_GAP_M 0.34
+#define SIGNAL_LENS_GAP_M 0.34 /* these two are as in signal.csv and beacon.csv */
 #define BEACON_GLOBE_M 2.72
+#define TUNNEL_LAMP_RADIUS_M 1.0
 #define BEACON_PERIOD_S 1.5
 
 enum {
@@ -85,6 +85,7 @@ bool roadside_open(roadside *self, error *err)
         const char *name;
         double step_errors_m[MODEL_LEVELS];
     } kinds[FURNITURE_COUNT] = {[FURNITURE_LAMP] = {"lamp", {0.07, 0.2, 0.6}},
+                                [FURNITURE_TUNNEL_LAMP] = {"tunnel-lamp", {0.1, 0.6}},
                                 [FURNITURE_POLE] = {"pole", {0.03, 0.35}},
                                 [FURNITURE_SIGNAL] = {"signal", {0.08, 0.3, 0.9}},
                                 [FURNITURE_BEACON] = {"beacon", {0.06, 0.5}}};
@@ -162,6 +163,13 @@ static void gather_lamp(roadside *self, const sighting *one)
                                .radius_m = 1.1});
 }
 
+static void gather_tunnel_lamp(roadside *self, const sighting *one)
+{
+    instance copy = stand(one, one->seen->facing, 1, 1);
+    copy.white = 1;
+    model_gather(&self->furniture[FURNITURE_TUNNEL_LAMP], one->seen_by, one->distance_m, &copy);
+}
+
 static void gather_pole(roadside *self, const sighting *one, double height_m)
 {
     instance copy = stand(one, one->seen->facing, 1, height_m / POLE_MODEL_HEIGHT_M);
@@ -237,7 +245,7 @@ static void gather_signal(roadside *self, const scene *shown, const sighting *on
     const uint32_t colours[] = {GREEN_LIGHT, AMBER_LIGHT, RED_LIGHT};
     const double levels[] = {copy.green, copy.left_amber, copy.red};
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
-        xyz bulb = xyz_add(one->seen->foot, (xyz){0, 0, SIGNAL_AMBER_LENS_M + ((double)i - 1) * SIGNAL_LENS_GAP_M});
+        xyz bulb = xyz_add(fixture_signal_head(one->seen), (xyz){0, 0, ((double)i - 1) * SIGNAL_LENS_GAP_M});
         glows_add_halo(one->glows, one->seen_by,
                        &(halo){bulb, xyz_at(one->seen->facing, 0), colours[i],
                                levels[i] * mix(0.7, 1.1, one->seen_by->darkness),
@@ -256,6 +264,9 @@ static void gather_one(roadside *self, const scene *shown, const sighting *one)
         break;
     case FIXTURE_LAMP:
         gather_lamp(self, one);
+        break;
+    case FIXTURE_TUNNEL_LAMP:
+        gather_tunnel_lamp(self, one);
         break;
     case FIXTURE_SIGN:
         if (is_beacon(self, one->seen)) {
@@ -287,7 +298,8 @@ void roadside_gather(roadside *self, const scene *shown, const view *seen_by, co
         if (is_shadow_map && seen->stored.kind != FIXTURE_TREE && seen->stored.kind != FIXTURE_CONIFER)
             continue;
         xyz middle = xyz_add(seen->foot, (xyz){0, 0, seen->height_m / 2});
-        if (view_sees(seen_by, middle, seen->height_m * 0.62))
+        if (seen->stored.kind == FIXTURE_TUNNEL_LAMP ? view_sees_in_tunnel(seen_by, seen->foot, TUNNEL_LAMP_RADIUS_M)
+                                                     : view_sees(seen_by, middle, seen->height_m * 0.62))
             gather_one(self, shown, &(sighting){seen, seen_by, xyz_length(xyz_sub(middle, seen_by->eye)), glows});
     }
 }
@@ -297,13 +309,16 @@ void roadside_draw(roadside *self, const view *seen_by, view_shader *plain_shade
     for (furniture kind = 0; kind < FURNITURE_COUNT; kind++)
         model_draw(&self->furniture[kind], seen_by, plain_shader);
 
-    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    if (seen_by->quality > QUALITY_LOW)
+        glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     texture_bind(0, GL_TEXTURE_2D_ARRAY, self->sign_faces.texture);
     model_draw(&self->sign_plate, seen_by, &self->plate_shader);
     texture_bind(0, GL_TEXTURE_2D_ARRAY, self->name_faces.texture);
     model_draw(&self->name_plate, seen_by, &self->plate_shader);
     texture_bind(0, GL_TEXTURE_2D, self->foliage);
     glDisable(GL_CULL_FACE); /* half of the trees are flipped */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    seen_by->quality == QUALITY_LOW ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
     for (species kind = 0; kind < SPECIES_COUNT; kind++)
         model_draw(&self->trees[kind], seen_by, &self->tree_shader);
     glEnable(GL_CULL_FACE);

@@ -10,6 +10,7 @@
 
 typedef enum furniture {
     FURNITURE_LAMP,
+    FURNITURE_TUNNEL_LAMP,
     FURNITURE_POLE,
     FURNITURE_SIGNAL,
     FURNITURE_BEACON,

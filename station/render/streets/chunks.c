@@ -6,6 +6,7 @@
 enum {
     MOST_TRIANGLES = 48,
     GRID_BITS = 8, /* of each coordinate in a triangle's key */
+    TUNNEL_BIT = 2 * GRID_BITS,
 };
 
 static const double GRID_STEP_M = 1, GRID_MARGIN_M = 32;
@@ -29,7 +30,7 @@ static xyz position_of(const scenery_vertex *vertex)
 
 static uint32_t key_of(const scenery_mesh *mesh, const uint32_t *corners)
 {
-    uint32_t key = 0;
+    uint32_t key = (uint32_t)vertex_is_in_tunnel(&mesh->vertices.items[corners[0]]) << TUNNEL_BIT;
     for (uint32_t axis = 0; axis < 2; axis++) {
         double sum_m = 0;
         for (size_t i = 0; i < 3; i++)
@@ -46,12 +47,6 @@ static int compare_keys(const void *a, const void *b, G_GNUC_UNUSED void *contex
     return (int)((const keyed_triangle *)a)->key - (int)((const keyed_triangle *)b)->key;
 }
 
-static bool is_underground(const scenery_vertex *vertex)
-{
-    return vertex->material == MATERIAL_TUNNEL ||
-           (vertex->material <= MATERIAL_PAINT && (vertex->variant & VARIANT_INDOORS) != 0);
-}
-
 static void add_chunk(const cutter *self, uint32_t first, uint32_t end)
 {
     chunk made = {
@@ -62,7 +57,7 @@ static void add_chunk(const cutter *self, uint32_t first, uint32_t end)
             xyz at = xyz_add(position_of(vertex), xyz_at(self->origin, 0));
             made.low = (xyz){MIN(made.low.x, at.x), MIN(made.low.y, at.y), MIN(made.low.z, at.z)};
             made.high = (xyz){MAX(made.high.x, at.x), MAX(made.high.y, at.y), MAX(made.high.z, at.z)};
-            made.is_underground |= is_underground(vertex);
+            made.is_underground |= vertex_is_in_tunnel(vertex);
         }
     ARRAY_PUSH(self->chunks, made);
 }
@@ -71,7 +66,7 @@ static void add_chunk(const cutter *self, uint32_t first, uint32_t end)
 static void cut(const cutter *self, uint32_t first, uint32_t end)
 {
     uint32_t differences = self->triangles[first].key ^ self->triangles[end - 1].key;
-    if (end - first <= MOST_TRIANGLES || differences == 0) {
+    if ((end - first <= MOST_TRIANGLES && differences >> TUNNEL_BIT == 0) || differences == 0) {
         add_chunk(self, first, end);
         return;
     }
@@ -93,7 +88,7 @@ chunk_set chunk_set_cut(scenery_mesh *mesh, xy origin)
         triangles[i].key = key_of(mesh, triangles[i].corners);
     }
 
-    chunk_set set = {0};
+    chunk_set set = {.mouths = tunnel_mouths_find(mesh, origin)};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         if (bounds[run] == bounds[run + 1])
             continue;
@@ -112,6 +107,7 @@ void chunk_set_free(chunk_set *self)
 {
     for (size_t run = 0; run < RUN_COUNT; run++)
         ARRAY_FREE(&self->runs[run]);
+    ARRAY_FREE(&self->mouths);
 }
 
 /* The direction in which the distance across the stripe grows, within one triangle. */

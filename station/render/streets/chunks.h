@@ -1,7 +1,7 @@
 /* Cuts a sector's mesh into small runs of neighbouring triangles, each of which can be culled. Pure logic. */
 #pragma once
 
-#include "city/scenery.h"
+#include "view/tunnels.h"
 
 typedef enum mesh_run {
     RUN_WALLS,
@@ -13,14 +13,15 @@ typedef enum mesh_run {
 typedef struct chunk {
     xyz low, high; /* in the world */
     uint32_t first_index, index_count;
-    bool is_underground; /* some of it is in a tunnel, which may be seen beneath buildings */
+    bool is_underground; /* all of it is in a tunnel, which may be seen beneath buildings; else none is */
 } chunk;
 
 typedef ARRAY(chunk) chunk_array;
 
 typedef struct chunk_set {
     chunk_array runs[RUN_COUNT];
-    bool is_underground;
+    bool is_underground; /* some of it */
+    tunnel_mouths mouths;
 } chunk_set;
 
 /* Reorders the triangles within each of the mesh's runs. */

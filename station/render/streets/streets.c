@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 static const double FARTHEST_OCCLUDER_M = 500;
+static const double LOWEST_TUNNEL_M = 3.2;
 
 /* Above this slope there are clouds, which a hill would hide however deep in the haze it is. */
 static const double LOWEST_CLOUD_SLOPE = 0.035;
@@ -22,6 +23,7 @@ void streets_close(streets *self)
 {
     for (size_t run = 0; run < RUN_COUNT; run++)
         view_shader_close(&self->shaders[run]);
+    ARRAY_FREE(&self->mouths);
     ARRAY_FREE(&self->sectors);
     ARRAY_FREE(&self->chunks);
     ARRAY_FREE(&self->index_counts);
@@ -54,6 +56,13 @@ static bool is_seen(const view *seen_by, xyz low, xyz high, bool is_underground,
     return seen_by->horizon == NULL || is_underground || !horizon_hides(seen_by->horizon, low, high);
 }
 
+static bool is_chunk_seen(const view *seen_by, const chunk *part, double *distance_m)
+{
+    return is_seen(seen_by, part->low, part->high, part->is_underground, distance_m) &&
+           (!part->is_underground || seen_by->mouths == NULL ||
+            tunnel_mouths_reveal(seen_by->mouths, seen_by->eye, part->low, part->high));
+}
+
 static void find_sectors(streets *self, const view *seen_by)
 {
     self->sectors.count = 0;
@@ -84,6 +93,32 @@ static void add_occluders(horizon *skyline, const held_sector *sector)
     }
 }
 
+static bool stands_in_tunnel(const chunk_set *chunks, xyz eye)
+{
+    for (size_t i = 0; chunks->is_underground && i < chunks->runs[RUN_GROUND].count; i++) {
+        const chunk *floor = &chunks->runs[RUN_GROUND].items[i];
+        if (floor->is_underground &&
+            distance_to_box(eye, floor->low, xyz_add(floor->high, (xyz){0, 0, LOWEST_TUNNEL_M})) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void find_mouths(streets *self, view *seen_by)
+{
+    self->mouths.count = 0;
+    for (size_t i = 0; i < self->sectors.count; i++) {
+        const held_sector *sector = self->sectors.items[i].sector;
+        const chunk_set *chunks = &sector->arriving.chunks;
+        if (stands_in_tunnel(chunks, seen_by->eye))
+            return;
+        for (size_t j = 0; j < chunks->mouths.count; j++)
+            if (view_sees_box(seen_by, chunks->mouths.items[j].low, chunks->mouths.items[j].high))
+                ARRAY_PUSH(&self->mouths, chunks->mouths.items[j]);
+    }
+    seen_by->mouths = &self->mouths;
+}
+
 void streets_cull(streets *self, const stream *source, view *seen_by, const lens *through)
 {
     self->source = source;
@@ -96,6 +131,7 @@ void streets_cull(streets *self, const stream *source, view *seen_by, const lens
     horizon_finish(&self->skyline);
     seen_by->horizon = &self->skyline;
     find_sectors(self, seen_by);
+    find_mouths(self, seen_by);
 }
 
 void streets_add_fixtures(const streets *self, const view *seen_by, models *drawer)
@@ -130,7 +166,7 @@ static void draw_mesh(streets *self, const view *seen_by, const sector_mesh *mes
     for (size_t i = 0; i < mesh->chunks.runs[run].count; i++) {
         const chunk *part = &mesh->chunks.runs[run].items[i];
         seen_chunk seen = {part->first_index, part->index_count, 0};
-        if (is_seen(seen_by, part->low, part->high, part->is_underground, &seen.distance_m))
+        if (is_chunk_seen(seen_by, part, &seen.distance_m))
             ARRAY_PUSH(&self->chunks, seen);
     }
     if (self->chunks.count == 0)

@@ -17,6 +17,7 @@ typedef struct seen_chunk {
 typedef struct streets {
     view_shader shaders[RUN_COUNT];
     horizon skyline;
+    tunnel_mouths mouths; /* those in sight */
     const stream *source;
     ARRAY(seen_sector) sectors; /* the nearest first */
     ARRAY(seen_chunk) chunks;
@@ -28,8 +29,8 @@ typedef struct streets {
 bool streets_open(streets *self, error *err);
 void streets_close(streets *self);
 
-/* Finds the sectors that the view sees, for the calls below. With a lens, it first gives the view a horizon, which
- * lasts until the next call. `source` may be NULL. */
+/* Finds the sectors that the view sees, for the calls below. With a lens, it first gives the view a horizon and mouths, which
+ * last until the next call. `source` may be NULL. */
 void streets_cull(streets *self, const stream *source, view *seen_by, const lens *through);
 
 void streets_add_fixtures(const streets *self, const view *seen_by, models *drawer);

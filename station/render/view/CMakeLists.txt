@@ -1,1 +1,1 @@
-causeway_folder(USES base draw scene PACKAGES cglm)
+causeway_folder(USES base city draw scene PACKAGES cglm)

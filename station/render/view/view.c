@@ -13,6 +13,7 @@ void view_aim(view *self, const lens *through, int width_px)
     self->eye = through->from.at;
     self->focal_px = width_px / (through->right - through->left);
     self->horizon = NULL;
+    self->mouths = NULL;
     for (size_t i = 0; i < VIEW_PLANE_COUNT; i++) {
         const double *from = CORNERS[i];
         const double *to = CORNERS[(i + 1) % VIEW_PLANE_COUNT];
@@ -54,6 +55,13 @@ bool view_sees_box(const view *self, xyz low, xyz high)
 {
     return view_frames_box(self, low, high) && distance_to_box(self->eye, low, high) <= self->range_m &&
            (self->horizon == NULL || !horizon_hides(self->horizon, low, high));
+}
+
+bool view_sees_in_tunnel(const view *self, xyz centre, double radius_m)
+{
+    xyz reach = {radius_m, radius_m, radius_m}, low = xyz_sub(centre, reach), high = xyz_add(centre, reach);
+    return view_frames_box(self, low, high) && distance_to_box(self->eye, low, high) <= self->range_m &&
+           (self->mouths == NULL || tunnel_mouths_reveal(self->mouths, self->eye, low, high));
 }
 
 static GLuint load_variant(const char *name, unsigned looks, error *err)

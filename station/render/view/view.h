@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "view/lens.h"
+#include "view/tunnels.h"
 
 #include <epoxy/gl.h>
 
@@ -57,6 +58,7 @@ typedef struct view {
     double darkness;     /* 0 by day to 1 at night: street lamps glow by this much */
     xyz towards_sun;     /* unit */
     double sunshine;     /* 0 with no direct sun to 1: how dark a shadow is */
+    double mirror_fade;  /* the share of the inside mirror's pixels that are drawn */
     draw_counts *counts; /* add what you draw */
 
     struct {
@@ -64,9 +66,10 @@ typedef struct view {
         double offset_m;
     } planes[VIEW_PLANE_COUNT];
     const struct horizon *horizon; /* what buildings hide; may be NULL */
+    const tunnel_mouths *mouths;   /* those in sight; NULL where the eye may be in a tunnel itself */
 } view;
 
-/* Sets the eye, the focal length and the planes, and leaves no horizon. */
+/* Sets the eye, the focal length and the planes, and leaves no horizon or mouths. */
 void view_aim(view *self, const lens *through, int width_px);
 
 /* False when the ball is out of range, outside the frustum or behind buildings. */
@@ -74,6 +77,9 @@ bool view_sees(const view *self, xyz centre, double radius_m);
 
 /* The same for an upright box. */
 bool view_sees_box(const view *self, xyz low, xyz high);
+
+/* For a ball in a tunnel, which buildings do not hide. */
+bool view_sees_in_tunnel(const view *self, xyz centre, double radius_m);
 
 /* The frustum's test alone. */
 bool view_frames_box(const view *self, xyz low, xyz high);

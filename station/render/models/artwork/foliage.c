@@ -253,7 +253,7 @@ mesh foliage_build(species kind, int level)
     }
     crown top = crown_of(kind);
     limb limbs[MOST_LIMBS];
-    for (size_t i = 0; i < top.count; i++)
+    for (size_t i = top.count; i-- > 0;) /* the front first, which spares shading what it covers */
         add_clump(&tree, kind, &top.clumps[i], flip_of(i));
     for (size_t i = list_limbs(kind, limbs); i-- > 0;)
         add_limb(&tree, &limbs[i]);

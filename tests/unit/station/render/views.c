@@ -270,7 +270,7 @@ TEST(chunks_hold_every_triangle_once_within_their_bounds)
     scenery_mesh_free(&mesh);
 }
 
-static outdoor_light light_at(scene_conditions conditions, double latitude_deg)
+static outdoor_light light_at(world_conditions conditions, double latitude_deg)
 {
     daylight_table keys = {0};
     error err;
@@ -282,18 +282,18 @@ static outdoor_light light_at(scene_conditions conditions, double latitude_deg)
 
 TEST(the_sun_rises_in_the_east_and_stands_towards_the_equator_at_noon)
 {
-    assert_between(light_at((scene_conditions){.hour = 7}, 53).towards_sun.x, 0.9, 1);
-    assert_near(light_at((scene_conditions){.hour = 12}, 53).towards_sun.y, -sin(radians(53 - 10)), 1e-9);
-    assert_near(light_at((scene_conditions){.hour = 12}, -34).towards_sun.y, sin(radians(34 - 10)), 1e-9);
+    assert_between(light_at((world_conditions){.hour = 7}, 53).towards_sun.x, 0.9, 1);
+    assert_near(light_at((world_conditions){.hour = 12}, 53).towards_sun.y, -sin(radians(53 - 10)), 1e-9);
+    assert_near(light_at((world_conditions){.hour = 12}, -34).towards_sun.y, sin(radians(34 - 10)), 1e-9);
     for (int latitude_deg = -90; latitude_deg <= 90; latitude_deg += 10) {
-        assert_near(light_at((scene_conditions){.hour = 0}, latitude_deg).darkness, 1, 0);
-        assert_near(light_at((scene_conditions){.hour = 12}, latitude_deg).darkness, 0, 0);
+        assert_near(light_at((world_conditions){.hour = 0}, latitude_deg).darkness, 1, 0);
+        assert_near(light_at((world_conditions){.hour = 12}, latitude_deg).darkness, 0, 0);
     }
 }
 
 TEST(the_thickest_fog_leaves_a_twentieth_of_the_contrast_at_40_m)
 {
-    outdoor_light light = light_at((scene_conditions){.hour = 12, .fog = 1}, 53);
+    outdoor_light light = light_at((world_conditions){.hour = 12, .fog = 1}, 53);
     assert_near(exp(-40 * light.extinction_per_m), 0.05, 0.001);
     assert_near(light.sunshine, 0, 0);
 }
