@@ -68,9 +68,8 @@ static menu_action show_sky(station *self)
     for (SDL_Event event; action == MENU_NOTHING && SDL_PollEvent(&event);)
         action = station_take_event(self, &event, &is_spare);
 
-    scene sky = {.t = now_s,
-                 .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD},
-                 .conditions = DEFAULT_CONDITIONS};
+    scene sky = {
+        .t = now_s, .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD}, .conditions = DEFAULT_CONDITIONS};
     station_show(self, &sky, NULL, now_s);
     self->must_quit = self->must_quit || stop_is_requested();
     return action;

@@ -13,7 +13,7 @@
 
 #define INSIDE "--inside"
 #define CITY_VARIABLE "CAUSEWAY_TEST_CITY"
-#define JOINING_TRIES 4
+#define LONGEST_LEAP_S 0.0003
 #define TIME_LIMIT "IN_VM_TIMEOUT=550"
 
 enum {
@@ -45,11 +45,21 @@ static int run_inside(const char *pattern)
     return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+/* An idle machine's clock leaps to its next timer, even while it waits for one of the host's files. With a timer
+ * always near, such a wait stays short by that clock too. */
+static void *keep_clock_from_leaping(void *nothing)
+{
+    for (;;)
+        clock_sleep(LONGEST_LEAP_S);
+    return nothing;
+}
+
 void vm_enter(int argc, char **argv)
 {
     if (argc == 4 && strcmp(argv[1], INSIDE) == 0) {
         cmocka_set_test_filter(argv[2]);
         g_setenv(CITY_VARIABLE, argv[3], TRUE);
+        g_thread_unref(g_thread_new("pace", keep_clock_from_leaping, NULL));
         return;
     }
     const char *reason = reason_to_skip();
@@ -132,22 +142,13 @@ vm_station vm_station_start(const char *rig_path)
     return self;
 }
 
-/* A station that is already driving would starve the emulator of the time for another's handshake, so all join at
- * once. One that gives up on the slow hub tries again. */
 void vm_stations_join(vm_station *stations, size_t count, const char *hub, const char *const *rig_paths,
                       const char *const *starts)
 {
-    for (int tries = 0; tries < JOINING_TRIES; tries++) {
-        for (size_t i = 0; i < count; i++)
-            if (tries == 0 || has_ended(&stations[i].process))
-                stations[i] = start_station(COMMAND("--hub", hub, "--rig", rig_paths[i], "--start", starts[i]));
-        size_t appeared = 0;
-        for (size_t i = 0; i < count; i++)
-            appeared += has_appeared(&stations[i]);
-        if (appeared == count)
-            return;
-    }
-    test_fail(__FILE__, __LINE__, "the stations did not start");
+    for (size_t i = 0; i < count; i++)
+        stations[i] = start_station(COMMAND("--hub", hub, "--rig", rig_paths[i], "--start", starts[i]));
+    for (size_t i = 0; i < count; i++)
+        assert_that(has_appeared(&stations[i]), "a station did not start");
 }
 
 double vm_station_reading(const vm_station *self, const char *column)

@@ -12,7 +12,6 @@
 #define JOLT 0.1
 #define TAUT_X_M 8.4 /* of the front car */
 #define FREE_X_M 11.0
-#define TOWING_TRIES 3
 #define FELT 0.02 /* of the motor's full force; a wheel at rest reads 0 */
 
 static const char *rig_file(const char *usb_id, const char *throttle, const char *brake)
@@ -55,9 +54,8 @@ static two_rigs start_two(const char *first_start, const char *second_start)
     return self;
 }
 
-/* The eyes are right of centre, so the rope turns the front car's nose to the right, and the back car's to the left.
- * False when the front car drives off alone: a tow rightly lets go when the emulator stalls for a second. */
-static bool is_tow_felt(const two_rigs *rigs)
+/* The eyes are right of centre, so the rope turns the front car's nose to the right, and the back car's to the left. */
+static void assert_tow_is_felt(const two_rigs *rigs)
 {
     virtual_wheel_set_button(rigs->wheels[1], BTN_TRIGGER, true);
     double pressed_t = vm_station_reading(&rigs->stations[1], "t");
@@ -69,7 +67,7 @@ static bool is_tow_felt(const two_rigs *rigs)
           vm_station_reading(&rigs->stations[0], "x") > FREE_X_M);
     print_message("The tow pulled by %.3f and %.3f.\n", pulls[0], pulls[1]);
     AWAIT(vm_station_reading(&rigs->stations[0], "x") > TAUT_X_M);
-    return vm_station_reading(&rigs->stations[0], "x") <= FREE_X_M;
+    assert_between(vm_station_reading(&rigs->stations[0], "x"), TAUT_X_M, FREE_X_M);
 }
 
 /* The blow lands on the right of the front car's tail, which swings to the right and drags the other's nose with it. */
@@ -93,18 +91,12 @@ static void assert_crash_is_felt(const two_rigs *rigs)
 
 TEST(a_tow_hitched_from_the_wheel_and_then_a_crash_turn_both_wheels_the_way_they_turn_the_cars)
 {
-    bool has_towed = false;
-    for (int tries = 0; tries < TOWING_TRIES && !has_towed; tries++) {
-        two_rigs rigs = start_two("8,0.9,0", "0,0,0");
-        has_towed = is_tow_felt(&rigs);
-        if (has_towed)
-            assert_crash_is_felt(&rigs);
-        vm_station_stop(&rigs.stations[0]);
-        vm_station_stop(&rigs.stations[1]);
-        process_stop(&rigs.hub.process, SIGTERM);
-        virtual_wheels_unplug_all(NULL);
-    }
-    assert_true(has_towed);
+    two_rigs rigs = start_two("8,0.9,0", "0,0,0");
+    assert_tow_is_felt(&rigs);
+    assert_crash_is_felt(&rigs);
+    vm_station_stop(&rigs.stations[0]);
+    vm_station_stop(&rigs.stations[1]);
+    process_stop(&rigs.hub.process, SIGTERM);
 }
 
 int main(int argc, char **argv)

@@ -29,8 +29,8 @@ typedef struct streets {
 bool streets_open(streets *self, error *err);
 void streets_close(streets *self);
 
-/* Finds the sectors that the view sees, for the calls below. With a lens, it first gives the view a horizon and mouths, which
- * last until the next call. `source` may be NULL. */
+/* Finds the sectors that the view sees, for the calls below. With a lens, it first gives the view a horizon and mouths,
+ * which last until the next call. `source` may be NULL. */
 void streets_cull(streets *self, const stream *source, view *seen_by, const lens *through);
 
 void streets_add_fixtures(const streets *self, const view *seen_by, models *drawer);

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-static const double CELL_M = 1;         /* two of them are less than the least cover over a tunnel's floor */
+static const double CELL_M = 1;          /* two of them are less than the least cover over a tunnel's floor */
 static const double WIDEST_MOUTH_M = 30; /* points nearer than this to a mouth's middle are part of it */
 static const xyz BELOW_FLOOR_M = {2, 2, 1}, ABOVE_FLOOR_M = {2, 2, 5};
 

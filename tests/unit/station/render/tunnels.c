@@ -55,7 +55,8 @@ TEST(all_that_a_ray_reaches_through_a_mouth_is_revealed_and_little_else)
     for (int trial = 0; trial < 2000; trial++) {
         xyz eye = somewhere(&dice, far_low, far_high), through = somewhere(&dice, mouth.low, mouth.high);
         xyz reached = xyz_mix(eye, through, random_between(&dice, 1, 4));
-        xyz size = somewhere(&dice, (xyz){0}, (xyz){30, 30, 5}), low = somewhere(&dice, xyz_sub(reached, size), reached);
+        xyz size = somewhere(&dice, (xyz){0}, (xyz){30, 30, 5}),
+            low = somewhere(&dice, xyz_sub(reached, size), reached);
         assert_true(tunnel_mouths_reveal(&mouths, eye, low, xyz_add(low, size)));
         low = somewhere(&dice, far_low, far_high);
         revealed_by_chance += tunnel_mouths_reveal(&mouths, eye, low, xyz_add(low, size));
