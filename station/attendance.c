@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/translate.h"
+#include "station/waiting.h"
 
 #include <glib.h>
 #include <string.h>
@@ -187,12 +188,33 @@ static bool change_profile(station *host, error *err)
     return has_pupils || station_reopen_rig(host, host->options->profile, err);
 }
 
+typedef struct city_change {
+    drive *journey;
+    error *err;
+    bool is_made;
+} city_change;
+
+static void make_change(void *shared)
+{
+    city_change *job = shared;
+    job->is_made = drive_change_city(job->journey, job->err);
+}
+
+static bool change_city(station *host, drive *journey, error *err)
+{
+    if (host->picture != NULL && !renderer_set_city(host->picture, NULL, err))
+        return false;
+    city_change job = {journey, err, false};
+    waiting_for(host, TR("Preparing the town..."), make_change, &job);
+    return job.is_made;
+}
+
 bool attendance_change(station *host, drive *journey, error *err)
 {
     if (!drive_suspend(journey, err) || (needs_other_profile(host) && !change_profile(host, err)))
         return false;
     journey->is_held = host->has_profile_failed;
-    return !journey->wants_city || drive_change_city(journey, err);
+    return !journey->wants_city || change_city(host, journey, err);
 }
 
 bool attendance_end(station *host, error *err)

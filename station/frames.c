@@ -226,6 +226,11 @@ static bool show_frame(frame_loop *self, frame_stats *stats, error *err)
     return renderer_check(host->picture, err);
 }
 
+static void *open_sound(G_GNUC_UNUSED void *nothing)
+{
+    return sound_open();
+}
+
 /* The city round the start is loaded before the car appears, so that the first frame is whole. */
 static bool prepare(frame_loop *self, error *err)
 {
@@ -244,10 +249,11 @@ static bool prepare(frame_loop *self, error *err)
     }
     if (!renderer_set_city(self->host->picture, link_city_path(journey->link), err))
         return false;
+    GThread *sound_opener = g_thread_new("sound", open_sound, NULL);
     renderer_wait_until_loaded(self->host->picture, &self->scene);
     /* The driver compiles its shaders at their first use, which must not be at speed. */
     station_show(self->host, &self->scene, NULL, clock_now_s());
-    self->host->speakers = sound_open();
+    self->host->speakers = g_thread_join(sound_opener);
     self->host->lesson = tutor_display_of(journey->tutor);
     self->display_s = clock_now_s();
     return true;

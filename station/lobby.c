@@ -2,20 +2,12 @@
 
 #include "base/clock.h"
 #include "base/paths.h"
-#include "base/stop.h"
 #include "base/translate.h"
+#include "station/waiting.h"
 #include "teaching/catalogue.h"
 
 #include <SDL.h>
 #include <glib.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
-
-#define QUIET_WAIT_S 0.3 /* a shorter wait needs no words, and drawing them would only lengthen it */
-#define POLL_S 0.005
-#define WAITING_FRAME_S 0.1
-#define SKY_PITCH_RAD 0.35
 
 static int by_label(const void *left, const void *right)
 {
@@ -58,23 +50,6 @@ place_list lobby_list_lessons(void)
     return lessons;
 }
 
-static menu_action show_sky(station *self)
-{
-    double now_s = renderer_wait_for_frame(self->picture);
-    station_attend_rig(self, now_s);
-    rig_reading reading = rig_read(self->devices, 0, clock_now_s());
-    menu_action action = station_take_controls(self, &reading, now_s);
-    bool is_spare = false;
-    for (SDL_Event event; action == MENU_NOTHING && SDL_PollEvent(&event);)
-        action = station_take_event(self, &event, &is_spare);
-
-    scene sky = {
-        .t = now_s, .camera = {.kind = CAMERA_FREE, .pitch_rad = SKY_PITCH_RAD}, .conditions = DEFAULT_CONDITIONS};
-    station_show(self, &sky, NULL, now_s);
-    self->must_quit = self->must_quit || stop_is_requested();
-    return action;
-}
-
 /* The wizard needs the wheel and the screens to itself, and may change both. */
 static bool calibrate(station *self, error *err)
 {
@@ -99,7 +74,7 @@ bool lobby_offer_wizard(station *self, error *err)
     station_open_menu(self, MENU_NEW_WHEEL);
     menu_action action = MENU_NOTHING;
     while (action == MENU_NOTHING && !self->must_quit)
-        action = show_sky(self);
+        action = waiting_show_sky(self);
     if (action == MENU_CALIBRATE && !calibrate(self, err))
         return false;
     station_open_menu(self, MENU_CLOSED);
@@ -112,7 +87,7 @@ bool lobby_choose(station *self, destination *where, error *err)
     if (!renderer_set_city(self->picture, NULL, err))
         return false;
     for (menu_action action = MENU_NOTHING; action != MENU_DRIVE && !self->must_quit;) {
-        action = show_sky(self);
+        action = waiting_show_sky(self);
         if (action == MENU_CALIBRATE && !calibrate(self, err))
             return false;
     }
@@ -126,34 +101,17 @@ typedef struct opening {
     const destination *where;
     error *err;
     drive *opened;
-    atomic_bool is_done;
 } opening;
 
-static void *open_drive(void *shared)
+static void open_drive(void *shared)
 {
     opening *job = shared;
     job->opened = drive_open(job->options, job->where, job->err);
-    job->is_done = true;
-    return NULL;
 }
 
 drive *lobby_open_drive(station *self, const destination *where, error *err)
 {
     opening job = {.options = self->options, .where = where, .err = err};
-    pthread_t thread;
-    if (self->picture == NULL || pthread_create(&thread, NULL, open_drive, &job) != 0)
-        return drive_open(self->options, where, err);
-
-    for (double frame_due_s = clock_now_s() + QUIET_WAIT_S; !job.is_done; clock_sleep(POLL_S)) {
-        if (clock_now_s() < frame_due_s)
-            continue;
-        frame_due_s = clock_now_s() + WAITING_FRAME_S;
-        notices_hold(&self->notices, where->hub != NULL ? TR("Joining the hub...") : TR("Preparing the town..."),
-                     clock_now_s());
-        show_sky(self);
-        if (self->must_quit && !stop_is_requested())
-            raise(SIGTERM);
-    }
-    pthread_join(thread, NULL);
+    waiting_for(self, where->hub != NULL ? TR("Joining the hub...") : TR("Preparing the town..."), open_drive, &job);
     return job.opened;
 }

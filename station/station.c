@@ -158,6 +158,8 @@ void station_show(station *self, const scene *shown, const live_figures *figures
         panel_draw_controls(self->page);
     else
         menu_draw(&self->menu, self->page);
+    if (self->progress.words != NULL)
+        panel_draw_progress(self->page, self->progress, now_s);
     if (renderer_read_stats(self->picture).lacks_monitor)
         notices_hold(&self->notices, TR("A monitor is unplugged. Its picture comes back when you plug it in."), now_s);
     notices_draw(&self->notices, self->page, now_s);

@@ -24,6 +24,7 @@ typedef struct station {
     wheel_keys wheel_keys;
     notices notices;
     bool shows_controls;
+    shown_progress progress;
 
     /* While there is a drive with a picture; else NULL. */
     sound *speakers;

@@ -95,6 +95,14 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
+static void tell_station(G_GNUC_UNUSED void *context, const char *stage, double share_done)
+{
+    /* With no newline after it, which the station would take for the start of the next. */
+    json_auto_t *step = json_pack("{ss sf}", "stage", stage, "share_done", share_done);
+    json_dumpf(step, stdout, 0);
+    fflush(stdout);
+}
+
 static bool announce(const request *self, const server *hub, const console *pages, error *err)
 {
     uint16_t port = server_port(hub);
@@ -127,7 +135,9 @@ static bool serve(request *self, error *err)
     console *pages = NULL;
     if (is_well && !self->host.server.is_private)
         is_well = (pages = console_open_as_wished(&self->host.console, hub, self->data_folder, err)) != NULL;
+    progress_listen(self->host.server.is_private ? tell_station : NULL, NULL);
     is_well = is_well && server_begin(hub, self->load, err);
+    progress_listen(NULL, NULL);
     stop_catch_signals();
     /* Ctrl-C reaches the station too, which has its last samples to hand in before it ends this hub. */
     if (self->host.server.is_private)

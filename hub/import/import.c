@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "base/translate.h"
 #include "city/store.h"
 #include "lanes/network.h"
 #include "scenery/build.h"
@@ -150,7 +151,7 @@ static void build_network(void *context)
 
 static bool lay_roads(importer *self, error *err)
 {
-    if (!begin_stage(self, "Laying roads", 0, err))
+    if (!begin_stage(self, TR_LATER("Laying roads"), 0, err))
         return false;
     parallel_both(build_network, keep_sources, self);
     return self->town ||
@@ -176,7 +177,8 @@ static void build_scenery(void *context)
 static bool furnish_and_finish(importer *self, error *err)
 {
     parallel_both(build_scenery, keep_network, self);
-    return begin_stage(self, "Writing the city", 1, err) && city_writer_finish(g_steal_pointer(&self->writer), err);
+    return begin_stage(self, TR_LATER("Writing the city"), 1, err) &&
+           city_writer_finish(g_steal_pointer(&self->writer), err);
 }
 
 static bool compile(importer *self, error *err)

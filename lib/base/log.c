@@ -25,6 +25,24 @@ void log_notice(const char *format, ...)
     fprintf(stderr, "%s: %s\n", program_invocation_short_name, text);
 }
 
+/* Like the terminal, there is one for the process. */
+static struct {
+    progress_listener *hear;
+    void *context;
+} audience;
+
+void progress_listen(progress_listener *listener, void *context)
+{
+    audience.hear = listener;
+    audience.context = context;
+}
+
+void progress_pass_on(const char *stage, double share_done)
+{
+    if (audience.hear != NULL)
+        audience.hear(audience.context, stage, share_done);
+}
+
 progress progress_begin(void)
 {
     return (progress){.began_s = clock_now_s()};
@@ -36,6 +54,7 @@ void progress_show(progress *self, const char *stage, double share_done)
     if (now_s - self->began_s < PROGRESS_QUIET_S || now_s - self->shown_s < PROGRESS_PERIOD_S)
         return;
     self->shown_s = now_s;
+    progress_pass_on(stage, share_done);
     self->is_visible = isatty(STDERR_FILENO);
     if (self->is_visible)
         fprintf(stderr, CLEAR_LINE "%s: %.0f%%", stage, 100 * share_done);

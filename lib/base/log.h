@@ -11,6 +11,14 @@ typedef struct progress {
     bool is_visible;
 } progress;
 
+/* Also tells `listener` of all progress, from whichever thread makes it; or nobody, with NULL. Call it while there is
+ * none. */
+typedef void progress_listener(void *context, const char *stage, double share_done);
+void progress_listen(progress_listener *listener, void *context);
+
+/* Tells the listener alone, of progress that another process has made. */
+void progress_pass_on(const char *stage, double share_done);
+
 progress progress_begin(void);
 void progress_show(progress *self, const char *stage, double share_done);
 void progress_end(progress *self);

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/stop.h"
+#include "base/translate.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,7 +74,7 @@ static bool fetch_rest(const enquirer *desk, const city_offer *offer, const char
     city_piece piece = {0};
     bool is_well = true;
     for (uint64_t offset = (uint64_t)ftello(part); is_well && offset < offer->size; offset += piece.size) {
-        progress_show(&shown, "Fetching the city", (double)offset / (double)offer->size);
+        progress_show(&shown, TR_LATER("Fetching the city"), (double)offset / (double)offer->size);
         is_well = fetch_piece(&coming, offset, &piece, err) &&
                   (fwrite(piece.bytes, piece.size, 1, part) == 1 || fail_on_file(part_path, err));
     }

@@ -1,5 +1,6 @@
 #include "link/private_hub.h"
 
+#include "base/log.h"
 #include "base/paths.h"
 #include "base/stop.h"
 
@@ -30,14 +31,29 @@ static bool spawn(private_hub *self, const char *const *words, int *report, erro
     return true;
 }
 
-/* The hub prints one JSON object. NULL when it ends first, or a stop is requested. */
+/* NULL when the hub ends first, or a stop is requested. */
+static json_t *read_object(int report)
+{
+    /* Stopping is looked for first, since reports of progress may come without a gap. */
+    struct pollfd watched = {.fd = report, .events = POLLIN};
+    while (!stop_is_requested())
+        if (poll(&watched, 1, STOP_CHECK_MS) > 0)
+            return json_loadfd(report, JSON_DISABLE_EOF_CHECK, NULL);
+    return NULL;
+}
+
+/* The hub prints a JSON object for each step of an import, and then one for the outcome. */
 static json_t *read_report(int report)
 {
-    struct pollfd watched = {.fd = report, .events = POLLIN};
-    while (poll(&watched, 1, STOP_CHECK_MS) <= 0)
-        if (stop_is_requested())
-            return NULL;
-    return json_loadfd(report, JSON_DISABLE_EOF_CHECK, NULL);
+    for (;;) {
+        json_t *next = read_object(report);
+        const char *stage = NULL;
+        double share_done = 0;
+        if (json_unpack(next, "{ss sF}", "stage", &stage, "share_done", &share_done) != 0)
+            return next;
+        progress_pass_on(stage, share_done);
+        json_decref(next);
+    }
 }
 
 bool private_hub_start(private_hub *self, const char *const *words, error *err)

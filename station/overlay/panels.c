@@ -107,3 +107,22 @@ void panel_draw_figures(canvas *page, const live_figures *figures)
         canvas_text(page, (xy){(FIGURES_WIDTH - 0.5) * unit, top}, value, g_strchomp(text));
     }
 }
+
+void panel_draw_progress(canvas *page, shown_progress awaited, double now_s)
+{
+    const double width = 70, height = 13, margin = 3, bar_height = 1.4, shuttle_share = 0.2, shuttle_rad_s = 2;
+    double unit = look_unit_px(canvas_size(page));
+    canvas_box box = look_centred(canvas_size(page), width, height);
+    canvas_fill(page, box, unit, LOOK_PANEL);
+    canvas_text(page, (xy){box.x + box.width / 2, box.y + margin * unit},
+                (text_style){.size_px = LOOK_LARGE_TEXT * unit, .colour = LOOK_TEXT, .align = TEXT_CENTRE},
+                awaited.words);
+
+    canvas_box bar = {box.x + margin * unit, box.y + (height - margin - bar_height) * unit, (width - 2 * margin) * unit,
+                      bar_height * unit};
+    canvas_fill(page, bar, bar.height / 2, LOOK_FAINT_TEXT);
+    if (isnan(awaited.share_done))
+        bar.x += bar.width * (1 - shuttle_share) * (1 + sin(now_s * shuttle_rad_s)) / 2;
+    bar.width = fmax(bar.width * (isnan(awaited.share_done) ? shuttle_share : fmin(awaited.share_done, 1)), bar.height);
+    canvas_fill(page, bar, bar.height / 2, LOOK_ACCENT);
+}

@@ -1,4 +1,5 @@
-/* The page of controls, the key to --explain, and the corner with the frame time, the latency and the link. */
+/* The page of controls, the key to --explain, a bar of progress, and the corner with the frame time, the latency and
+ * the link. */
 #pragma once
 
 #include "draw/canvas.h"
@@ -14,6 +15,12 @@ typedef struct live_figures {
     bool is_connected;
 } live_figures;
 
+typedef struct shown_progress {
+    const char *words; /* NULL when nothing is awaited */
+    double share_done; /* NAN when it is not known */
+} shown_progress;
+
+void panel_draw_progress(canvas *page, shown_progress awaited, double now_s);
 void panel_draw_controls(canvas *page);
 void panel_draw_legend(canvas *page);
 void panel_draw_patch(canvas *page, bool is_lit); /* for a photodiode */

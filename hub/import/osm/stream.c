@@ -1,6 +1,7 @@
 #include "osm/stream.h"
 
 #include "base/stop.h"
+#include "base/translate.h"
 
 #include <archive.h>
 #include <errno.h>
@@ -69,7 +70,7 @@ bool map_stream_read(map_stream *self, void *bytes, size_t size, size_t *got, er
     if (stop_is_requested())
         return error_set(err, "stopped while reading %s", self->name);
     if (self->shown)
-        progress_show(self->shown, "Reading the map",
+        progress_show(self->shown, TR_LATER("Reading the map"),
                       (double)archive_filter_bytes(self->archive, -1) / self->file_size);
     *got = MIN(size, self->head_size - self->head_taken);
     memmove(bytes, self->head + self->head_taken, *got);

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "base/translate.h"
 #include "buildings/buildings.h"
 #include "city/scenery_store.h"
 #include "furniture/furniture.h"
@@ -64,7 +65,8 @@ static void build_sector(void *context, size_t number, size_t worker_number)
     if (stop_is_requested())
         return;
     if (worker_number == 0)
-        progress_show(self->shown, "Building streets and houses", (double)number / (double)self->all.plots.count);
+        progress_show(self->shown, TR_LATER("Building streets and houses"),
+                      (double)number / (double)self->all.plots.count);
     worker *own = &self->workers[worker_number];
     site_begin(&own->site, &self->all, &self->all.plots.items[number]);
     int sheet_count = sheets_assign(&own->site);
