@@ -52,7 +52,7 @@ static void obey_settings(station *host, drive *journey, const json_t *order, do
     if (name == NULL || strcmp(name, before) == 0)
         return;
     g_autofree char *greeting = g_strdup_printf(TR("This seat is now for %s."), name);
-    tell_driver(host, greeting, false, now_s);
+    notices_post(&host->notices, greeting, false, now_s); /* not to the log, where no erasure could reach it */
     g_free(journey->pupil_name);
     journey->pupil_name = g_strdup(name);
 }

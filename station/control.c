@@ -29,7 +29,7 @@ struct control {
     control_sample sample;
     latest *newest;
     queue *samples;
-    atomic_bool must_end, must_stop, must_recover;
+    atomic_bool must_end, has_run_out, must_stop, must_recover;
     control_timing timing;
 };
 
@@ -98,6 +98,7 @@ static void *run(void *shared)
         tick(self, now_s);
         histogram_add(&self->timing.tick_us, (clock_now_s() - now_s) * 1e6);
     }
+    self->has_run_out = self->due_s > self->end_s;
     return NULL;
 }
 
@@ -125,6 +126,11 @@ void control_stop(control *self)
 {
     if (!atomic_exchange(&self->must_end, true))
         pthread_join(self->thread, NULL);
+}
+
+bool control_has_run_out(const control *self)
+{
+    return self->has_run_out;
 }
 
 void control_free(control *self)

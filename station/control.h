@@ -29,6 +29,9 @@ control *control_start(cockpit *logic, rig *devices, hub_link *link, double dura
 void control_stop(control *self);
 void control_free(control *self);
 
+/* Whether it has made every tick of its duration, however late. */
+bool control_has_run_out(const control *self);
+
 /* The newest sample, for one reader: the frame loop. */
 const control_sample *control_newest(control *self);
 

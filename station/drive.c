@@ -164,8 +164,10 @@ bool drive_change_city(drive *self, error *err)
 
 bool drive_is_over(const drive *self, double now_s)
 {
-    return self->is_left || now_s - self->began_s >= self->options->duration_s + 2 * VEHICLE_STEP_S ||
-           self->world.link_state >= LINK_REFUSED || (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
+    bool has_run_out =
+        self->control != NULL ? control_has_run_out(self->control) : now_s - self->began_s >= self->options->duration_s;
+    return self->is_left || has_run_out || self->world.link_state >= LINK_REFUSED ||
+           (self->upkeep != NULL && upkeep_has_failed(self->upkeep));
 }
 
 double drive_catch_up(drive *self, double monotonic_s)

@@ -12,6 +12,7 @@
 #include "station/frames.h"
 #include "station/lobby.h"
 #include "station/remembered.h"
+#include "station/waiting.h"
 #include "transport/join_code.h"
 
 #include <glib.h>
@@ -74,34 +75,13 @@ static bool drive_to(station *self, const destination *where, error *err)
     if (is_well && self->options->stats_path != NULL)
         is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
     g_autofree char *recording_path = g_strdup(link_recording_path(journey->link));
+    self->is_removed = journey->world.link_state == LINK_REMOVED;
     drive_close(journey);
     if (is_well && recording_path != NULL)
         is_well = debrief_hand_over(self, recording_path, err);
     is_well = attendance_end(self, err) && is_well;
     self->must_quit = self->must_quit || self->devices == NULL;
     return is_well;
-}
-
-static bool drive_as_told(station *self, const remembered *last, error *err)
-{
-    destination where = self->options->where;
-    if (where.hub == NULL && !destination_is_alone_by_choice(&where) && last->hub[0] != '\0')
-        where.hub = last->hub;
-    if (where.code == NULL && g_getenv(JOIN_CODE_VARIABLE) == NULL && last->code[0] != '\0')
-        where.code = last->code;
-    if (where.name == NULL && last->name[0] != '\0')
-        where.name = last->name;
-    bool is_well = drive_to(self, &where, err);
-    for (error told = {0};
-         !is_well && self->options->waits_for_hub && where.hub != NULL && !self->must_quit && !stop_is_requested();) {
-        if (strcmp(told.message, err->message) != 0)
-            log_notice("%s; still trying", err->message);
-        told = *err;
-        notices_post(&self->notices, err->message, true, clock_now_s());
-        clock_sleep(RETRY_S);
-        is_well = drive_to(self, &where, err);
-    }
-    return is_well || (self->options->waits_for_hub && where.hub != NULL);
 }
 
 /* A drive that fails leads back to the menu, with the reason. */
@@ -125,6 +105,35 @@ static bool drive_from_menu(station *self, const remembered *last, error *err)
     ARRAY_FREE(&places);
     ARRAY_FREE(&lessons);
     return is_well && self->devices != NULL;
+}
+
+/* Until a drive ends well, or the instructor ends it. */
+static void keep_joining(station *self, const destination *where, error *err)
+{
+    for (error told = {0}; !self->must_quit && !stop_is_requested() && !drive_to(self, where, err); told = *err) {
+        if (strcmp(told.message, err->message) != 0)
+            log_notice(self->is_removed ? "%s" : "%s; still trying", err->message);
+        notices_post(&self->notices, err->message, true, clock_now_s());
+        if (self->is_removed || self->must_quit)
+            return;
+        waiting_idle(self, RETRY_S);
+    }
+}
+
+static bool drive_as_told(station *self, const remembered *last, error *err)
+{
+    destination where = self->options->where;
+    if (where.hub == NULL && !destination_is_alone_by_choice(&where) && last->hub[0] != '\0')
+        where.hub = last->hub;
+    if (where.code == NULL && g_getenv(JOIN_CODE_VARIABLE) == NULL && last->code[0] != '\0')
+        where.code = last->code;
+    if (where.name == NULL && last->name[0] != '\0')
+        where.name = last->name;
+    if (!self->options->waits_for_hub || where.hub == NULL)
+        return drive_to(self, &where, err);
+    keep_joining(self, &where, err);
+    /* To join again unasked would undo the instructor's removal, and so would a failure that systemd restarts. */
+    return !self->is_removed || self->picture == NULL || drive_from_menu(self, last, err);
 }
 
 int main(int argc, char **argv)

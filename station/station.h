@@ -14,6 +14,7 @@ typedef struct station {
     const station_options *options;
     rig *devices;
     bool was_stopped; /* the last rig, when it was closed for another profile: the stop outlasts it */
+    bool is_removed;  /* from its last drive, by the instructor */
     bool must_quit;
 
     /* NULL when headless. */

@@ -58,14 +58,14 @@ static void *run(void *shared)
     return NULL;
 }
 
-static bool ends_within(errand *self, double limit_s, shown_progress *progress)
+static bool ends_within(errand *self, double limit_s, shown_progress *made)
 {
     gint64 until_us = g_get_monotonic_time() + (gint64)(limit_s * G_USEC_PER_SEC);
     g_mutex_lock(&self->lock);
     while (!self->is_done && g_cond_wait_until(&self->ending, &self->lock, until_us))
         continue;
     bool is_done = self->is_done;
-    *progress = self->progress;
+    *made = self->progress;
     g_mutex_unlock(&self->lock);
     return is_done;
 }
@@ -92,4 +92,13 @@ void waiting_for(station *self, const char *words, void (*work)(void *context), 
     self->progress = (shown_progress){0};
     g_cond_clear(&job.ending);
     g_mutex_clear(&job.lock);
+}
+
+void waiting_idle(station *self, double duration_s)
+{
+    for (double until_s = clock_now_s() + duration_s; clock_now_s() < until_s && !self->must_quit;) {
+        if (self->picture != NULL)
+            waiting_show_sky(self);
+        clock_sleep(WAITING_FRAME_S);
+    }
 }

@@ -23,9 +23,6 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600 SKIP_RETURN_CODE 77)
 endforeach()
 
-# A hub and two stations in one emulator need every core: a tow lets go of a partner that is a second late.
-set_tests_properties(system.wheel_feel PROPERTIES RUN_SERIAL TRUE)
-
 file(GLOB sources CONFIGURE_DEPENDS bench/*.c)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)

@@ -95,10 +95,10 @@ static int fail(const request *self, const error *err)
     return EXIT_FAILURE;
 }
 
-static void tell_station(G_GNUC_UNUSED void *context, const char *stage, double share_done)
+static void tell_station(G_GNUC_UNUSED void *context, const char *words, double share_done)
 {
     /* With no newline after it, which the station would take for the start of the next. */
-    json_auto_t *step = json_pack("{ss sf}", "stage", stage, "share_done", share_done);
+    json_auto_t *step = json_pack("{ss sf}", "stage", words, "share_done", share_done);
     json_dumpf(step, stdout, 0);
     fflush(stdout);
 }

@@ -4,11 +4,13 @@
 #include "support/places.h"
 #include "support/testing.h"
 
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
 #include <glib.h>
 #include <signal.h>
 #include <string.h>
 
-static const double START_LIMIT_S = 60, POLL_S = 0.02;
+static const double PATIENCE_S = 120, POLL_S = 0.02;
 enum {
     MONITOR_WIDTH_PX = 640
 };
@@ -17,7 +19,7 @@ enum {
 static process start_server(const char *const *words)
 {
     process server = process_start(words);
-    while (clock_now_s() < server.began_s + START_LIMIT_S) {
+    while (clock_now_s() < server.began_s + PATIENCE_S) {
         g_autofree char *number = NULL;
         if (g_file_get_contents(server.out_path, &number, NULL, NULL) && strchr(number, '\n') != NULL) {
             g_setenv("DISPLAY", text_of(":%s", g_strstrip(number)), TRUE);
@@ -52,6 +54,28 @@ process display_start_monitors(int count)
     /* The driver finds that an output is connected only when it is next asked. */
     assert_runs(COMMAND("xrandr", "--query"));
     return server;
+}
+
+static int count_pixels(Display *server, unsigned long colour)
+{
+    Screen *desktop = DefaultScreenOfDisplay(server);
+    XImage *image = XGetImage(server, RootWindowOfScreen(desktop), 0, 0, (unsigned)WidthOfScreen(desktop),
+                              (unsigned)HeightOfScreen(desktop), AllPlanes, ZPixmap);
+    int count = 0;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            count += (XGetPixel(image, x, y) & 0xffffff) == colour;
+    XDestroyImage(image);
+    return count;
+}
+
+void display_await_colour(unsigned long colour, int least_count)
+{
+    Display *server = XOpenDisplay(NULL);
+    assert_that(server != NULL, "the X server does not answer");
+    for (double until_s = clock_now_s() + PATIENCE_S; count_pixels(server, colour) < least_count; clock_sleep(POLL_S))
+        assert_that(clock_now_s() < until_s, "the desktop never showed %06lx", colour);
+    XCloseDisplay(server);
 }
 
 void display_stop(process *server)

@@ -124,6 +124,58 @@ const json_t *duet_last(const duet *self, const char *kind)
     return NULL;
 }
 
+double duet_speed_m_s(const duet *self, size_t index)
+{
+    return cockpit_read(self->players[index].logic).readings.speed_m_s;
+}
+
+double duet_gap_m(const duet *self)
+{
+    return duet_motion(self, 0).position.x - duet_motion(self, 1).position.x - (4.298 - 1.80) - 2.02;
+}
+
+duet *duet_open_in_line(size_t players, double delay_s, double gap_m)
+{
+    duet *self = duet_open(players, delay_s, delay_s / 10, 1);
+    duet_place(self, 0, (xy){gap_m + (4.298 - 1.80) + 2.02, 0}, 0, 0);
+    duet_place(self, 1, (xy){0, 0}, 0, 0);
+    classroom_run(self->room, 1.5);
+    return self;
+}
+
+void duet_hitch(duet *self, bool is_bar)
+{
+    classroom_command(self->room, "{\"do\":\"tow\",\"front\":%u,\"back\":%u,\"bar\":%s}", self->players[0].id,
+                      self->players[1].id, is_bar ? "true" : "false");
+}
+
+const char *duet_last_parting(const duet *self)
+{
+    const char *cause = json_string_value(json_object_get(duet_last(self, "uncoupled"), "cause"));
+    return cause != NULL ? cause : "";
+}
+
+void duet_press_hitch(duet *self, size_t index)
+{
+    self->players[index].hands.buttons = 1U << BUTTON_HITCH;
+    classroom_run(self->room, 0.05);
+    self->players[index].hands.buttons = 0;
+    classroom_run(self->room, 0.5);
+}
+
+coupling_role duet_role(const duet *self, size_t index)
+{
+    return cockpit_read(self->players[index].logic).felt.role;
+}
+
+uint32_t duet_add_prop(duet *self, const char *kind, xy place, double heading_rad)
+{
+    const json_t *reply =
+        classroom_command(self->room, "{\"do\":\"prop\",\"kind\":\"%s\",\"x\":%g,\"y\":%g,\"heading\":%g}", kind,
+                          place.x, place.y, heading_rad);
+    return (uint32_t)json_number_at(reply, "id");
+}
+
 #define MEETING_S 2.2
 #define ENCOUNTER_S 3.2
 #define VERDICT_WAIT_S 1.2

@@ -9,6 +9,12 @@ enum {
     DUET_MOST_PLAYERS = 3
 };
 
+#define NEUTRAL ((controls){.has_lever = true})
+
+/* A local network, a slow link and a very slow one. */
+static const double DUET_DELAYS_S[] = {0.004, 0.1, 0.4};
+#define EACH_DELAY(index) for (size_t index = 0; (index) < COUNT_OF(DUET_DELAYS_S); (index)++)
+
 typedef struct player {
     pupil *pupil;
     vehicle_spec spec;
@@ -41,6 +47,22 @@ motion_state duet_motion(const duet *self, size_t index);
 /* How many happenings of that kind there have been, and the last of them or NULL. */
 size_t duet_count(const duet *self, const char *kind);
 const json_t *duet_last(const duet *self, const char *kind);
+
+/* The hatchback stands ahead of the saloon, both facing east, with this gap between their bumpers. */
+duet *duet_open_in_line(size_t players, double delay_s, double gap_m);
+double duet_gap_m(const duet *self);
+
+double duet_speed_m_s(const duet *self, size_t index);
+coupling_role duet_role(const duet *self, size_t index);
+
+/* The first car to the second, by the instructor's command. */
+void duet_hitch(duet *self, bool is_bar);
+void duet_press_hitch(duet *self, size_t index);
+
+/* Why a coupling last ended, or "". */
+const char *duet_last_parting(const duet *self);
+
+uint32_t duet_add_prop(duet *self, const char *kind, xy place, double heading_rad);
 
 /* Seeded near misses and crashes from every side, with last-moment braking and swerving, against the same two cars
  * with no network between them. */

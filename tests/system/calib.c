@@ -1,5 +1,6 @@
 /* causeway-calib as a user meets it, in all that needs no device. */
 
+#include "faces/sheet.h"
 #include "rig/profile.h"
 #include "support/display.h"
 #include "support/places.h"
@@ -67,8 +68,9 @@ TEST(the_screens_are_set_by_flags_and_then_by_keys_in_the_window)
     assert_runs(COMMAND("causeway-calib", "screens", "--width", "597", "--bezel", "18", "--save", "-o", path));
     process server = display_start(1280, 720);
     process editor = process_start(COMMAND("causeway-calib", "screens", "-o", path));
-    assert_runs(COMMAND("timeout", "60", "xdotool", "search", "--sync", "--onlyvisible", "--class", "causeway-calib"));
-    assert_runs(COMMAND("xdotool", "key", "Down", "Right", "Right", "Return"));
+    display_await_colour(COLOUR_PANEL >> 8, 1000);
+    /* With no delay, a key is never held for long enough to repeat. */
+    assert_runs(COMMAND("xdotool", "key", "--delay", "0", "Down", "Right", "Right", "Return"));
     outcome ended = process_wait(&editor, 60);
     display_stop(&server);
     assert_that(ended.status == 0, "it ended with %d: %s", ended.status, ended.err);

@@ -76,7 +76,7 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     server *hub = open_hub();
     const char *telemetry_path = scratch_path("obedient.csv");
     process station = process_start(COMMAND("causeway-station", "--hub", address_of(hub), "--headless", "--autopilot",
-                                            "--telemetry", telemetry_path));
+                                            "--wait", "--telemetry", telemetry_path));
     SERVE_UNTIL(hub, figure_of(hub, "health", "throttle") > 0);
 
     command(hub, "{\"do\":\"load\",\"city\":\"harbour\",\"traffic\":0}");
@@ -98,8 +98,9 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     command(hub, "{\"do\":\"remove\",\"station\":1}");
     SERVE_UNTIL(hub, has_ended(&station));
     outcome ended = process_wait(&station, PATIENCE_S);
-    assert_int_equal(ended.status, 1);
-    const char *const said[] = {"for Jo", "wings", "Pull over", "has removed this station"};
+    assert_int_equal(ended.status, 0); /* or systemd would start it again */
+    assert_null(strstr(ended.err, "Jo"));
+    const char *const said[] = {"wings", "Pull over", "has removed this station"};
     for (size_t index = 0; index < COUNT_OF(said); index++)
         assert_that(strstr(ended.err, said[index]) != NULL, "\"%s\" is not in: %s", said[index], ended.err);
 

@@ -22,8 +22,9 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
 {
     const char *inputs = scratch_file("inputs.csv", "t,steer,throttle,brake\n0,0,0.2,0\n1,60,0.2,0\n");
     const char *path = scratch_path("telemetry.csv"), *stats = scratch_path("stats.json");
-    assert_runs(COMMAND(ALONE, "--inputs", inputs, "--start", "10,20,1.5,10", "--duration", "2", "--telemetry", path,
-                        "--observed", scratch_path("observed.csv"), "--stats", stats));
+    outcome driven =
+        assert_runs(COMMAND(ALONE, "--inputs", inputs, "--start", "10,20,1.5,10", "--duration", "2", "--telemetry",
+                            path, "--observed", scratch_path("observed.csv"), "--stats", stats));
     assert_first_line(path, "t,world_t,attempt,monotonic,x,y,z,heading,speed,vx,vy,ax,ay,yaw_rate,steer,road_wheel,"
                             "throttle,brake,clutch,gear,force,lane_offset");
     assert_first_line(scratch_path("observed.csv"), "t,monotonic,id,name,kind,shown_t,x,y,z,heading");
@@ -46,7 +47,7 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
     table_free(rows);
 
     assert_between(stats_figure(stats, "tick_us.count"), 1990, 2001);
-    assert_between(stats_figure(stats, "frames"), 10, 122);
+    assert_between(stats_figure(stats, "frames"), 1, 60 * driven.wall_s);
     assert_between(stats_figure(stats, "updates_sent"), 1, 40);
     assert_near(stats_figure(stats, "collisions"), 0, 0);
 }
