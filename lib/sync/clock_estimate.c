@@ -6,6 +6,7 @@ enum {
     TRIPS_FOR_ROUND_TRIP = 9,
     LEAST_HURRIED_TRIPS = 16, /* the first may come so close together that one stall can bias them all */
     HURRIED_TRIPS = 128,
+    RECENT_TRIPS = 24,
 };
 
 #define LONGEST_TRIP_S 30.0
@@ -68,18 +69,31 @@ static double median_of_recent(const clock_estimate *self)
     return sorted[count / 2];
 }
 
+static double quickest_of(const clock_estimate *self)
+{
+    double quickest_s = INFINITY;
+    for (size_t i = 0; i < kept_count(self); i++)
+        quickest_s = fmin(quickest_s, duration_of(&self->trips[i]));
+    return quickest_s;
+}
+
+/* Of the newest `count` trips. A mean of square roots, which a few stalls cannot sway. */
+static double jitter_of(const clock_estimate *self, size_t count, double quickest_s)
+{
+    double root_sum = 0;
+    for (size_t age = 0; age < count; age++)
+        root_sum += sqrt(duration_of(trip_of_age(self, age)) - quickest_s);
+    return 2 * square(root_sum / (double)count) + TIMING_NOISE_S;
+}
+
 /* Trips within the link's usual jitter count almost alike, and one that was held up hardly counts. */
 static void weigh_trips(const clock_estimate *self, double *weights)
 {
     size_t count = kept_count(self);
-    double quickest_s = INFINITY;
-    for (size_t i = 0; i < count; i++)
-        quickest_s = fmin(quickest_s, duration_of(&self->trips[i]));
-    /* A mean of square roots, which a few stalls cannot sway. */
-    double root_sum = 0;
-    for (size_t i = 0; i < count; i++)
-        root_sum += sqrt(duration_of(&self->trips[i]) - quickest_s);
-    double jitter_s = 2 * square(root_sum / (double)count) + TIMING_NOISE_S;
+    double quickest_s = quickest_of(self);
+    /* A link that has become calmer is judged by what it is now. */
+    size_t recent_count = count < RECENT_TRIPS ? count : RECENT_TRIPS;
+    double jitter_s = fmin(jitter_of(self, count, quickest_s), jitter_of(self, recent_count, quickest_s));
     for (size_t i = 0; i < count; i++)
         weights[i] = 1 / square(1 + square((duration_of(&self->trips[i]) - quickest_s) / jitter_s));
 }
@@ -139,6 +153,7 @@ void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, doubl
         self->trip_count = 0;
     self->trips[self->trip_count++ % CLOCK_TRIPS_KEPT] = trip;
     self->round_trip_s = median_of_recent(self);
+    self->queued_s = self->round_trip_s - quickest_of(self);
     if (self->trip_count < CLOCK_TRIPS_TO_BE_READY)
         return;
     clock_fit fit = fit_trips(self, received_s);
@@ -147,9 +162,15 @@ void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, doubl
     self->is_ready = true;
 }
 
-double clock_estimate_interval_s(const clock_estimate *self)
+static double wanted_interval_s(const clock_estimate *self)
 {
     if (self->trip_count < LEAST_HURRIED_TRIPS || (self->uncertainty_s > ROUGH_S && self->trip_count < HURRIED_TRIPS))
         return HURRIED_INTERVAL_S;
     return self->uncertainty_s > FINE_S ? BRISK_INTERVAL_S : STEADY_INTERVAL_S;
+}
+
+double clock_estimate_interval_s(const clock_estimate *self)
+{
+    /* Queues make the estimate rough, and a class that then asked more often would make them longer still. */
+    return fmax(wanted_interval_s(self), fmin(self->queued_s / 2, STEADY_INTERVAL_S));
 }

@@ -23,6 +23,7 @@ typedef struct clock_estimate {
     clock_line line;
     double uncertainty_s; /* of the line, if the link is symmetric: one standard error */
     double round_trip_s;  /* the median of the last few */
+    double queued_s;      /* how much longer that is than the quickest */
 } clock_estimate;
 
 /* Takes one round trip: `sent_s` and `received_s` are on this machine's monotonic clock, and `hub_t` is the hub's
@@ -30,5 +31,5 @@ typedef struct clock_estimate {
 void clock_estimate_add(clock_estimate *self, double sent_s, double hub_t, double received_s);
 
 /* How long to leave between asking the hub for the time and asking again, without waiting for the answer. It is short
- * at first, so that the estimate settles soon after joining. */
+ * at first, so that the estimate settles soon after joining, unless packets are queueing. */
 double clock_estimate_interval_s(const clock_estimate *self);

@@ -184,6 +184,8 @@ static double ping_interval_s(const session *self)
 {
     if (self->urgent_pings > 0)
         return URGENT_PING_INTERVAL_S;
+    if (self->clock.trip_count == 0)
+        return LONGEST_PING_INTERVAL_S;
     return fmin(clock_estimate_interval_s(&self->clock), LONGEST_PING_INTERVAL_S);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "protocol/message.h"
 #include "support/testing.h"
 
 #define TICK_S 0.001
@@ -9,6 +10,7 @@
 typedef struct link_model {
     double delay_s, jitter_share, stall_chance;
     double offset_s, drift; /* the hub's clock against ours */
+    double queue_s;         /* the most that waits on the way to the hub alone */
 } link_model;
 
 /* A station that asks as often as it is told to, and reads its clock every tick. */
@@ -36,6 +38,8 @@ static void exchange(timekeeper *self, const link_model *link)
 {
     if (self->now_s >= self->next_ask_s) {
         double stamped_s = self->now_s + leg_s(self, link);
+        if (link->queue_s > 0)
+            stamped_s += random_between(&self->dice, 0, link->queue_s);
         self->asked[self->asked_count++ % COUNT_OF(self->asked)] =
             (clock_trip){self->now_s, hub_t_of(link, stamped_s), stamped_s + leg_s(self, link)};
         self->next_ask_s = self->now_s + clock_estimate_interval_s(&self->estimate);
@@ -133,6 +137,49 @@ TEST(impossible_trips_are_ignored)
     assert_int_equal(estimate.trip_count, 0);
 }
 
+TEST(a_queue_at_the_start_is_soon_forgotten)
+{
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        timekeeper station = {.dice = {seed}};
+        link_model link = {.delay_s = 0.05, .jitter_share = 0.1, .queue_s = 0.1};
+        run(&station, &link, 3);
+        link.queue_s = 0;
+        run(&station, &link, 5);
+        run(&station, &link, 10);
+        assert_between(station.worst_error_s, 0, 0.002);
+    }
+}
+
+/* The hub answers 500 pings a second, and 32 stations that have just joined would like to send 1,600. */
+TEST(a_class_that_joins_at_once_does_not_swamp_a_slow_hub_with_pings)
+{
+    static clock_estimate stations[32];
+    double next_ask_s[COUNT_OF(stations)] = {0};
+    ARRAY(clock_trip) trips = {0};
+    ARRAY(size_t) askers = {0};
+    double free_s = 0, longest_wait_s = 0;
+    size_t answered = 0;
+    for (int tick = 0; tick < 10000; tick++) {
+        double now_s = tick * TICK_S;
+        for (; answered < trips.count && trips.items[answered].received_s <= now_s; answered++) {
+            clock_trip trip = trips.items[answered];
+            clock_estimate_add(&stations[askers.items[answered]], trip.sent_s, trip.hub_t, trip.received_s);
+        }
+        for (size_t index = 0; index < COUNT_OF(stations); index++) {
+            if (now_s < next_ask_s[index])
+                continue;
+            free_s = fmax(free_s, now_s) + 0.002;
+            longest_wait_s = fmax(longest_wait_s, free_s - now_s);
+            ARRAY_PUSH(&trips, (clock_trip){now_s, free_s, free_s});
+            ARRAY_PUSH(&askers, index);
+            next_ask_s[index] = now_s + clock_estimate_interval_s(&stations[index]);
+        }
+    }
+    assert_between(longest_wait_s, 0, SILENCE_LIMIT_S / 2);
+    ARRAY_FREE(&trips);
+    ARRAY_FREE(&askers);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +187,8 @@ int main(void)
         cmocka_unit_test(jitter_and_stalls_are_averaged_out_with_no_step),
         cmocka_unit_test(a_change_of_delay_leaves_the_time_alone),
         cmocka_unit_test(a_hub_clock_that_leaps_is_caught_up_with_and_ours_never_goes_back),
+        cmocka_unit_test(a_queue_at_the_start_is_soon_forgotten),
+        cmocka_unit_test(a_class_that_joins_at_once_does_not_swamp_a_slow_hub_with_pings),
         cmocka_unit_test(impossible_trips_are_ignored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
