@@ -87,50 +87,48 @@ long scenario_find_named(const scenario *self, const char *list, const char *nam
     return -1;
 }
 
-/* The first of the "actors" or "events" whose name is this one in any spelling, or NULL. */
-static json_t *find_spelt(const scenario *self, const char *list, const char *name)
+/* From the plain spelling of each name among the "actors" or "events" to its index. NULL if two are the same. */
+static json_t *index_names(const scenario *self, const char *list, error *err)
 {
+    json_auto_t *indices = json_object();
     size_t index;
     json_t *item;
     json_array_foreach(json_object_get(self->file.root, list), index, item)
     {
-        if (json_object_get(item, "name") != NULL && spelling_is_same(json_text_or(item, "name", ""), name))
-            return item;
+        if (json_object_get(item, "name") == NULL)
+            continue;
+        g_autofree char *plain = spelling_plain(json_text_or(item, "name", ""));
+        if (json_object_get(indices, plain) != NULL) {
+            json_file_refuse(&self->file, item, "name", err, "%s[%.0f] has this name too", list,
+                             json_number_or(indices, plain, 0));
+            return NULL;
+        }
+        json_object_set_new(indices, plain, json_integer((json_int_t)index));
     }
-    return NULL;
+    return json_incref(indices);
 }
 
-static bool check_names_differ(const scenario *self, const char *list, error *err)
-{
-    size_t index;
-    json_t *item;
-    json_array_foreach(json_object_get(self->file.root, list), index, item)
-    {
-        const char *name = json_text_or(item, "name", NULL);
-        const json_t *first = name != NULL ? find_spelt(self, list, name) : item;
-        if (first != item)
-            return json_file_refuse(&self->file, item, "name", err, "%s[%ld] has this name too", list,
-                                    scenario_find_named(self, list, json_text_or(first, "name", NULL)));
-    }
-    return true;
-}
+typedef struct roll {
+    const char *what;
+    const json_t *items, *indices;
+} roll;
 
-/* The reference is given the spelling of the name that it means. */
-static bool settle_reference(const scenario *self, json_t *holder, const char *key, const char *list, const char *what,
-                             error *err)
+/* The reference is given the spelling of the name that it means. `index` is -1 where there is no reference. */
+static bool settle_reference(const scenario *self, json_t *holder, const char *key, roll known, long *index, error *err)
 {
     const char *name = json_text_or(holder, key, NULL);
+    *index = -1;
     if (name == NULL)
         return true;
-    const json_t *meant = find_spelt(self, list, name);
-    if (meant != NULL)
-        return json_object_set_new(holder, key, json_copy(json_object_get(meant, "name"))) == 0;
+    g_autofree char *plain = spelling_plain(name);
+    *index = (long)json_number_or(known.indices, plain, -1);
+    if (*index >= 0)
+        return json_object_set_new(
+                   holder, key, json_copy(json_object_get(json_array_get(known.items, (size_t)*index), "name"))) == 0;
     json_auto_t *names = json_array();
-    size_t index;
-    json_t *item;
-    json_array_foreach(json_object_get(self->file.root, list), index, item)
-        json_array_append(names, json_object_get(item, "name"));
-    return json_file_refuse_word(&self->file, holder, key, what, name, names, err);
+    for (size_t item = 0; item < json_array_size(known.items); item++)
+        json_array_append(names, json_object_get(json_array_get(known.items, item), "name"));
+    return json_file_refuse_word(&self->file, holder, key, known.what, name, names, err);
 }
 
 /* The schema does not know the commands' names. */
@@ -140,8 +138,9 @@ static void settle_command(json_t *command)
     json_string_set(json_object_get(command, "do"), plain);
 }
 
-static bool settle_event(const scenario *self, const json_t *event, error *err)
+static bool settle_event(scenario *self, size_t number, roll events, roll actors, error *err)
 {
+    const json_t *event = json_array_get(events.items, number);
     json_t *when = json_object_get(event, "when"), *action;
     if (json_object_get(when, "instructor") != NULL && json_object_get(event, "name") == NULL)
         return json_file_refuse(&self->file, event, NULL, err, "it needs a \"name\", for the instructor to ask by");
@@ -149,22 +148,23 @@ static bool settle_event(const scenario *self, const json_t *event, error *err)
     json_array_foreach(json_object_get(event, "do"), index, action)
     {
         settle_command(json_object_get(action, "command"));
-        if (!settle_reference(self, action, "actor", "actors", "actor", err))
+        if (!settle_reference(self, action, "actor", actors, &(long){0}, err))
             return false;
     }
-    return settle_reference(self, when, "after", "events", "event", err);
+    return settle_reference(self, when, "after", events, &self->earlier_events[number], err);
 }
 
-static bool settle_names(const scenario *self, error *err)
+static bool settle_names(scenario *self, error *err)
 {
-    size_t index;
-    json_t *event;
-    json_array_foreach(json_object_get(self->file.root, "events"), index, event)
-    {
-        if (!settle_event(self, event, err))
-            return false;
-    }
-    return check_names_differ(self, "actors", err) && check_names_differ(self, "events", err);
+    json_auto_t *actor_indices = index_names(self, "actors", err);
+    json_auto_t *event_indices = actor_indices != NULL ? index_names(self, "events", err) : NULL;
+    roll actors = {"actor", json_object_get(self->file.root, "actors"), actor_indices};
+    roll events = {"event", json_object_get(self->file.root, "events"), event_indices};
+    self->earlier_events = g_new(long, json_array_size(events.items));
+    bool is_well = event_indices != NULL;
+    for (size_t number = 0; is_well && number < json_array_size(events.items); number++)
+        is_well = settle_event(self, number, events, actors, err);
+    return is_well;
 }
 
 bool scenario_name_is_path(const char *name)
@@ -199,16 +199,6 @@ static void read_settings(scenario *self)
     self->examining = (scenario_examining)json_choice_or(root, "examiner", examinings, EXAMINING_TELL);
 }
 
-static void link_events(scenario *self)
-{
-    const json_t *events = json_object_get(self->file.root, "events");
-    self->earlier_events = g_new(long, json_array_size(events));
-    for (size_t index = 0; index < json_array_size(events); index++) {
-        const json_t *when = json_object_get(json_array_get(events, index), "when");
-        self->earlier_events[index] = scenario_find_named(self, "events", json_text_or(when, "after", NULL));
-    }
-}
-
 static scenario *finish_loading(scenario *self, bool is_read, const json_t *parameters, error *err)
 {
     const json_file *file = &self->file;
@@ -219,7 +209,6 @@ static scenario *finish_loading(scenario *self, bool is_read, const json_t *para
         return NULL;
     }
     read_settings(self);
-    link_events(self);
     return self;
 }
 

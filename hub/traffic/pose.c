@@ -64,16 +64,19 @@ traffic_user vehicle_as_user(const traffic *all, const traffic_vehicle *self)
     centre.z += shape->centre_height_m;
 
     const leg *under = leg_at(self, self->front_leg);
-    return (traffic_user){.serial = self->serial,
-                          .model = self->model,
-                          .colour = self->colour,
-                          .lane = under->lane,
-                          .along_m = self->odometer_m - under->start_m,
-                          .state = {.t = all->world_t,
-                                    .position = centre,
-                                    .velocity = xyz_scale(forward, self->speed_m_s),
-                                    .acceleration = xy_scale(xy_of(forward), self->acceleration_m_s2),
-                                    .heading_rad = xy_heading(xy_of(forward)),
-                                    .pitch_rad = forward.z,
-                                    .lamps = lamps_of(all, self)}};
+    traffic_user user = {.serial = self->serial,
+                         .model = self->model,
+                         .colour = self->colour,
+                         .lane = under->lane,
+                         .along_m = self->odometer_m - under->start_m,
+                         .state = {.t = all->world_t,
+                                   .position = centre,
+                                   .velocity = xyz_scale(forward, self->speed_m_s),
+                                   .acceleration = xy_scale(xy_of(forward), self->acceleration_m_s2),
+                                   .heading_rad = xy_heading(xy_of(forward)),
+                                   .pitch_rad = forward.z,
+                                   .lamps = lamps_of(all, self)}};
+    if (self->knock.until_t != 0)
+        knock_show(all, &self->knock, &user.state);
+    return user;
 }

@@ -61,6 +61,13 @@ typedef struct overtaking {
     double end_m;
 } overtaking;
 
+/* How far a blow has put it off its line, forwards and to the left. All is 0 for one that has had none. */
+typedef struct knock {
+    xy offset_m, to_m;
+    double turn_rad_per_m; /* for each metre that it is to the left */
+    double until_t;        /* it stands until then */
+} knock;
+
 typedef struct traffic_vehicle {
     double odometer_m; /* of its front */
     double speed_m_s, acceleration_m_s2;
@@ -80,6 +87,7 @@ typedef struct traffic_vehicle {
     bool has_stopped_at_gate;
     bool is_leaving; /* there is no berth between its gate and the map's end, so it goes at the gate, once unseen */
 
+    knock knock;
     swerve swerve;
     overtaking overtaking;
     leg legs[MOST_LEGS + 1]; /* the last is the lane that it is changing out of */
@@ -268,6 +276,11 @@ void lane_change_follow_up(traffic *all, traffic_vehicle *self);
 void overtaking_consider(traffic *all, traffic_vehicle *self);
 void overtaking_follow_up(traffic *all, traffic_vehicle *self);
 void overtaking_hold_oncoming_lane(traffic *all, const traffic_vehicle *self);
+
+/* ---- knocks.c: each is only for a vehicle whose knock has an `until_t`. */
+
+void knock_move(const traffic *all, traffic_vehicle *self);
+void knock_show(const traffic *all, const knock *self, motion_state *state);
 
 /* ---- saving.c */
 

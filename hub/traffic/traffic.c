@@ -80,6 +80,8 @@ static void think(traffic *all, traffic_vehicle *self)
 
 static void move(traffic *all, traffic_vehicle *self)
 {
+    if (self->knock.until_t != 0)
+        knock_move(all, self);
     following_move(all, self);
     if (self->is_leaving && self->odometer_m >= self->gate_m)
         population_see_off(all, self);

@@ -60,6 +60,9 @@ void traffic_make_room(traffic *self, xy place, double radius_m);
 /* Takes away only the vehicles that one who has just appeared stands on, or that could not stop short of it. */
 void traffic_make_way(traffic *self, const traffic_outsider *comer);
 
+/* The vehicle at that index has been hit. It is pushed aside, and stops. */
+void traffic_knock(traffic *self, size_t index, const traffic_outsider *striker, double closing_m_s);
+
 /* Advances by `step_s`, to `world_t`. */
 void traffic_step(traffic *self, double world_t, double step_s, const traffic_outsider *outsiders,
                   size_t outsider_count);

@@ -1,7 +1,10 @@
 #include "traffic/traffic_part.h"
 
+#include "base/json_file.h"
 #include "school/commands.h"
 #include "traffic/traffic_source.h"
+
+#include <string.h>
 
 #define SOURCE_NAME "traffic"
 
@@ -40,9 +43,22 @@ static void change_numbers(__attribute__((unused)) void *context, command_call *
         traffic_source_set_users(source, users);
 }
 
+static void take_collision(__attribute__((unused)) void *context, const happening *what)
+{
+    if (strcmp(what->kind, "collision") != 0 || what->stage == NULL || what->seat == NULL)
+        return;
+    void *source = stage_find_source(what->stage, SOURCE_NAME);
+    traffic_outsider striker = {.model = what->seat->identity.model, .state.position = what->place};
+    if (source != NULL)
+        traffic_source_knock(source, (uint32_t)json_number_or(what->details, "struck", 0), &striker,
+                             json_number_or(what->details, "closing_speed", 0));
+}
+
 void traffic_join_school(school *host)
 {
-    school_add_part(host,
-                    (school_part){.name = SOURCE_NAME, .open_stage = open_stage, .describe_stage = describe_stage});
+    school_add_part(host, (school_part){.name = SOURCE_NAME,
+                                        .open_stage = open_stage,
+                                        .happened = take_collision,
+                                        .describe_stage = describe_stage});
     school_add_command(host, (school_command_kind){"traffic", "world count", change_numbers, NULL});
 }

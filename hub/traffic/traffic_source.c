@@ -180,6 +180,16 @@ void traffic_source_make_room(void *source, xy place, double radius_m)
     traffic_make_room(((traffic_source *)source)->users, place, radius_m);
 }
 
+void traffic_source_knock(void *source, uint32_t struck_id, const traffic_outsider *striker, double closing_m_s)
+{
+    traffic_source *self = source;
+    for (size_t index = 0; index < MIN(self->vehicles.count, traffic_vehicle_count(self->users)); index++) {
+        const hosted_user *known = &self->vehicles.items[index];
+        if (known->id == struck_id && known->serial != 0 && known->serial == traffic_user_at(self->users, index).serial)
+            traffic_knock(self->users, index, striker, closing_m_s);
+    }
+}
+
 static void populate(traffic_source *self)
 {
     size_t pedestrians = (size_t)(PEDESTRIAN_SHARE * (double)self->wanted_users);

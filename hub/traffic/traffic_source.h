@@ -17,6 +17,9 @@ void traffic_source_begin_at(void *source, city_place start);
 
 void traffic_source_make_room(void *source, xy place, double radius_m);
 
+/* Nothing happens unless `struck_id` is the entity of one of its moving vehicles. */
+void traffic_source_knock(void *source, uint32_t struck_id, const traffic_outsider *striker, double closing_m_s);
+
 /* Each holds for the next step only: one more thing to reckon with, and a place where no car is to be parked. */
 void traffic_source_expect(void *source, traffic_outsider guest);
 void traffic_source_forbid_parking(void *source, xy place, double radius_m);

@@ -355,6 +355,28 @@ TEST(nobody_comes_or_goes_near_a_driver)
     close_scene(&self);
 }
 
+/* Between equal cars at 4 m/s, with a restitution of 0.2, the struck one gains 2.4 m/s, and loses it at 7 m/s². */
+TEST(a_struck_car_is_pushed_aside_stands_and_then_drives_back_onto_its_line)
+{
+    const xy sides[] = {{-4.2, 0}, {0.4, -3}};
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        street_scene self = open_crossroads("", 2);
+        size_t car = place(&self, eastbound_at(&self, -900), (traffic_placing){0});
+        xy before = place_of(&self, car);
+        traffic_knock(self.users, car, &(traffic_outsider){.state.position = xyz_at(xy_add(before, sides[side]), 0)},
+                      4);
+        run_for(&self, 9);
+        assert_near(place_of(&self, car).x - before.x, side == 0 ? 0.411 : 0, 0.01);
+        assert_near(place_of(&self, car).y - before.y, side == 1 ? 0.411 : 0, 0.01);
+        assert_int_equal(traffic_user_at(self.users, car).state.lamps & (LAMP_LEFT | LAMP_RIGHT),
+                         LAMP_LEFT | LAMP_RIGHT);
+        run_for(&self, 15);
+        assert_between(place_of(&self, car).x - before.x, 40, 200);
+        assert_near(place_of(&self, car).y, before.y, 0.01);
+        close_scene(&self);
+    }
+}
+
 /* A one-way road from x = -1500 to 1500, with no way back. */
 static street_scene open_through_road(size_t vehicles)
 {
@@ -433,6 +455,7 @@ int main(void)
         cmocka_unit_test(traffic_survives_removals_and_changes_of_number_and_is_the_same_after_a_rewind),
         cmocka_unit_test(the_seed_decides_the_hash),
         cmocka_unit_test(nobody_comes_or_goes_near_a_driver),
+        cmocka_unit_test(a_struck_car_is_pushed_aside_stands_and_then_drives_back_onto_its_line),
         cmocka_unit_test(traffic_enters_and_leaves_a_road_that_is_on_no_circuit),
         cmocka_unit_test(nobody_leaves_the_map_until_the_driver_who_could_see_it_has_gone),
         cmocka_unit_test(parked_cars_line_streets_and_stand_in_no_lane),

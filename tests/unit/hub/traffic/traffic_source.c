@@ -62,6 +62,37 @@ TEST(more_traffic_comes_out_of_sight_and_renumbers_nobody)
     }
 }
 
+TEST(a_vehicle_that_a_driver_hits_stops_with_its_warning_lamps_on)
+{
+    classroom *room = open_room("{\"traffic\":100}");
+    school *host = classroom_school(room);
+    classroom_add(room, &(pupil_options){.name = "Driver"});
+    classroom_run(room, 10);
+    sightings before = look(room);
+    const sighting *struck = before.items;
+    while (struck->identity.model != BODY_SALOON || xyz_length(struck->state.velocity) < 5)
+        assert_true(++struck < before.items + before.count);
+    seat *driver = (seat *)school_seat_at(host, 0);
+    school_announce(
+        host,
+        (happening){.kind = "collision",
+                    .stage = driver->stage,
+                    .seat = driver,
+                    .has_place = true,
+                    .place = xyz_sub(struck->state.position, xyz_scale(xyz_unit(struck->state.velocity), 4)),
+                    .details = json_pack("{sIsf}", "struck", (json_int_t)struck->identity.id, "closing_speed", 6.0)});
+    classroom_run(room, 8);
+    sightings after = look(room);
+    const sighting *later = after.items;
+    while (later->identity.id != struck->identity.id)
+        assert_true(++later < after.items + after.count);
+    assert_near(xyz_length(later->state.velocity), 0, 0.1);
+    assert_int_equal(later->state.lamps & (LAMP_LEFT | LAMP_RIGHT), LAMP_LEFT | LAMP_RIGHT);
+    ARRAY_FREE(&before);
+    ARRAY_FREE(&after);
+    classroom_free(room);
+}
+
 static size_t count_near(const sightings *seen, xy place)
 {
     size_t count = 0;
@@ -102,6 +133,7 @@ TEST(a_vehicle_makes_way_for_a_driver_who_appears_on_it)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_vehicle_that_a_driver_hits_stops_with_its_warning_lamps_on),
         cmocka_unit_test(more_traffic_comes_out_of_sight_and_renumbers_nobody),
         cmocka_unit_test(a_vehicle_makes_way_for_a_driver_who_appears_on_it),
     };
