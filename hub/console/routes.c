@@ -63,7 +63,7 @@ static json_t *run_command(void *context, web_request *request, error *err)
 static bool send_file(web_request *request, const char *folder, const char *name, error *err)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    bool is_inside = g_regex_match_simple("^(/[a-z][a-z-]*)+\\.[a-z]+$", name, G_REGEX_DOLLAR_ENDONLY, 0);
+    bool is_inside = g_regex_match_simple("^(/[a-z][a-z-]*)+\\.[a-z]+$", name, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0);
     for (size_t i = 0; i < COUNT_OF(file_kinds) && is_inside; i++)
         if (g_str_has_suffix(name, file_kinds[i].suffix))
             return web_reply_file(request, file_kinds[i].media_type, path, err);

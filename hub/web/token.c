@@ -24,7 +24,7 @@ char *token_kept_at(const char *path, error *err)
     g_autofree char *token = NULL;
     if (!g_file_get_contents(path, &token, NULL, NULL))
         return make_token(path, err);
-    if (g_regex_match_simple("^[0-9a-f]{32}$", g_strstrip(token), 0, 0))
+    if (g_regex_match_simple("^[0-9a-f]{32}$", g_strstrip(token), G_REGEX_RAW, 0))
         return g_steal_pointer(&token);
     error_set(err, "%s is damaged; remove it, and a new token will be made", path);
     return NULL;

@@ -15,10 +15,11 @@ enum {
 /* NULL for what is too long, or is not UTF-8. */
 static GString *in_ascii(const char *text)
 {
-    g_autofree char *plain = strlen(text) < MOST_LETTERS ? g_utf8_normalize(text, -1, G_NORMALIZE_NFKC) : NULL;
-    GString *letters = plain != NULL ? g_string_new(g_strstrip(plain)) : NULL;
-    if (letters != NULL)
-        g_string_replace(letters, "−", "-", 0);
+    if (strlen(text) >= MOST_LETTERS || !g_utf8_validate(text, -1, NULL))
+        return NULL;
+    g_autofree char *plain = g_utf8_normalize(text, -1, G_NORMALIZE_NFKC);
+    GString *letters = g_string_new(g_strstrip(plain));
+    g_string_replace(letters, "−", "-", 0);
     return letters;
 }
 

@@ -43,7 +43,9 @@ const char *spelling_suggestion(const spelling *self)
 
 char *spelling_plain(const char *word)
 {
-    g_autofree char *whole = g_utf8_normalize(word, -1, G_NORMALIZE_ALL_COMPOSE);
+    /* GLib writes past its own buffer when it normalises what is not UTF-8. */
+    g_autofree char *whole =
+        g_utf8_validate(word, -1, NULL) ? g_utf8_normalize(word, -1, G_NORMALIZE_ALL_COMPOSE) : NULL;
     return g_strdelimit(g_strstrip(g_utf8_casefold(whole != NULL ? whole : "", -1)), " -", '_');
 }
 

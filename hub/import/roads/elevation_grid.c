@@ -42,7 +42,8 @@ static float height_or_void(double height_m)
 static bool read_corner_from_name(const char *path, lat_lon *corner)
 {
     g_autofree char *name = g_path_get_basename(path);
-    g_auto(GStrv) parts = g_regex_split_simple("([NS])(\\d\\d)([EW])(\\d\\d\\d)", name, G_REGEX_CASELESS, 0);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("([NS])(\\d\\d)([EW])(\\d\\d\\d)", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     if (g_strv_length(parts) < 5)
         return false;
     *corner = (lat_lon){g_ascii_strtod(parts[2], NULL) * (g_ascii_toupper(*parts[1]) == 'N' ? 1 : -1),

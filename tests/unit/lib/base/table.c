@@ -1,12 +1,16 @@
 #include "base/table.h"
 
 #include "base/array.h"
+#include "base/numeral.h"
+#include "base/spelling.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 TEST(a_table_reads_the_same_however_it_was_saved)
 {
@@ -36,6 +40,19 @@ TEST(a_table_that_could_be_misread_is_refused)
     assert_non_null(strstr(err.message, "line 2"));
     assert_null(table_read(scratch_file("twice.csv", "t,x,X\n1,2,3\n"), COMMAND("t", "x"), &err));
     assert_non_null(strstr(err.message, "two columns"));
+}
+
+/* The sanitizers do not see into GLib, so the text ends where readable memory does. */
+TEST(a_cell_that_ends_in_half_a_letter_is_not_read_beyond_its_end)
+{
+    size_t page = (size_t)getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(pages + page, page, PROT_NONE), 0);
+    const char latin_1[] = "1\xF4";
+    const char *cell = memcpy(pages + page - sizeof latin_1, latin_1, sizeof latin_1);
+    assert_true(isnan(numeral_read(cell, '.')));
+    assert_false(spelling_is_same(cell, "1"));
+    munmap(pages, 2 * page);
 }
 
 TEST(text_in_a_cell_is_never_a_formula)
@@ -116,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
         cmocka_unit_test(a_table_that_could_be_misread_is_refused),
+        cmocka_unit_test(a_cell_that_ends_in_half_a_letter_is_not_read_beyond_its_end),
         cmocka_unit_test(text_in_a_cell_is_never_a_formula),
         cmocka_unit_test(numbers_and_units_are_read_as_they_were_meant),
         cmocka_unit_test(a_number_or_unit_that_could_be_misread_is_refused_with_its_cause),
