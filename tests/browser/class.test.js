@@ -29,6 +29,7 @@ function step(name, body) {
 
 const untilWorld = (what, holds) => school.untilState(`the world ${what}`, ({ worlds }) => holds(worlds[0]) && worlds[0]);
 const chart = () => school.ask(`map?${new URLSearchParams({ city: CITY })}`);
+const untilMapShowsCity = async () => page.locator(`.map[data-city="${(await chart()).hash}"]`).waitFor();
 const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 const untilSettled = () => school.untilState('all had cars', ({ stations }) => stations.every(({ x, loading }) => x !== null && !loading));
 
@@ -116,7 +117,7 @@ describe('a class of four', () => {
     await teacher.visit('Lessons');
     await teacher.press('Make a lesson');
     await teacher.fill({ Title: 'Round the block', City: { choose: CITY } }, page);
-    await until('the map changed', async () => await page.locator('.map').getAttribute('data-city') === (await chart()).hash);
+    await untilMapShowsCity();
     await teacher.press('Add a start');
     await pickOnMap();
     await teacher.press('Add a route point');
@@ -163,6 +164,7 @@ describe('a class of four', () => {
     await teacher.answer({ City: { choose: CITY }, 'The class drives': { choose: 'Each in a world of their own' } });
     await school.untilState('they were in that city', ({ worlds }) => worlds.filter(({ city }) => city.includes(CITY)).length === 4);
     await untilSettled();
+    await untilMapShowsCity();
     await teacher.control('Start').waitFor();
     await teacher.press('Start all');
     await school.untilState('four worlds ran', ({ worlds }) => worlds.filter(({ paused }) => !paused).length >= 4);

@@ -71,6 +71,6 @@ export function drawTraffic(pen, chart, overhead, drivers) {
   for (const thing of overhead.things) if (!thing[7] && pen.sees({ x: thing[2], y: thing[3] })) drawThing(pen, thing);
   const lifts = labelLifts(pen, drivers);
   drivers.forEach(({ x, y, colour }, index) => pen.stroke([x, y, x, y + lifts[index] / pen.scale], colour, 1.5));
-  for (const driver of drivers) pen.shape(driver, ARROW, driver.colour);
   drivers.forEach(({ x, y, name, colour }, index) => pen.write({ x, y }, name, { colour, lift: lifts[index] }));
+  for (const driver of drivers) pen.shape(driver, ARROW, driver.colour);
 }
