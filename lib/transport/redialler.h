@@ -3,7 +3,8 @@
  *
  * NNG 1.5 stops redialling for good when a dial is cut at the wrong moment, and can crash when a dialler is closed in
  * the middle of one. So each strand has a thread that makes one dialler for each try, and a dialler is closed only when
- * its dial has failed or its connection has ended. */
+ * its dial has failed or its connection has ended. NNG fails a dial that has connected and is then
+ * unanswered for 2 s. */
 #pragma once
 
 #include "transport/credentials.h"

@@ -17,6 +17,7 @@
 #include <sodium.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Joining takes two dials and a few round trips to learn the time. */
 #define JOIN_PATIENCE_S 20.0
@@ -254,8 +255,11 @@ static bool reach_hub(hub_link *self, const link_options *options, error *err)
     certificate kept, shown;
     bool is_dialling = g_file_get_contents(kept_path, &kept_pem, NULL, NULL) && certificate_read_pem(&kept, kept_pem) &&
                        open_line(self, address, &code, &kept, err);
-    if (!introduction_make(&shown, &address, err))
+    if (!introduction_make(&shown, &address, err)) {
+        /* A line is never freed, so a station that keeps trying must not open one each time. */
+        unlink(kept_path);
         return false;
+    }
     if (is_dialling && strcmp(kept.pem, shown.pem) == 0)
         return true;
     g_clear_pointer(&self->desk.line, hub_line_retire);

@@ -1,5 +1,5 @@
-/* The delay from driver to driver through a real hub while one client misbehaves, against the same just before. The
- * client runs at the lowest priority, since in life it would have a machine of its own. */
+/* The delay from driver to driver through a real hub while one client misbehaves, against the same in the calm between.
+ * The client runs at the lowest priority, since in life it would have a machine of its own. */
 
 #include "base/clock.h"
 #include "server/library.h"
@@ -22,6 +22,7 @@
 #define CALM_S 2.0
 #define TRIAL_S 4.0
 #define SHORT_SHARE 0.05
+#define MOST_RATIO 2.0
 #define VISIT_S 1.0
 #define GLANCE_S 0.05
 #define WRONG_TOKEN_REQUEST                                                                                            \
@@ -104,9 +105,13 @@ static double p99_ms(crowd *drivers, double duration_s)
     return histogram_percentile(&crowd_run(drivers, duration_s)->near_delay_ms, 99);
 }
 
-static void measure(const abuse *what, const running_hub *hub, crowd *drivers, double share)
+typedef struct finding {
+    double p99_ms;
+    size_t visits;
+} finding;
+
+static finding measure(const abuse *what, const running_hub *hub, crowd *drivers, double share)
 {
-    double calm_ms = p99_ms(drivers, share * CALM_S);
     trial running = {.what = what, .hub = hub};
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, commit, &running), 0);
@@ -115,7 +120,7 @@ static void measure(const abuse *what, const running_hub *hub, crowd *drivers, d
     while (!running.has_ended)
         crowd_run(drivers, GLANCE_S);
     pthread_join(thread, NULL);
-    bench_row(text_of("%s (%zu visits)", what->name, running.visits), abused_ms, calm_ms, "at most 2");
+    return (finding){abused_ms, running.visits};
 }
 
 int main(int argc, char **argv)
@@ -133,8 +138,22 @@ int main(int argc, char **argv)
         .port = hub.port, .code = hub.code, .city = pad->offer.digest, .platoon_count = PLATOONS, .laps = laps});
     crowd_run(drivers, 1);
 
-    bench_table("Delay between 16 drivers, p99 in ms, during", "Just before");
-    for (size_t index = 0; index < (is_short ? 3 : G_N_ELEMENTS(abuses)); index++)
-        measure(&abuses[index], &hub, drivers, is_short ? SHORT_SHARE : 1);
-    return process_stop(&hub.process, SIGTERM).status;
+    size_t count = is_short ? 3 : G_N_ELEMENTS(abuses);
+    double share = is_short ? SHORT_SHARE : 1;
+    histogram calms_ms = {0};
+    finding found[G_N_ELEMENTS(abuses)];
+    for (size_t index = 0; index < count; index++) {
+        histogram_add(&calms_ms, p99_ms(drivers, share * CALM_S));
+        found[index] = measure(&abuses[index], &hub, drivers, share);
+    }
+
+    double normal_ms = histogram_percentile(&calms_ms, 50);
+    bool is_within = true;
+    bench_table("Delay between 16 drivers, p99 in ms, during", "Median calm");
+    for (size_t index = 0; index < count; index++) {
+        bench_row(text_of("%s (%zu visits)", abuses[index].name, found[index].visits), found[index].p99_ms, normal_ms,
+                  "at most 2");
+        is_within &= found[index].p99_ms <= MOST_RATIO * normal_ms;
+    }
+    return process_stop(&hub.process, SIGTERM).status == 0 && (is_short || is_within) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -19,6 +19,7 @@
 #include <stdatomic.h>
 
 #define ROUND_TRIP_S 0.1
+#define PATIENCE_S 120.0
 #define GLANCE_S 0.001
 #define MS_PER_S 1e3
 
@@ -103,7 +104,7 @@ static void show_steps(const running_hub *hub, double round_trip_ms)
     began_s = clock_now_s();
     hub_line *line = hub_line_open(&address, &station, &err);
     for (line_event event; !hub_line_reaches_desk(line);)
-        hub_line_wait(line, clock_now_s() + 1, &event);
+        assert_that(hub_line_wait(line, began_s + PATIENCE_S, &event), "the dial did not get through");
     bench_row("  One dial", ms_since(began_s), 3 * round_trip_ms, "");
     hub_line_retire(line);
 }
@@ -157,6 +158,12 @@ static bool is_station_driving(const running_hub *hub)
     return json_is_false(json_object_get(station, "loading")) && json_is_number(json_object_get(station, "x"));
 }
 
+static void await_driving(const running_hub *hub)
+{
+    for (double end_s = clock_now_s() + PATIENCE_S; !is_station_driving(hub);)
+        assert_that(clock_now_s() < end_s, "the station did not begin to drive");
+}
+
 static void time_load(const running_hub *hub, websocket *desk, const char *measure, const char *city)
 {
     const char *lesson =
@@ -167,8 +174,7 @@ static void time_load(const running_hub *hub, websocket *desk, const char *measu
     assert_int_equal(pthread_create(&thread, NULL, probe, &watcher), 0);
     double began_s = clock_now_s();
     json_decref(api_command(hub, text_of("{\"do\": \"load\", \"lesson\": \"%s\"}", lesson)));
-    while (!is_station_driving(hub))
-        continue;
+    await_driving(hub);
     double taken_ms = ms_since(began_s);
     watcher.is_over = true;
     pthread_join(thread, NULL);
@@ -182,8 +188,7 @@ static void time_changing(const char *size_km)
     assert_runs(COMMAND("causeway-hub", "generate", "--size", size_km, "-o", map));
     running_hub hub = hub_start(COMMAND("--city", "pad"));
     process station = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address));
-    while (!is_station_driving(&hub))
-        continue;
+    await_driving(&hub);
     websocket_dialer *dialer = websocket_dialer_create(hub.port, hub.code);
     websocket *desk = websocket_open(dialer, DESK_PATH, "rep");
 

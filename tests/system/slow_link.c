@@ -17,7 +17,8 @@
 #define PUNCTUAL_S 0.02
 
 enum {
-    MOST_ATTEMPTS = 2
+    MOST_ATTEMPTS = 2,
+    SEEDS = 8,
 };
 
 typedef struct promise {
@@ -110,10 +111,16 @@ TEST(an_emergency_stop_is_shown_without_a_jump)
     recorded_drive drive = emergency_stop();
     for (size_t i = 0; i < COUNT_OF(promises); i++) {
         convoy plan = {&(convoy_stretch){&drive, 0}, 1, 6.5, promises[i].delay_s};
-        convoy_score score = convoy_simulate(&plan, SIMULATED_STEP_S, 1);
-        const mode_score *causal = &score.modes[TIME_CAUSAL];
-        assert_between(causal->near_mm.max, 1, errors_mm[i]);
-        assert_between(causal->near_step_mm.max, 1, steps_mm[i]);
+        /* The worst error is that of one packet, whose delay has a tenth of jitter. */
+        double mean_mm = 0;
+        for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+            convoy_score score = convoy_simulate(&plan, SIMULATED_STEP_S, seed);
+            const mode_score *causal = &score.modes[TIME_CAUSAL];
+            mean_mm += causal->near_mm.max / SEEDS;
+            assert_between(causal->near_mm.max, 1, 1.1 * errors_mm[i]);
+            assert_between(causal->near_step_mm.max, 1, steps_mm[i]);
+        }
+        assert_between(mean_mm, 1, errors_mm[i]);
     }
     recorded_drive_free(&drive);
 }

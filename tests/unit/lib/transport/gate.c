@@ -246,6 +246,24 @@ TEST(a_retired_line_stops_dialling)
     close(listener);
 }
 
+/* As when the hub's machine loses its power in the middle of a handshake. */
+TEST(a_dial_that_is_taken_and_never_answered_is_given_up_and_made_again)
+{
+    hub_address address;
+    int listener = listen_on_loopback(&address);
+    error err;
+    hub_line *line = hub_line_open(&address, &both_sides()->station, &err);
+    int calls[2];
+    for (size_t index = 0; index < COUNT_OF(calls); index++) {
+        assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, (int)(1000 * PATIENCE_S)), 1);
+        calls[index] = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    }
+    hub_line_retire(line);
+    close(calls[0]);
+    close(calls[1]);
+    close(listener);
+}
+
 static hub_address address_of(const proxy *cable)
 {
     hub_address address;
@@ -334,6 +352,7 @@ int main(void)
         cmocka_unit_test(a_message_of_any_size_arrives_whole_with_nothing_behind_it),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
         cmocka_unit_test(a_retired_line_stops_dialling),
+        cmocka_unit_test(a_dial_that_is_taken_and_never_answered_is_given_up_and_made_again),
         cmocka_unit_test(an_introduction_that_is_cut_off_is_tried_again),
         cmocka_unit_test(another_kind_of_server_is_not_waited_for),
         cmocka_unit_test(lines_get_in_wherever_their_first_dials_are_cut),
