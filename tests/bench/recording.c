@@ -105,6 +105,9 @@ static void measure(const char *title, const char *path)
     bench_row("Seek, mean ms", sum_ms / SEEKS, NAN, "");
     bench_row("Seek, slowest ms", slowest_ms, NAN, "under 100");
     bench_row("Export, s of CPU", exported.cpu_s, NAN, "");
+    const char *bare = scratch_path("bare.csv");
+    run(COMMAND("sh", "-c", "grep -E '^(driver|1),' \"$0\" > \"$1\"", telemetry, bare));
+    bench_row("Report on one driver's CSV, s of CPU", run(COMMAND("causeway-hub", "report", bare)).cpu_s, NAN, "");
     bench_row("Verify, s of CPU", run(COMMAND("causeway-hub", "replay", "--verify", path)).cpu_s, NAN, "exact");
 }
 
