@@ -207,13 +207,13 @@ static bool bring_vehicle(traffic *all, traffic_vehicle *self, int tries)
     return false;
 }
 
-/* As fast as the room ahead allows. */
+/* As fast as the room to its gate and to the vehicle ahead allows. */
 static double entry_speed_m_s(const traffic *all, const traffic_placing *placing)
 {
     const city_lane *lane = &all->roads.town->lanes[placing->lane];
     uint32_t last = all->lanes[placing->lane].last;
-    double room_m = last != CITY_NONE ? front_on_lane_m(all, last) - owner_of(all, last)->length_m
-                                      : all->roads.lanes[placing->lane].berth_to_m;
+    double room_m = fmin(all->roads.lanes[placing->lane].berth_to_m,
+                         last != CITY_NONE ? front_on_lane_m(all, last) - owner_of(all, last)->length_m : INFINITY);
     room_m = fmax(0, room_m - placing->along_m - PLACING_GAP_M);
     return placing->model == BODY_CYCLIST
                ? 0
