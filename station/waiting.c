@@ -81,6 +81,7 @@ void waiting_for(station *self, const char *words, void (*work)(void *context), 
     g_cond_init(&job.ending);
     progress_listen(note_progress, &job);
     GThread *worker = g_thread_new("errand", run, &job);
+    renderer_warm_up(self->picture);
     for (double limit_s = QUIET_WAIT_S; !ends_within(&job, limit_s, &self->progress);) {
         limit_s = WAITING_FRAME_S;
         waiting_show_sky(self);

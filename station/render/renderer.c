@@ -22,7 +22,7 @@ struct renderer {
     painters brushes;
     quality level;
     bool awaits_trial; /* the level is to be measured once there is a city to draw */
-    bool has_rehearsed;
+    bool has_patterns, has_rehearsed;
     city *town;
     stream *sectors;
     pacer pace;
@@ -46,14 +46,23 @@ static screen_layout layout_of(const renderer_options *options)
     return layout;
 }
 
-static bool set_quality(renderer *self, quality level, error *err)
+static void set_quality(renderer *self, quality level)
 {
-    const quality_settings *settings = quality_settings_of(level);
     self->level = level;
-    window_set_samples(self->output, settings->samples);
+    self->has_patterns = false;
+    window_set_samples(self->output, quality_settings_of(level)->samples);
+}
+
+void renderer_warm_up(renderer *self)
+{
+    if (self->has_patterns)
+        return;
+    self->has_patterns = true;
+    const quality_settings *settings = quality_settings_of(self->level);
     /* llvmpipe takes seconds over a frame with anisotropic filtering. */
     float anisotropy = window_is_software(self->output) ? fminf(settings->anisotropy, 1) : settings->anisotropy;
-    return patterns_bake(&self->brushes.textures, (pattern_options){settings->pattern_px, anisotropy}, err);
+    if (!patterns_bake(&self->brushes.textures, (pattern_options){settings->pattern_px, anisotropy}, &self->failure))
+        self->has_failed = true;
 }
 
 static size_t pixel_count(const renderer *self)
@@ -89,10 +98,11 @@ renderer *renderer_open(const renderer_options *options, error *err)
     self->last_t = NAN;
     if (!options->has_no_vsync)
         self->pace = (pacer){.period_s = 1 / window_refresh_hz(output), .is_locked = !window_is_software(output)};
-    if (!painters_open(&self->brushes, err) || !set_quality(self, first_quality(self), err)) {
+    if (!painters_open(&self->brushes, err)) {
         renderer_close(self);
         return NULL;
     }
+    set_quality(self, first_quality(self));
     return self;
 }
 
@@ -212,6 +222,7 @@ static void draw_frame(renderer *self, const scene *shown)
     if (shown->car != NULL)
         self->chase_heading_rad = camera_chase_heading(self->chase_heading_rad, shown->car, step_s);
 
+    renderer_warm_up(self);
     window_begin_frame(self->output);
     frame_plan plan = plan_frame(self, shown);
     level_needs needs = needs_of(&plan);
@@ -232,9 +243,7 @@ static double time_frame(void *context, quality level)
 {
     renderer *self = ((trial *)context)->self;
     const scene *shown = ((trial *)context)->shown;
-    error ignored; /* a level that cannot be set up counts as too slow */
-    if (!set_quality(self, level, &ignored))
-        return INFINITY;
+    set_quality(self, level);
     load_all(self, shown);
     double fastest_s = INFINITY;
     for (int i = 0; i < TRIAL_FRAMES; i++) {
@@ -253,7 +262,7 @@ static void settle_quality(renderer *self, const scene *shown)
     self->awaits_trial = false;
     quality level = quality_choose(time_frame, &(trial){self, shown}, window_refresh_hz(self->output));
     quality_remember((const char *)glGetString(GL_RENDERER), pixel_count(self), level);
-    self->has_failed = !set_quality(self, level, &self->failure);
+    set_quality(self, level);
     load_all(self, shown);
 }
 
@@ -273,6 +282,7 @@ static void rehearse(renderer *self, const scene *shown)
 void renderer_wait_until_loaded(renderer *self, const scene *shown)
 {
     settle_quality(self, shown);
+    renderer_warm_up(self);
     load_all(self, shown);
     if (self->sectors != NULL && !self->has_rehearsed)
         rehearse(self, shown);

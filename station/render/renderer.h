@@ -43,6 +43,9 @@ typedef struct renderer renderer;
 renderer *renderer_open(const renderer_options *options, error *err);
 void renderer_close(renderer *self);
 
+/* Paints the textures, which the first frame would do otherwise: for a caller that is waiting anyway. */
+void renderer_warm_up(renderer *self);
+
 /* Opens a compiled city for itself, in place of any before. NULL leaves none, and frames show only the sky. */
 bool renderer_set_city(renderer *self, const char *city_path, error *err);
 
@@ -70,5 +73,5 @@ bool renderer_save_screenshot(renderer *self, const char *path, error *err);
 
 renderer_stats renderer_read_stats(const renderer *self);
 
-/* False, with the cause, once a part of the city has proved unreadable. The rest is still drawn. */
+/* False, with the cause, once a texture or a part of the city has proved unreadable. The rest is still drawn. */
 bool renderer_check(const renderer *self, error *err);
