@@ -72,6 +72,7 @@ typedef struct restoration {
     const char *folder, *zip_path;
     struct archive *zip;
     json_t *erased_pupils; /* those of the backup's list */
+    GString *left_out;
 } restoration;
 
 static bool refuse_damage(const restoration *self, error *err)
@@ -95,11 +96,14 @@ static bool unpack(const restoration *self, const char *path, error *err)
     output file;
     if (!output_begin(&file, path, 0600, err))
         return false;
+    bool is_recording = g_str_has_suffix(path, RECORDING_SUFFIX);
     bool is_unpacked =
-        (archive_read_data_into_fd(self->zip, fileno(file.stream)) == ARCHIVE_OK || refuse_damage(self, err)) &&
-        (!g_str_has_suffix(path, RECORDING_SUFFIX) ||
-         erase_again(self->folder, file.draft_path, self->erased_pupils, err)) &&
-        output_finish(&file, err);
+        archive_read_data_into_fd(self->zip, fileno(file.stream)) == ARCHIVE_OK || refuse_damage(self, err);
+    if (is_unpacked && is_recording && may_hide_erased(self->folder, file.draft_path))
+        g_string_append_printf(self->left_out, " %s", strrchr(path, '/') + 1);
+    else if (is_unpacked)
+        is_unpacked = (!is_recording || erase_again(self->folder, file.draft_path, self->erased_pupils, err)) &&
+                      output_finish(&file, err);
     output_abandon(&file);
     return is_unpacked;
 }
@@ -150,9 +154,14 @@ static bool restore(const restoration *self, error *err)
 
 bool data_restore(const char *folder, const char *zip_path, error *err)
 {
-    restoration job = {folder, zip_path, archive_read_new(), json_array()};
+    restoration job = {folder, zip_path, archive_read_new(), json_array(), g_string_new(NULL)};
     archive_read_support_format_zip_seekable(job.zip);
     bool is_restored = restore(&job, err);
+    if (is_restored && job.left_out->len > 0)
+        is_restored = error_set(
+            err, "all is restored but for recordings that cannot be opened, and so may hold an erased pupil:%s",
+            job.left_out->str);
+    g_string_free(job.left_out, TRUE);
     archive_read_free(job.zip);
     json_decref(job.erased_pupils);
     return is_restored;

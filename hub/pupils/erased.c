@@ -1,5 +1,5 @@
-/* Erasing a pupil, and remembering that it was done, so that no backup brings them back. The memory of one erasure is a
- * file that holds its time, and whose name is a digest of the pupil's id, or of a guest's name. */
+/* Erasing a pupil, and remembering that it was done, so that no backup brings them back. An erasure leaves two
+ * marks, named by digests of the pupil's id and of their name. Each is a file that holds the time. */
 #include "pupils/register.h"
 
 #include "base/output.h"
@@ -12,9 +12,11 @@ static char *mark_path(const char *folder, const char *word)
     return g_build_filename(folder, ERASED_FOLDER, digest, NULL);
 }
 
-static bool leave_mark(const char *folder, person who, error *err)
+static bool leave_mark(const char *folder, const char *word, error *err)
 {
-    g_autofree char *path = mark_path(folder, *who.pupil != '\0' ? who.pupil : who.name);
+    if (*word == '\0')
+        return true;
+    g_autofree char *path = mark_path(folder, word);
     g_autofree char *parent = g_path_get_dirname(path);
     g_mkdir_with_parents(parent, 0700);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -35,7 +37,8 @@ bool pupils_erase(const char *folder, const char *who, error *err)
         return error_set(err,
                          "the pupil is gone from all other recordings; mend or delete this one, and erase again: %s",
                          err->message);
-    return leave_mark(folder, person_of(pupil), err) && pupils_remove(folder, pupil_text(pupil, "id"), err);
+    return leave_mark(folder, pupil_text(pupil, "id"), err) && leave_mark(folder, pupil_label(pupil), err) &&
+           pupils_remove(folder, pupil_text(pupil, "id"), err);
 }
 
 bool pupil_was_erased(const char *folder, const char *id)
@@ -62,6 +65,18 @@ static void add_erased_drivers(json_t *people, const char *folder, const recordi
         if (*who->pupil != '\0' ? pupil_was_erased(folder, who->pupil)
                                 : guest_was_erased(folder, who->name, contents->began))
             json_array_append_new(people, json_pack("{ss ss}", "id", who->pupil, "name", who->name));
+}
+
+bool may_hide_erased(const char *folder, const char *recording_path)
+{
+    g_autofree char *marks = g_build_filename(folder, ERASED_FOLDER, NULL);
+    if (!g_file_test(marks, G_FILE_TEST_IS_DIR))
+        return false;
+    error damage;
+    recording *source = recording_open(recording_path, &damage);
+    bool is_unreadable = source == NULL;
+    recording_close(source);
+    return is_unreadable;
 }
 
 bool erase_again(const char *folder, const char *recording_path, json_t *erased_pupils, error *err)

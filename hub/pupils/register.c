@@ -88,7 +88,7 @@ static bool check_list(const json_t *file, error *err)
     if (json_integer_value(json_object_get(file, "version")) > PUPILS_VERSION)
         return error_set(err, "it was made by a newer Causeway; update Causeway");
     if (!json_is_array(list) || json_object_size(file) != 2)
-        return error_set(err, "it must hold just \"version\" and \"pupils\"; restore it from a backup");
+        return error_set(err, "it must hold just \"version\" and \"pupils\"; move it away, then restore a backup");
     for (size_t index = 0; index < json_array_size(list); index++)
         if (!check_pupil(json_array_get(list, index), err))
             return error_set(err, "pupil %zu: %s", index + 1, err->message);
@@ -103,7 +103,7 @@ json_t *pupils_list(const char *folder, error *err)
     json_error_t fault;
     json_auto_t *file = json_load_file(path, JSON_REJECT_DUPLICATES, &fault);
     if (file == NULL)
-        error_set(err, "%s, line %d: %s; mend it, or restore it from a backup", path, fault.line, fault.text);
+        error_set(err, "%s, line %d: %s; mend it, or move it away and restore a backup", path, fault.line, fault.text);
     else if (!check_list(file, err))
         error_set(err, "%s: %s", path, err->message);
     else

@@ -26,6 +26,9 @@ bool pupils_merge(const char *folder, json_t *others, error *err);
 
 bool pupil_was_erased(const char *folder, const char *id);
 
+/* Whether somebody has been erased from the folder, and the recording cannot be opened to look for them. */
+bool may_hide_erased(const char *folder, const char *recording_path);
+
 /* Takes out of a recording from elsewhere every driver who has been erased from the folder, and the names in
  * `erased_pupils`, who may be mentioned without having driven. One that cannot be opened is left as it is. */
 bool erase_again(const char *folder, const char *recording_path, json_t *erased_pupils, error *err);

@@ -46,7 +46,8 @@ static void note_failure(database *self)
 bool database_note_damage(database *self, const char *what)
 {
     if (!self->has_failed)
-        error_set(&self->failure, "the recording %s is damaged (%s); restore it from a backup", self->path, what);
+        error_set(&self->failure, "the recording %s is damaged (%s); move it away, then restore a backup", self->path,
+                  what);
     self->has_failed = true;
     return false;
 }

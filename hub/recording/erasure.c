@@ -22,10 +22,12 @@ typedef struct rewritten_event {
 typedef ARRAY(rewritten_event) rewritten_events;
 
 /* These hold the program's own words, which a name could equal by chance. */
-static bool is_keyword(const char *key)
+static bool is_keyword(const json_t *object, const char *key)
 {
-    return g_strv_contains((const char *const[]){"do", "fault", "title", "severity", "hazard", "side", "by", NULL},
-                           key);
+    bool is_title_of_fault = strcmp(key, "title") == 0 && json_object_get(object, "fault") != NULL;
+    return json_is_string(json_object_get(object, key)) &&
+           (is_title_of_fault ||
+            g_strv_contains((const char *const[]){"do", "fault", "severity", "hazard", "side", "by", NULL}, key));
 }
 
 static bool blank_mentions(json_t *value, const GRegex *mention)
@@ -39,7 +41,7 @@ static bool blank_mentions(json_t *value, const GRegex *mention)
         has_changed |= blank_mentions(json_array_get(value, index), mention);
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member) has_changed |= !is_keyword(key) && blank_mentions(member, mention);
+    json_object_foreach(value, key, member) has_changed |= !is_keyword(value, key) && blank_mentions(member, mention);
     return has_changed;
 }
 

@@ -81,9 +81,9 @@ static cost spent_by(const running_hub *hub)
     clock_getcpuclockid(hub->process.id, &clock);
     clock_gettime(clock, &whole);
     g_autofree char *main_thread = NULL;
-    assert_true(g_file_get_contents(text_of("/proc/%d/schedstat", hub->process.id), &main_thread, NULL, NULL));
+    bool is_told = g_file_get_contents(text_of("/proc/%d/schedstat", hub->process.id), &main_thread, NULL, NULL);
     return (cost){clock_now_s(), (double)whole.tv_sec + (double)whole.tv_nsec / NS_PER_S,
-                  g_ascii_strtod(main_thread, NULL) / NS_PER_S};
+                  is_told ? g_ascii_strtod(main_thread, NULL) / NS_PER_S : NAN};
 }
 
 static cost spent_since(const running_hub *hub, cost before)
@@ -105,7 +105,7 @@ static void measure(const subject *on, const char *title, const char *path, cons
     cost busy = spent_since(hub, before);
     cost idle = on->idle;
     double share = busy.wall_s / idle.wall_s;
-    bench_row(title, MS_PER_S * fmax(0, busy.relay_s - share * idle.relay_s) / repeats,
+    bench_row(title, isnan(busy.relay_s) ? NAN : MS_PER_S * fmax(0, busy.relay_s - share * idle.relay_s) / repeats,
               MS_PER_S * fmax(0, busy.hub_s - share * idle.hub_s) / repeats, "");
 }
 

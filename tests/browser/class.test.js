@@ -173,6 +173,12 @@ describe('a class of four', () => {
     await school.untilState('one was paused', ({ worlds, stations }) =>
       stations.every(({ world, station }) => worlds.find(({ id }) => id === world).paused === (station === 'Rig 4')));
     await teacher.inspect('apart');
+    await teacher.press('Pause all');
+    await school.untilState('all were paused', ({ worlds }) => worlds.every(({ paused }) => paused));
+    await teacher.more('Rig 2', 'A lesson of their own…');
+    await teacher.answer({ 'Round the block': true });
+    await school.untilState('one had another lesson', ({ worlds, stations }) =>
+      stations.every(({ world, station }) => Boolean(worlds.find(({ id }) => id === world).lesson) === (station === 'Rig 2')));
     await teacher.press('End all');
     await teacher.answer();
     await school.untilState('all had ended', ({ worlds }) => worlds.every(({ ended }) => ended));
@@ -185,7 +191,7 @@ describe('a class of four', () => {
     await teacher.answer();
     await school.untilState('they shared a world', ({ worlds }) => worlds.length === 1 && worlds[0].title === 'Round the block');
     await untilSettled();
-    await page.getByRole('heading', { name: 'Round the block' }).waitFor();
+    await page.getByLabel('World of').waitFor({ state: 'detached' });
     await teacher.press('Start');
     for (const rig of RIGS) await school.untilStation(rig, 'moved', ({ speed }) => speed > 2);
     movingT = await school.untilState('a car had been moving for over a second', ({ t, stations }) => stations.some(({ speed }) => speed > 4) && t);
@@ -241,6 +247,13 @@ describe('a class of four', () => {
     await untilWorld('went back', ({ attempt, world_t }) => attempt === 1 && world_t <= 3);
     await teacher.press('Resume');
     await untilWorld('ran again', ({ paused }) => !paused);
+    await teacher.press('Mark');
+    await teacher.answer({ 'What to remember': 'Once more' });
+    await teacher.press('Try again', page.getByRole('listitem').filter({ hasText: 'Once more' }));
+    await teacher.answer();
+    await untilWorld('went back to before the mark', ({ attempt, paused }) => attempt === 2 && paused);
+    await teacher.press('Resume');
+    await untilWorld('ran a third time', ({ paused }) => !paused);
   });
 
   /* In a pause, where cars stay put and no coupling lets go, however slow the machine. */
@@ -331,7 +344,7 @@ describe('a class of four', () => {
     await slider.press('End');
     await teacher.press('Drive on from here');
     await teacher.answer();
-    await untilWorld('began a third attempt', ({ attempt, ended }) => attempt === 2 && !ended);
+    await untilWorld('began a fourth attempt', ({ attempt, ended }) => attempt === 3 && !ended);
   });
 
   step('pairs a tablet under TLS', async () => {
@@ -414,7 +427,7 @@ describe('a class of four', () => {
     await school.startHub('replay', school.ready.recording);
     const { ways: [{ link }] } = await school.ask('commands', { do: 'pair' });
     teacher = await Instructor.open(browser, link, TABLET);
-    const { stage } = (await school.ask('recording?recording=replayed')).stages.find(({ lesson }) => lesson);
+    const { stage } = (await school.ask('recording?recording=replayed')).events.find(({ kind }) => kind === 'rewind');
     await teacher.page.getByRole('heading', { name: 'Replay: Free drive' }).waitFor();
     await teacher.page.getByLabel('Part').selectOption(String(stage));
     await teacher.page.getByRole('heading', { name: 'Replay: Round the block' }).waitFor();

@@ -7,6 +7,7 @@
 #include "base/table.h"
 #include "pupils/pupils.h"
 #include "recording/database.h"
+#include "recording/erasure.h"
 #include "replay/playback.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
@@ -430,6 +431,31 @@ TEST(an_index_notices_a_dismissal_in_a_recording_that_it_knows)
     assert_true(faults_in(index, "P3") == faults - 1);
 }
 
+TEST(a_name_in_a_lessons_title_or_words_is_erased_too)
+{
+    const char *path = changed_copy(*state, "titled",
+                                    "UPDATE events SET details = '{\"title\":\"For Pupil "
+                                    "Z\",\"do\":[{\"do\":\"say\",\"text\":\"Go, Pupil Z\"}]}' WHERE kind = 'mark'");
+    error err;
+    assert_true(file_holds(path, "Pupil Z") && recording_erase(path, (person){"", "Pupil Z"}, &err));
+    assert_true(!file_holds(path, "Pupil Z") && file_holds(path, "For (erased)") && file_holds(path, "Go, (erased)"));
+}
+
+TEST(neither_a_damaged_recording_nor_a_drive_from_before_the_list_brings_a_pupil_back)
+{
+    const char *folder = scratch_path("unlisted"), *zip = scratch_path("unlisted.zip");
+    changed_copy(*state, "unlisted", "UPDATE drivers SET name = 'Pupil Z', station = 'Pupil Z' WHERE number = 1");
+    scratch_file("unlisted/recordings/broken" RECORDING_SUFFIX, "Pupil Z");
+    assert_runs(COMMAND("causeway-hub", "backup", "-o", zip, "--data", folder));
+    assert_runs(COMMAND("causeway-hub", "pupils", "add", "Pupil Z", "--data", folder));
+    error err;
+    assert_true(recordings_delete(folder, "class", &err) && recordings_delete(folder, "broken", &err));
+    assert_true(pupils_erase(folder, "Pupil Z", &err));
+    assert_refuses(COMMAND("causeway-hub", "restore", zip, "--data", folder), 1, "broken.recording");
+    assert_int_equal(process_run(COMMAND("grep", "-rF", "Pupil Z", folder)).status, 1);
+    assert_runs(COMMAND("causeway-hub", "check", text_of("%s/recordings/class" RECORDING_SUFFIX, folder)));
+}
+
 TEST(pruning_deletes_only_what_began_before_the_day)
 {
     const char *folder = scratch_path("pruning");
@@ -533,6 +559,8 @@ int main(void)
         cmocka_unit_test(a_pupils_export_holds_nobody_else_and_no_name_in_a_files_name),
         cmocka_unit_test(a_backup_does_not_bring_back_those_who_were_erased_since),
         cmocka_unit_test(an_index_notices_a_dismissal_in_a_recording_that_it_knows),
+        cmocka_unit_test(a_name_in_a_lessons_title_or_words_is_erased_too),
+        cmocka_unit_test(neither_a_damaged_recording_nor_a_drive_from_before_the_list_brings_a_pupil_back),
         cmocka_unit_test(pruning_deletes_only_what_began_before_the_day),
         cmocka_unit_test(a_backup_restores_what_a_folder_lacks_and_replaces_nothing),
         cmocka_unit_test(a_replay_shows_a_spectator_each_moment_that_is_sought),

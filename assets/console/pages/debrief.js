@@ -32,7 +32,8 @@ function askNote(subject) {
  * @param {RecordedDriver} driver
  */
 function runningSpans({ events }, { stage, first_t, last_t }) {
-  const switches = events.filter((event) => event.stage === stage && ['pause', 'resume'].includes(event.kind) && event.t > first_t && event.t < last_t);
+  const switches = events.filter((event) => event.stage === stage && ['pause', 'resume', 'end'].includes(event.kind) && event.t > first_t && event.t < last_t)
+    .filter(({ kind }, index, all) => index === 0 || (kind === 'resume') !== (all[index - 1].kind === 'resume'));
   const edges = [...(switches[0]?.kind === 'resume' ? [] : [first_t]), ...switches.map(({ t }) => t), last_t];
   return edges.flatMap((from, index) => (index % 2 === 0 && index + 1 < edges.length ? [{ from, length: edges[index + 1] - from }] : []));
 }
