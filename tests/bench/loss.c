@@ -25,7 +25,7 @@
 #define MS_PER_S 1000
 
 enum {
-    STRETCHES_A_DRIVE = 6,
+    STRETCHES_A_DRIVE = 3, /* twice as many stations would need more than two cores while they join */
     MOST_DRIVES = 3,
 };
 
