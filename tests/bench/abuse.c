@@ -4,11 +4,11 @@
 #include "base/clock.h"
 #include "server/library.h"
 #include "support/bench.h"
-#include "support/crowd.h"
-#include "support/nuisance.h"
+#include "support/network/crowd.h"
+#include "support/network/nuisance.h"
+#include "support/network/websocket.h"
 #include "support/places.h"
 #include "support/testing.h"
-#include "support/websocket.h"
 
 #include <glib.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Twenty random routes, each to its end or for 2.5 km, in the bundled town and in each real city that is at hand. */
 #include "base/clock.h"
 #include "support/bench.h"
-#include "support/outing.h"
+#include "support/driving/outing.h"
 #include "support/places.h"
 
 #include <stdio.h>

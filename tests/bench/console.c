@@ -5,8 +5,8 @@
 #include "pupils/pupils.h"
 #include "support/api.h"
 #include "support/bench.h"
+#include "support/class/recorded_class.h"
 #include "support/places.h"
-#include "support/recorded_class.h"
 #include "support/testing.h"
 
 #include <glib.h>

@@ -1,7 +1,7 @@
 /* How often the examiner marks a careful driver: the autopilot, on seeded routes through traffic. */
 
 #include "support/bench.h"
-#include "support/exam.h"
+#include "support/driving/exam.h"
 #include "support/places.h"
 
 #include <stdio.h>

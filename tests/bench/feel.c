@@ -1,9 +1,9 @@
 /* Collisions against a run with no network, and the tow and the linked wheels against a plain spring or their targets.
  */
 #include "support/bench.h"
-#include "support/duet.h"
+#include "support/class/duet.h"
+#include "support/driving/towing.h"
 #include "support/places.h"
-#include "support/towing.h"
 
 #define PERCENT 100.0
 #define MS_PER_S 1e3

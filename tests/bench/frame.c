@@ -4,9 +4,9 @@
 #include "base/clock.h"
 #include "base/histogram.h"
 #include "support/bench.h"
-#include "support/display.h"
+#include "support/picture/display.h"
+#include "support/picture/popping.h"
 #include "support/places.h"
-#include "support/popping.h"
 #include "support/testing.h"
 
 #include <glib.h>

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "support/bench.h"
-#include "support/hazard_trial.h"
+#include "support/class/hazard_trial.h"
 #include "support/places.h"
 
 #include <math.h>

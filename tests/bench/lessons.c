@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/json_file.h"
 #include "support/bench.h"
-#include "support/lesson_run.h"
+#include "support/class/lesson_run.h"
 #include "teaching/catalogue.h"
 
 enum {

@@ -4,12 +4,12 @@
 
 #include "base/array.h"
 #include "support/bench.h"
-#include "support/convoy.h"
 #include "support/hubs.h"
+#include "support/network/convoy.h"
+#include "support/network/proxy.h"
+#include "support/network/tunnel.h"
 #include "support/places.h"
-#include "support/proxy.h"
 #include "support/testing.h"
-#include "support/tunnel.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* What road users add to a frame, with levels of detail and without, and what sound costs. */
 #include "sound/sound.h"
 #include "support/bench.h"
+#include "support/picture/studio.h"
 #include "support/places.h"
-#include "support/studio.h"
 
 #include "base/array.h"
 

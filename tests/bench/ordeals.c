@@ -1,9 +1,9 @@
-/* A thousand seeded sessions with faults; support/ordeal.h says what each must survive.
+/* A thousand seeded sessions with faults; support/class/ordeal.h says what each must survive.
  * `./run bench ordeals [FIRST_SEED [COUNT]]` runs others. */
 
 #include "base/clock.h"
 #include "support/bench.h"
-#include "support/ordeal.h"
+#include "support/class/ordeal.h"
 #include "support/places.h"
 
 #include <math.h>

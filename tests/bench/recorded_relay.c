@@ -8,7 +8,7 @@
 #include "record/recorder.h"
 #include "server/library.h"
 #include "support/bench.h"
-#include "support/crowd.h"
+#include "support/network/crowd.h"
 #include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"

@@ -6,9 +6,9 @@
 #include "recording/database.h"
 #include "recording/hindsight.h"
 #include "support/bench.h"
+#include "support/class/recorded_class.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/recorded_class.h"
 #include "support/testing.h"
 
 #include <glib.h>

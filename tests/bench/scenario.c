@@ -2,8 +2,8 @@
 
 #include "scenario/scenario.h"
 #include "support/bench.h"
-#include "support/hazard_trial.h"
-#include "support/learner_rig.h"
+#include "support/class/hazard_trial.h"
+#include "support/class/learner_rig.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -2,10 +2,10 @@
  * their clocks agree. The other modes are the baselines. A word runs one part alone: recorded, autopilot or clocks. */
 #include "base/array.h"
 #include "support/bench.h"
-#include "support/convoy.h"
 #include "support/hubs.h"
+#include "support/network/convoy.h"
+#include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/proxy.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "server/library.h"
 #include "support/bench.h"
-#include "support/crowd.h"
 #include "support/hubs.h"
+#include "support/network/crowd.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "draw/window.h"
 #include "support/bench.h"
-#include "support/display.h"
+#include "support/picture/display.h"
 #include "support/places.h"
 #include "support/testing.h"
 

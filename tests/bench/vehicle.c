@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "base/histogram.h"
 #include "support/bench.h"
-#include "support/manoeuvres.h"
-#include "support/outing.h"
+#include "support/driving/manoeuvres.h"
+#include "support/driving/outing.h"
 #include "support/places.h"
 
 #include <glib.h>

@@ -3,8 +3,8 @@
 #include "base/cli.h"
 #include "base/clock.h"
 #include "link/link.h"
-#include "support/convoy_player.h"
-#include "support/convoy_stage.h"
+#include "support/network/convoy_player.h"
+#include "support/network/convoy_stage.h"
 
 #include <stdlib.h>
 

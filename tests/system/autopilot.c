@@ -1,6 +1,6 @@
 /* The autopilot in whole cities, through the importer, the ground and the car. The `autopilot` benchmark drives the
  * same routes further. */
-#include "support/outing.h"
+#include "support/driving/outing.h"
 #include "support/places.h"
 #include "support/testing.h"
 

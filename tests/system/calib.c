@@ -2,7 +2,7 @@
 
 #include "faces/sheet.h"
 #include "rig/profile.h"
-#include "support/display.h"
+#include "support/picture/display.h"
 #include "support/places.h"
 #include "support/testing.h"
 

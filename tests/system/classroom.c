@@ -1,6 +1,6 @@
 /* A hub's logic and several whole stations' logic, with real cars in the bundled town, in one process. */
 
-#include "support/classroom.h"
+#include "support/class/classroom.h"
 
 #include "city/ground.h"
 #include "cockpit/cockpit.h"

@@ -1,7 +1,7 @@
 #include "city/box.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <expat.h>
@@ -111,7 +111,8 @@ static bool plan_shows_crossing(int bridge_x_m)
     sketch drawn = sketch_begin(IN_GERMANY);
     sketch_node(&drawn, "50,50", "highway=crossing&crossing=zebra");
     sketch_way(&drawn, "-300,50 50,50 300,50", "highway=residential&parking:both=no");
-    sketch_way(&drawn, text_of("%d,-300 %d,300", 50 + bridge_x_m, 50 + bridge_x_m), "highway=service&width=9&bridge=yes");
+    sketch_way(&drawn, text_of("%d,-300 %d,300", 50 + bridge_x_m, 50 + bridge_x_m),
+               "highway=service&width=9&bridge=yes");
     const char *path = scratch_path("bridge.svg");
     assert_runs(COMMAND("causeway-hub", "export", scratch_file("bridge.osm", sketch_to_xml(&drawn)), "-o", path));
     g_autofree char *text = NULL;

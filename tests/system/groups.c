@@ -4,9 +4,9 @@
 #include "base/clock.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
+#include "support/network/tunnel.h"
 #include "support/places.h"
 #include "support/testing.h"
-#include "support/tunnel.h"
 
 #include <glib.h>
 #include <net/if.h>

@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "import/resolve.h"
 #include "link/link.h"
+#include "support/class/ledger.h"
 #include "support/hubs.h"
-#include "support/ledger.h"
+#include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/proxy.h"
 #include "support/testing.h"
 
 #include <glib.h>

@@ -1,10 +1,10 @@
 /* `causeway-hub import` and `check`, on real extracts and on generated towns. */
 #include "base/array.h"
 #include "import/resolve.h"
-#include "support/lane_rules.h"
+#include "support/driving/lane_rules.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <string.h>

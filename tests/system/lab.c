@@ -7,7 +7,7 @@
 #include "support/api.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
-#include "support/listening.h"
+#include "support/network/listening.h"
 #include "support/places.h"
 #include "support/testing.h"
 

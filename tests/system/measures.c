@@ -2,14 +2,14 @@
  * follower that weaves, on a slow link, behind a leader that surges. */
 
 #include "city/line.h"
+#include "support/class/learner_rig.h"
+#include "support/class/scripted_car.h"
+#include "support/class/tape.h"
 #include "support/drive_logs.h"
-#include "support/learner_rig.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/process.h"
 #include "support/reports.h"
-#include "support/scripted_car.h"
-#include "support/sketch.h"
-#include "support/tape.h"
 
 #define SLOW_LINK_S 0.2
 #define GAP_M 30.0

@@ -1,9 +1,9 @@
 /* What a driver must be able to read from road users, signs, signals and instruments, found in real frames. */
 #include "artwork/signs.h"
 #include "city/signals.h"
+#include "support/driving/sketch.h"
+#include "support/picture/studio.h"
 #include "support/places.h"
-#include "support/sketch.h"
-#include "support/studio.h"
 #include "support/testing.h"
 
 #include <glib.h>

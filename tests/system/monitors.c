@@ -1,10 +1,10 @@
 /* Three monitors on a real X server, which are switched off, moved and switched on again during a drive. */
 #include "base/clock.h"
 #include "rig/screen_layout.h"
-#include "support/display.h"
 #include "support/drive_logs.h"
+#include "support/picture/display.h"
+#include "support/picture/studio.h"
 #include "support/places.h"
-#include "support/studio.h"
 #include "support/testing.h"
 
 #include <SDL.h>

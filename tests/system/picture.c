@@ -2,9 +2,9 @@
 #include "base/array.h"
 #include "city/lookup.h"
 #include "render/quality.h"
+#include "support/driving/sketch.h"
+#include "support/picture/popping.h"
 #include "support/places.h"
-#include "support/popping.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <glib.h>

@@ -6,8 +6,8 @@
 #include "base/json_file.h"
 #include "support/api.h"
 #include "support/drive_logs.h"
+#include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/proxy.h"
 #include "support/testing.h"
 
 #include <glib.h>

@@ -1,11 +1,11 @@
 /* What drivers see of each other at 100 and 400 ms. The bounds are held over whole drives in simulated time, where a
  * busy machine cannot add delay of its own, and over a few seconds with real processes. */
 #include "base/array.h"
-#include "support/convoy.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
+#include "support/network/convoy.h"
+#include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/proxy.h"
 #include "support/testing.h"
 
 #include <glib.h>

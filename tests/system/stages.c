@@ -3,12 +3,12 @@
 
 #include "recording/recording.h"
 #include "replay/playback.h"
+#include "support/class/recorded_class.h"
+#include "support/class/scripted_car.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/recorded_class.h"
 #include "support/reports.h"
-#include "support/scripted_car.h"
 
 #include <glib.h>
 

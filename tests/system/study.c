@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "support/api.h"
+#include "support/class/learner_rig.h"
 #include "support/drive_logs.h"
-#include "support/learner_rig.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -3,9 +3,9 @@
 #include "city/ground.h"
 #include "city/line.h"
 #include "city/scenery.h"
+#include "support/picture/studio.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/studio.h"
 #include "support/testing.h"
 
 #include <glib.h>

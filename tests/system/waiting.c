@@ -1,6 +1,6 @@
 /* A station that waits for its hub shows that it does and can be closed. */
-#include "support/display.h"
 #include "support/hubs.h"
+#include "support/picture/display.h"
 #include "support/places.h"
 #include "support/testing.h"
 

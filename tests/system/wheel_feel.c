@@ -2,7 +2,7 @@
 
 #include "support/hubs.h"
 #include "support/places.h"
-#include "support/vm.h"
+#include "support/wheels/vm.h"
 
 #include <linux/input-event-codes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "base/geometry.h"
 #include "rig/rig.h"
 #include "support/places.h"
-#include "support/vm.h"
+#include "support/wheels/vm.h"
 
 #include <SDL.h>
 #include <fcntl.h>

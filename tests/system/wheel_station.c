@@ -1,9 +1,9 @@
 /* The unmodified station and calibration tool with kernel devices: known wheels, the real Logitech driver, unplugging,
  * hangs and deaths, and the remedies. */
 
-#include "support/gadget.h"
 #include "support/places.h"
-#include "support/vm.h"
+#include "support/wheels/gadget.h"
+#include "support/wheels/vm.h"
 
 #include <glib.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "rig/setup.h"
 #include "support/places.h"
-#include "support/vm.h"
+#include "support/wheels/vm.h"
 
 #include <fcntl.h>
 #include <glib.h>

@@ -3,8 +3,8 @@
 #include "base/geometry.h"
 #include "base/random.h"
 #include "faces/face.h"
-#include "support/mock_wheel.h"
 #include "support/testing.h"
+#include "support/wheels/mock_wheel.h"
 #include "wizard/page.h"
 
 #include <SDL.h>

@@ -3,7 +3,7 @@
 
 #include "cockpit/neighbours.h"
 #include "cockpit/world_view.h"
-#include "support/classroom.h"
+#include "support/class/classroom.h"
 #include "support/testing.h"
 #include "sync/reckoner.h"
 

@@ -1,8 +1,8 @@
 #include "city/lookup.h"
 #include "city/signals.h"
-#include "support/exam.h"
+#include "support/driving/exam.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <string.h>

@@ -2,10 +2,10 @@
 #include "base/json_file.h"
 #include "motion/outline.h"
 #include "sound/sound.h"
-#include "support/hazard_trial.h"
-#include "support/lesson_run.h"
+#include "support/class/hazard_trial.h"
+#include "support/class/lesson_run.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #define HEAD "{'version':1,'title':'Trial',"

@@ -1,5 +1,5 @@
+#include "support/class/scripted_car.h"
 #include "support/reports.h"
-#include "support/scripted_car.h"
 
 /* At 1.1 s the gap is lawful, but a station that plays records as they arrive shows it 0.2 s shorter. */
 TEST(the_examiner_judges_by_what_was_shown_and_tells_if_asked)

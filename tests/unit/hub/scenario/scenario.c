@@ -1,11 +1,11 @@
 #include "scenario/plan.h"
 
 #include "import/resolve.h"
-#include "support/hazard_trial.h"
-#include "support/learner_rig.h"
+#include "support/class/hazard_trial.h"
+#include "support/class/learner_rig.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #define HEAD "{'version':1,'title':'Trial',\n"

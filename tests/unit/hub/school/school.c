@@ -4,7 +4,7 @@
 #include "cockpit/cockpit.h"
 #include "protocol/placing.h"
 #include "school/commands.h"
-#include "support/classroom.h"
+#include "support/class/classroom.h"
 #include "support/places.h"
 #include "support/process.h"
 #include "support/testing.h"

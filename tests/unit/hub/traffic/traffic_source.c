@@ -1,6 +1,6 @@
 /* Traffic in a running school, as its drivers are sent it. */
 
-#include "support/classroom.h"
+#include "support/class/classroom.h"
 #include "support/testing.h"
 
 #define SIGHT_M 300.0

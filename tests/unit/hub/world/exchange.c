@@ -1,8 +1,8 @@
 /* The hub's logic against the stations' own, in a simulated classroom. */
 
 #include "base/random.h"
-#include "support/classroom.h"
-#include "support/lap_source.h"
+#include "support/class/classroom.h"
+#include "support/class/lap_source.h"
 #include "support/testing.h"
 #include "sync/ghost.h"
 #include "sync/interest.h"

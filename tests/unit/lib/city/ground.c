@@ -1,6 +1,6 @@
 #include "city/ground.h"
 #include "city/line.h"
-#include "support/studio.h"
+#include "support/picture/studio.h"
 #include "support/testing.h"
 
 #include <pthread.h>

@@ -3,8 +3,8 @@
 #include "city/route.h"
 #include "city/signals.h"
 #include "city/store.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <sqlite3.h>

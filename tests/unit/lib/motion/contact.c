@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "motion/outline.h"
 #include "motion/prop.h"
-#include "support/manoeuvres.h"
+#include "support/driving/manoeuvres.h"
 #include "support/testing.h"
 
 #define YARD_M 25.0 /* from the middle to each wall */
@@ -247,7 +247,8 @@ TEST(a_crack_across_a_bridge_is_barely_felt)
     ground_triangle decks[4];
     for (int i = 0; i < 2; i++) {
         double from_m = i * 20.03;
-        xyz corners[] = {{from_m, -5, deck_m}, {from_m + 20, -5, deck_m}, {from_m + 20, 5, deck_m}, {from_m, 5, deck_m}};
+        xyz corners[] = {
+            {from_m, -5, deck_m}, {from_m + 20, -5, deck_m}, {from_m + 20, 5, deck_m}, {from_m, 5, deck_m}};
         decks[i] = (ground_triangle){{corners[0], corners[1], corners[2]}, SURFACE_ASPHALT};
         decks[i + 2] = (ground_triangle){{corners[0], corners[2], corners[3]}, SURFACE_ASPHALT};
     }

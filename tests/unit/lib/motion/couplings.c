@@ -1,7 +1,7 @@
 /* The tow and the linked wheels, over simulated channels. */
-#include "support/manoeuvres.h"
+#include "support/driving/manoeuvres.h"
+#include "support/driving/towing.h"
 #include "support/testing.h"
-#include "support/towing.h"
 
 static const struct {
     double delay_s, most_stretch_m;

@@ -2,7 +2,7 @@
 #include "city/lookup.h"
 #include "city/signals.h"
 #include "motion/contact.h"
-#include "support/outing.h"
+#include "support/driving/outing.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* Gears, clutch, engine and switches, as a learner works them; and the vehicle file. */
-#include "support/manoeuvres.h"
+#include "support/driving/manoeuvres.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* The car against published figures and closed forms, and what the hands feel. */
-#include "support/manoeuvres.h"
+#include "support/driving/manoeuvres.h"
 #include "support/testing.h"
 
 #define EACH_CAR(model) for (body_model model = BODY_HATCHBACK; (model) <= BODY_VAN; (model)++)

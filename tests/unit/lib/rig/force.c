@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "force/pacer.h"
 #include "force/safety.h"
-#include "support/mock_wheel.h"
 #include "support/testing.h"
+#include "support/wheels/mock_wheel.h"
 
 #define TICK_S 0.001
 

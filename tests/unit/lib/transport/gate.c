@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/proxy.h"
 #include "support/testing.h"
 #include "transport/channel.h"
 #include "transport/introduction.h"

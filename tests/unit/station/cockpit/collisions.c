@@ -1,5 +1,5 @@
 /* Collisions between drivers, and with the hub's things, through real cockpits, the protocol and the hub's referee. */
-#include "support/duet.h"
+#include "support/class/duet.h"
 #include "support/process.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* Props that cars push and strike, through real cockpits, the protocol and the hub's referee. */
-#include "support/duet.h"
+#include "support/class/duet.h"
 #include "support/process.h"
 #include "support/testing.h"
 

@@ -3,9 +3,9 @@
 #include "base/random.h"
 #include "city/lookup.h"
 #include "city/signals.h"
-#include "support/lane_rules.h"
+#include "support/driving/lane_rules.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "base/random.h"
 #include "osm/tags.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <string.h>

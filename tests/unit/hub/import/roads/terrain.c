@@ -1,7 +1,7 @@
 #include "roads/terrain.h"
 
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #include <string.h>

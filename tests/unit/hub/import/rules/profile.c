@@ -1,7 +1,7 @@
 #include "rules/profile.h"
 
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 static customs customs_of(const osm_map *map)

@@ -2,8 +2,8 @@
 #include "city/ground.h"
 #include "city/scenery.h"
 #include "import/import.h"
+#include "support/driving/sketch.h"
 #include "support/places.h"
-#include "support/sketch.h"
 #include "support/testing.h"
 
 #define STREET "highway=residential&sidewalk=both&width=6"

@@ -1,0 +1,31 @@
+#include "support/network/listening.h"
+
+#include "support/places.h"
+#include "support/testing.h"
+
+#include <poll.h>
+
+listening_post listening_post_open(void)
+{
+    datagram_socket opened = {true,
+                              socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0),
+                              {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}}};
+    socklen_t size = sizeof opened.address;
+    assert_that(opened.descriptor >= 0 && bind(opened.descriptor, (struct sockaddr *)&opened.address, size) == 0 &&
+                    getsockname(opened.descriptor, (struct sockaddr *)&opened.address, &size) == 0,
+                "cannot listen on loopback");
+    return (listening_post){opened, text_of("127.0.0.1:%d", ntohs(opened.address.sin_port))};
+}
+
+const char *free_udp_address(void)
+{
+    listening_post post = listening_post_open();
+    datagram_close(&post.socket);
+    return post.address;
+}
+
+size_t listening_post_hear(const listening_post *self, void *bytes, size_t capacity, double limit_s)
+{
+    poll(&(struct pollfd){.fd = self->socket.descriptor, .events = POLLIN}, 1, (int)(limit_s * 1000));
+    return datagram_receive(&self->socket, bytes, capacity);
+}
