@@ -29,7 +29,8 @@ enum {
     DOOR_KEY_TEXT_CAPACITY = 2 * DOOR_KEY_BYTES + 1,
     LARGEST_MESSAGE_TO_HUB = 16 * 1024,
     MESSAGES_PER_S = 2000, /* on one connection to the hub; a car's 1 kHz can make half as many */
-    MESSAGES_IN_A_BURST = 4000,
+    MESSAGES_IN_A_BURST = 1000,
+    MESSAGES_HEARD_IN_A_BURST = 250, /* the rest count as lost, so that nobody else waits behind them */
     LARGEST_MESSAGE_TO_STATION = 1024 * 1024,
 };
 

@@ -49,6 +49,7 @@ struct gate {
     uint16_t port;
     porter *porter;
     GHashTable *allowances; /* of messages, by pipe */
+    nng_pipe turned_out;    /* the latest */
     pthread_mutex_t lock;   /* over the slots, which NNG's threads consult when a station dials */
     unsigned slot_count;
     gate_slot slots[];
@@ -222,7 +223,7 @@ static bool find_slot(gate *self, const letter *item, unsigned *slot)
     return index < self->slot_count;
 }
 
-/* False for a message from a pipe that has sent too many or too much, which is then closed. */
+/* False for a message that is to be dropped. A pipe that goes on sending too many, or sends too much, is closed. */
 static bool meter(gate *self, const letter *item)
 {
     void *key = GUINT_TO_POINTER(item->pipe.id);
@@ -234,12 +235,14 @@ static bool meter(gate *self, const letter *item)
     if (messages == NULL) {
         /* A pipe's last messages may come after the news that it has gone. */
         if (nng_socket_id(nng_pipe_socket(item->pipe)) <= 0)
-            return nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB;
+            return item->pipe.id != self->turned_out.id && nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB;
         g_hash_table_insert(self->allowances, key, messages = g_new0(allowance, 1));
     }
-    if (nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB &&
-        allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s()) >= 0)
-        return true;
+    double left =
+        allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s());
+    if (left >= 0 && nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB)
+        return left >= MESSAGES_IN_A_BURST - MESSAGES_HEARD_IN_A_BURST;
+    self->turned_out = item->pipe;
     porter_turn_out(self->porter, item->pipe);
     return false;
 }
