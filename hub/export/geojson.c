@@ -112,8 +112,8 @@ static void write_junction(feature_writer *self, uint32_t number)
 
 static void write_crossing(feature_writer *self, const city_crossing *crossing)
 {
-    append_position(
-        self, line_pose_at(city_line_of(self->town, self->town->roads[crossing->road].line), crossing->along_m).at);
+    append_position(self,
+                    line_point_at(city_line_of(self->town, self->town->roads[crossing->road].line), crossing->along_m));
     write_feature(self, "Point",
                   json_pack("{ss sI ss}", "kind", "crossing", "road", (json_int_t)crossing->road, "crossing",
                             crossing_names[crossing->kind]));

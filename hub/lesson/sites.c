@@ -60,7 +60,7 @@ static bool is_near_crossing(const journey *way, const city_lane *lane, double a
     const city *town = way->town;
     city_line road = city_line_of(town, town->roads[lane->road].line);
     for (const city_crossing *crossing = town->crossings; crossing < town->crossings + town->crossing_count; crossing++)
-        if (crossing->road == lane->road && xy_distance(xy_of(line_pose_at(road, crossing->along_m).at),
+        if (crossing->road == lane->road && xy_distance(xy_of(line_point_at(road, crossing->along_m)),
                                                         xy_of(journey_pose_at(way, along_m).at)) < JUNCTION_CLEAR_M)
             return true;
     return false;

@@ -72,7 +72,7 @@ static double steepest_along_m(const city *town, const city_lane *lane, double *
     *gradient = 0;
     for (int step = 0; (step + 2) * HILL_M / 2 < lane->length_m; step++) {
         double foot_m = step * HILL_M / 2;
-        double rise = (line_pose_at(line, foot_m + HILL_M).at.z - line_pose_at(line, foot_m).at.z) / HILL_M;
+        double rise = (line_point_at(line, foot_m + HILL_M).z - line_point_at(line, foot_m).z) / HILL_M;
         best_m = rise > *gradient ? foot_m : best_m;
         *gradient = fmax(*gradient, rise);
     }

@@ -59,7 +59,7 @@ bool population_lets_go(const traffic *all, const traffic_vehicle *self)
     const leg *berth = leg_at(self, self->granted_end - 1);
     city_line line = city_line_of(all->roads.town, lane_of(all, berth)->line);
     return all->watchers.count == 0 ||
-           is_unseen(all, xy_of(line_pose_at(line, self->gate_m - berth->start_m).at), SIGHT_M + GOING_MARGIN_M);
+           is_unseen(all, xy_of(line_point_at(line, self->gate_m - berth->start_m)), SIGHT_M + GOING_MARGIN_M);
 }
 
 static temperament draw_temperament(random_source *random, body_model model)
@@ -230,7 +230,7 @@ static bool bring_vehicle_in(traffic *all, traffic_vehicle *self)
         traffic_placing placing = {.model = draw_model(all, lane), .lane = lane};
         placing.along_m =
             network_survey(&all->roads, lane)->berth_from_m + body_shape_of(placing.model)->length_m + GATE_ROOM_M / 2;
-        xy place = xy_of(line_pose_at(city_line_of(town, town->lanes[lane].line), placing.along_m).at);
+        xy place = xy_of(line_point_at(city_line_of(town, town->lanes[lane].line), placing.along_m));
         if (!random_chance(&all->random, city_lane_appeal(town, &town->lanes[lane]) / GREATEST_APPEAL) ||
             !is_unseen(all, place, SIGHT_M) || population_is_way_barred(all, lane) ||
             (all->is_gathered && !(all->watchers.count > 0 && distance_from_focus_m(all, place) < STAGE_M)))

@@ -19,10 +19,12 @@ static xyz place_at(const traffic *all, const traffic_vehicle *self, double odom
     while (count > self->tail_leg && leg_at(self, count)->start_m > odometer_m)
         count--;
     const leg *under = leg_at(self, count);
-    line_pose pose =
-        line_pose_at(city_line_of(all->roads.town, lane_of(all, under)->line), odometer_m - under->start_m);
-    return xyz_at(xy_add_scaled(xy_of(pose.at), xy_left(pose.forward), swerve_left_m(&self->swerve, odometer_m)),
-                  pose.at.z);
+    city_line line = city_line_of(all->roads.town, lane_of(all, under)->line);
+    double left_m = swerve_left_m(&self->swerve, odometer_m);
+    if (left_m == 0)
+        return line_point_at(line, odometer_m - under->start_m);
+    line_pose pose = line_pose_at(line, odometer_m - under->start_m);
+    return xyz_at(xy_add_scaled(xy_of(pose.at), xy_left(pose.forward), left_m), pose.at.z);
 }
 
 static uint8_t indicator_for_route(const traffic *all, const traffic_vehicle *self)

@@ -21,11 +21,22 @@ uint32_t line_segment_at(city_line line, double along_m)
     return (uint32_t)BISECT(i, line.count - 2, line.points[i + 1].along_m <= along_m);
 }
 
+static inline double share_of_segment(city_line line, uint32_t segment, double along_m)
+{
+    double length_m = line.points[segment + 1].along_m - line.points[segment].along_m;
+    return length_m > 0 ? clamp((along_m - line.points[segment].along_m) / length_m, 0, 1) : 0;
+}
+
 line_pose line_pose_at(city_line line, double along_m)
 {
-    uint32_t low = line_segment_at(line, along_m);
-    double length_m = line.points[low + 1].along_m - line.points[low].along_m;
-    return pose_on_segment(line, low, length_m > 0 ? clamp((along_m - line.points[low].along_m) / length_m, 0, 1) : 0);
+    uint32_t segment = line_segment_at(line, along_m);
+    return pose_on_segment(line, segment, share_of_segment(line, segment, along_m));
+}
+
+xyz line_point_at(city_line line, double along_m)
+{
+    uint32_t segment = line_segment_at(line, along_m);
+    return xyz_mix(line.points[segment].at, line.points[segment + 1].at, share_of_segment(line, segment, along_m));
 }
 
 line_foot line_nearest(city_line line, xy point)

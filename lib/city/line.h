@@ -45,9 +45,10 @@ static inline double segment_squared_gap(xy from, xy to, xy point)
     return xy_dot(gap, gap);
 }
 
-/* In both, `along_m` is held to the line's ends. */
+/* In all three, `along_m` is held to the line's ends. */
 uint32_t line_segment_at(city_line line, double along_m);
 line_pose line_pose_at(city_line line, double along_m);
+xyz line_point_at(city_line line, double along_m); /* spares the direction's square root */
 
 /* Where the line comes nearest to `point`, in plan. */
 line_foot line_nearest(city_line line, xy point);

@@ -79,7 +79,7 @@ line_pose journey_pose_at(const journey *self, double along_m)
     line_pose pose = line_pose_at(line, within_m);
     if (leg->from_lane != leg->lane) {
         city_line before = line_of(self, leg->from_lane);
-        pose.at = xyz_mix(line_pose_at(before, within_m / length_m * line_length_m(before)).at, pose.at,
+        pose.at = xyz_mix(line_point_at(before, within_m / length_m * line_length_m(before)), pose.at,
                           smoothstep(within_m / fmin(length_m, LANE_CHANGE_M)));
     }
     pose.at = xyz_at(xy_add_scaled(xy_of(pose.at), pose.forward, within_m - clamp(within_m, 0, length_m)), pose.at.z);

@@ -172,7 +172,7 @@ void brush_shape(const brush *self, xy place, int direction, const xy *corners, 
     xy middle = xy_of(point_at(self, place));
     mesher *built = &self->site->levels[0];
     for (uint32_t i = 0; i < count; i++) {
-        double z_m = line_pose_at(self->line, place.x + direction * corners[i].x).at.z + LIFT_M;
+        double z_m = line_point_at(self->line, place.x + direction * corners[i].x).z + LIFT_M;
         mesher_add_vertex(built, paint_of(self, false), xyz_at(xy_add(middle, xy_to_world(corners[i], forward)), z_m),
                           (xyz){0, 0, 1}, (xy){0, 0});
     }

@@ -89,7 +89,7 @@ static bool is_drawn_already(const road_graph *self, const graph_edge *edge)
             fabs(path_length_m(&other->line) - length_m) > alike_m || !end_is_exit(self, ends->items[i]))
             continue;
         if (length_m < alike_m || xy_distance(xy_of(end_pose(self, ends->items[i], length_m / 2).at),
-                                              xy_of(line_pose_at(path_line(&edge->line), length_m / 2).at)) < alike_m)
+                                              xy_of(line_point_at(path_line(&edge->line), length_m / 2))) < alike_m)
             return true;
     }
     return false;

@@ -40,11 +40,11 @@ void path_add_stretch(path *self, city_line line, double from_m, double to_m)
 {
     /* A sliver of a segment at an end would turn the mouth, and fold the parallels behind it. */
     const double sliver_m = 0.4;
-    path_add(self, line_pose_at(line, from_m).at);
+    path_add(self, line_point_at(line, from_m));
     for (uint32_t i = 0; i < line.count; i++)
         if (line.points[i].along_m > from_m + sliver_m && line.points[i].along_m < to_m - sliver_m)
             path_add(self, line.points[i].at);
-    path_add(self, line_pose_at(line, to_m).at);
+    path_add(self, line_point_at(line, to_m));
 }
 
 static xyz parallel_point(city_line line, uint32_t index, double left_m)
@@ -251,8 +251,11 @@ void path_round_corners(path *self, double radius_m, double step_rad)
 static double bend_at_rad(city_line line, uint32_t index, xy entry, xy exit)
 {
     const city_point *at = &line.points[index];
-    xy before = index == 0 ? entry : xy_scale(xy_sub(xy_of(at->at), xy_of(at[-1].at)), 1 / (at->along_m - at[-1].along_m));
-    xy after = index + 1 == line.count ? exit : xy_scale(xy_sub(xy_of(at[1].at), xy_of(at->at)), 1 / (at[1].along_m - at->along_m));
+    xy before =
+        index == 0 ? entry : xy_scale(xy_sub(xy_of(at->at), xy_of(at[-1].at)), 1 / (at->along_m - at[-1].along_m));
+    xy after = index + 1 == line.count
+                   ? exit
+                   : xy_scale(xy_sub(xy_of(at[1].at), xy_of(at->at)), 1 / (at[1].along_m - at->along_m));
     return 2 * asin(fmin(xy_distance(before, after) / 2, 1));
 }
 
