@@ -197,9 +197,3 @@ void sample_feed_unsubscribe(sample_feed *self, const void *context)
             self->subscribers.items[kept++] = self->subscribers.items[index];
     self->subscribers.count = kept;
 }
-
-const drive_sample *sample_feed_newest(const sample_feed *self, uint32_t driver_id)
-{
-    const sender *from = find_sender(self, driver_id);
-    return from != NULL && from->has_newest ? &from->newest : NULL;
-}

@@ -21,9 +21,6 @@ sample_feed *sample_feed_join_school(school *host);
 void sample_feed_subscribe(sample_feed *self, sample_subscriber subscriber);
 void sample_feed_unsubscribe(sample_feed *self, const void *context);
 
-/* NULL before that driver's first. */
-const drive_sample *sample_feed_newest(const sample_feed *self, uint32_t driver_id);
-
 /* A station keeps its samples until it is sent a receipt. The feed sends those itself, until a recorder takes that
  * over in order to send them only for what is on the disk. */
 typedef struct sample_receipt {

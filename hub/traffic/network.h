@@ -46,7 +46,7 @@ typedef struct network {
     ARRAY(lane_zone) zones;
     ARRAY(uint32_t) entries; /* lanes that come from the map's border or a dead end, with no way onto them */
     segment_grid grid;       /* of pieces */
-    bool is_sharing; /* all but the lanes and zones are another's */
+    bool is_sharing;         /* all but the lanes and zones are another's */
 } network;
 
 /* Of a body's length, from its middle to each of the two points that keep to the line. */

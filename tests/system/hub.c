@@ -167,7 +167,7 @@ TEST(the_city_is_fetched_once_resumed_when_cut_off_fetched_again_when_damaged_an
 TEST(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns)
 {
     running_hub hub = hub_start(COMMAND("--city", "pad", "--hour", "21.5", "--rain", "0.25"));
-    process killed = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Kim"));
+    process killed = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Rig 9"));
     process frozen = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Fay"));
     guest watcher = join(hub.address);
     assert_true(watcher.known.view.conditions.hour == 21.5 && watcher.known.view.conditions.rain == 0.25);

@@ -484,7 +484,7 @@ TEST(a_backup_restores_what_a_folder_lacks_and_replaces_nothing)
     scratch_file("source/scenarios/école.json", "theirs");
     scratch_file("source/scenarios/mine.json", "theirs");
     assert_runs(COMMAND("causeway-hub", "backup", "-o", zip, "--data", source));
-    assert_runs(COMMAND("causeway-hub", "pupils", "add", "Ada", "--data", target));
+    assert_runs(COMMAND("causeway-hub", "pupils", "add", "Pupil Z", "--data", target));
     g_mkdir(text_of("%s/scenarios", target), 0700);
     const char *mine = scratch_file("target/scenarios/mine.json", "mine");
     for (int times = 0; times < 2; times++)

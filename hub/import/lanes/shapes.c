@@ -54,15 +54,16 @@ static bool swing_wide(path *line, line_pose from, line_pose to)
     double turn_rad = turn_between_rad(from.forward, to.forward);
     bool is_corner_near_start = xy_dot(across, from.forward) < xy_dot(across, to.forward);
     for (int step = 0; step <= MOST_SWING_STEPS; step++) {
-        line_pose widest = pose_on_full_lock(is_corner_near_start ? from : to,
-                                             turn_rad + copysign(step * SWING_STEP_RAD, turn_rad),
-                                             is_corner_near_start ? 1 : -1);
+        line_pose widest =
+            pose_on_full_lock(is_corner_near_start ? from : to, turn_rad + copysign(step * SWING_STEP_RAD, turn_rad),
+                              is_corner_near_start ? 1 : -1);
         double first_m = xy_distance(xy_of(from.at), xy_of(widest.at));
         widest.at.z = mix(from.at.z, to.at.z, first_m / (first_m + xy_distance(xy_of(widest.at), xy_of(to.at))));
         path swung = {0};
         path_add_curve(&swung, from, widest, MOVEMENT_TOLERANCE_M);
         path_add_curve(&swung, widest, to, MOVEMENT_TOLERANCE_M);
-        if (swung.count > 2 && line_least_radius_m(path_line(&swung), from.forward, to.forward) >= LEAST_BEND_RADIUS_M) {
+        if (swung.count > 2 &&
+            line_least_radius_m(path_line(&swung), from.forward, to.forward) >= LEAST_BEND_RADIUS_M) {
             ARRAY_FREE(line);
             *line = swung;
             return true;
@@ -74,7 +75,8 @@ static bool swing_wide(path *line, line_pose from, line_pose to)
 
 static bool joins_public_roads(const junction_plan *self, const movement *move)
 {
-    return self->arms[move->from_arm].road->class != ROAD_SERVICE && self->arms[move->to_arm].road->class != ROAD_SERVICE;
+    return self->arms[move->from_arm].road->class != ROAD_SERVICE &&
+           self->arms[move->to_arm].road->class != ROAD_SERVICE;
 }
 
 static void trace_movement(junction_plan *self, movement *move)
