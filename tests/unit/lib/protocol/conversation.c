@@ -167,7 +167,7 @@ TEST(absurd_values_and_cut_off_messages_are_refused)
 TEST(a_join_and_its_welcome_survive_the_wire)
 {
     desk_request sent = {
-        .topic = DESK_JOIN, .key = {1, 2}, .join = {7, {{3}}, BODY_VAN, true, "O'Néill, \"Jo\"", 99, 12.5}};
+        .topic = DESK_JOIN, .key = {1, 2}, .join = {7, {{3}}, BODY_VAN, true, "O'Néill, \"Jo\"", 99, 12.5, 5, 200}};
     uint8_t bytes[DESK_MOST_BYTES];
     size_t size = desk_request_encode(&sent, bytes);
     assert_memory_equal(bytes, "CWAY\x01\x00\x03\x01\x02", 9);
@@ -176,6 +176,7 @@ TEST(a_join_and_its_welcome_survive_the_wire)
     assert_true(desk_request_decode(&got, bytes, size, &reason));
     assert_string_equal(got.join.name, sent.join.name);
     assert_true(got.join.is_spectator && got.join.model == BODY_VAN && got.join.hub_run == 99 && got.join.t == 12.5);
+    assert_true(got.join.id == 5 && got.join.seat == 200);
 
     desk_reply reply = {.topic = DESK_JOIN, .welcome = {7, 300, 200, {.id = 5, .name = "Jo"}, 99, 12.5}};
     welcome given = desk_reply_decode(bytes, desk_reply_encode(&reply, bytes)).welcome;
