@@ -103,8 +103,10 @@ static json_t *with_stations(const lesson *self, json_t *value, const learner *c
     }
     json_t *copy = json_copy(value), *child;
     size_t index;
-    json_object_foreach(value, key, child) json_object_set_new(copy, key, with_stations(self, child, cause));
-    json_array_foreach(value, index, child) json_array_set_new(copy, index, with_stations(self, child, cause));
+    json_object_foreach (value, key, child)
+        json_object_set_new(copy, key, with_stations(self, child, cause));
+    json_array_foreach (value, index, child)
+        json_array_set_new(copy, index, with_stations(self, child, cause));
     return copy;
 }
 

@@ -80,7 +80,7 @@ void actors_add_scripted(lesson *self)
 {
     size_t index;
     json_t *entry;
-    json_array_foreach(json_object_get(self->script->file.root, "actors"), index, entry)
+    json_array_foreach (json_object_get(self->script->file.root, "actors"), index, entry)
         add_scripted(self, entry, plan_actor(self->plan, index));
 }
 

@@ -110,7 +110,8 @@ static void fire(lesson *self, size_t index, learner *who, const learner *cause)
         lesson_announce(self, cause, "event", json_pack("{ss}", "name", json_text_or(event, "name", "")));
     size_t number;
     json_t *action;
-    json_array_foreach(json_object_get(event, "do"), number, action) action_do(self, action, who, cause);
+    json_array_foreach (json_object_get(event, "do"), number, action)
+        action_do(self, action, who, cause);
 }
 
 static void consider(lesson *self, size_t index)

@@ -39,13 +39,12 @@ bool lessons_check_commands(const school *host, const scenario *script, error *e
 {
     size_t index, inner;
     json_t *event, *action;
-    json_array_foreach(json_object_get(script->file.root, "events"), index, event)
-        json_array_foreach(json_object_get(event, "do"), inner, action)
-    {
-        const json_t *request = json_object_get(action, "command");
-        if (request != NULL && !school_knows_command(host, request, err))
-            return json_file_refuse(&script->file, request, NULL, err, "%s", err->message);
-    }
+    json_array_foreach (json_object_get(script->file.root, "events"), index, event)
+        json_array_foreach (json_object_get(event, "do"), inner, action) {
+            const json_t *request = json_object_get(action, "command");
+            if (request != NULL && !school_knows_command(host, request, err))
+                return json_file_refuse(&script->file, request, NULL, err, "%s", err->message);
+        }
     return true;
 }
 
@@ -136,8 +135,7 @@ static void run_commands(school *host, uint32_t id, json_t *requests)
 {
     size_t index;
     json_t *request;
-    json_array_foreach(requests, index, request)
-    {
+    json_array_foreach (requests, index, request) {
         error problem;
         if (school_command_takes(host, request, "world") && json_object_get(request, "station") == NULL &&
             json_object_get(request, "stations") == NULL)
@@ -174,9 +172,9 @@ static void describe_stage(void *context, const stage *described, json_t *state)
     const lesson *self = lesson_of(described);
     json_t *triggers = json_array(), *event;
     size_t index;
-    json_array_foreach(self->events, index,
-                       event) if (json_flag_or(json_object_get(event, "when"), "instructor", false))
-        json_array_append_new(triggers, json_string(json_text_or(event, "name", "")));
+    json_array_foreach (self->events, index, event)
+        if (json_flag_or(json_object_get(event, "when"), "instructor", false))
+            json_array_append_new(triggers, json_string(json_text_or(event, "name", "")));
     json_object_set_new(state, "triggers", triggers);
     json_object_set_new(state, "title", self->script != NULL ? json_string(self->script->title) : json_null());
 }

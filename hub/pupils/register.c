@@ -78,7 +78,9 @@ static bool check_pupil(const json_t *pupil, error *err)
         return error_set(err, "a pupil must be a JSON object");
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)pupil, key, value) if (!check_member(key, value, err)) return false;
+    json_object_foreach ((json_t *)pupil, key, value)
+        if (!check_member(key, value, err))
+            return false;
     return true;
 }
 

@@ -41,7 +41,8 @@ static bool blank_mentions(json_t *value, const GRegex *mention)
         has_changed |= blank_mentions(json_array_get(value, index), mention);
     const char *key;
     json_t *member;
-    json_object_foreach(value, key, member) has_changed |= !is_keyword(value, key) && blank_mentions(member, mention);
+    json_object_foreach (value, key, member)
+        has_changed |= !is_keyword(value, key) && blank_mentions(member, mention);
     return has_changed;
 }
 

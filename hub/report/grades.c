@@ -39,13 +39,12 @@ static fault_counts count_faults(const json_t *summary)
     fault_counts counts = {0};
     size_t index = 0;
     const json_t *item = NULL;
-    json_array_foreach(json_object_get(summary, "fault_list"), index, item)
-    {
+    json_array_foreach (json_object_get(summary, "fault_list"), index, item) {
         fault found = fault_from_details(item);
         counts.of[found.kind][found.severity]++;
     }
-    json_array_foreach(json_object_get(summary, "hazards"), index, item) counts.missed_hazards +=
-        json_is_true(json_object_get(item, "no_response"));
+    json_array_foreach (json_object_get(summary, "hazards"), index, item)
+        counts.missed_hazards += json_is_true(json_object_get(item, "no_response"));
     counts.unexamined = fault_kinds_named(json_object_get(summary, "unexamined"));
     return counts;
 }

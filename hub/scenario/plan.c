@@ -110,8 +110,7 @@ static bool lay_route(const plan *self, trail *way, const json_t *route, itinera
 {
     size_t index;
     json_t *place;
-    json_array_foreach(route, index, place)
-    {
+    json_array_foreach (route, index, place) {
         if (!check_place(self, place, err) || !trail_go_to(way, place, err))
             return false;
         if (way->lanes.count >= MOST_ROUTE_LANES / 2)
@@ -224,8 +223,7 @@ static bool lay_walk(const plan *self, const json_t *entry, itinerary *made, err
 {
     size_t index;
     json_t *place;
-    json_array_foreach(json_object_get(entry, "route"), index, place)
-    {
+    json_array_foreach (json_object_get(entry, "route"), index, place) {
         city_place step = {0};
         if (!find_point(self, place, &step, err))
             return false;
@@ -279,15 +277,18 @@ static bool lay_all(plan *self, error *err)
     const json_t *root = self->script->file.root;
     size_t index, inner;
     json_t *entry, *action;
-    json_array_foreach(json_object_get(root, "seats"), index,
-                       entry) if (!lay_seat(self, (unsigned)index, err)) return false;
-    json_array_foreach(json_object_get(root, "actors"), index, entry) if (!lay_actor(self, entry, err)) return false;
-    json_array_foreach(json_object_get(root, "events"), index, entry)
-    {
+    json_array_foreach (json_object_get(root, "seats"), index, entry)
+        if (!lay_seat(self, (unsigned)index, err))
+            return false;
+    json_array_foreach (json_object_get(root, "actors"), index, entry)
+        if (!lay_actor(self, entry, err))
+            return false;
+    json_array_foreach (json_object_get(root, "events"), index, entry) {
         if (!note_point(self, json_object_get(entry, "when"), err))
             return false;
-        json_array_foreach(json_object_get(entry, "do"), inner,
-                           action) if (!note_point(self, action, err)) return false;
+        json_array_foreach (json_object_get(entry, "do"), inner, action)
+            if (!note_point(self, action, err))
+                return false;
     }
     return true;
 }

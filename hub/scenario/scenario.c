@@ -21,8 +21,7 @@ static bool take_parameters(const json_file *file, const json_t *given, error *e
     if (given != NULL && !json_is_object(given))
         return error_set(err, "the parameters for %s must be an object of names and values", file->label);
     const char *name;
-    json_object_foreach((json_t *)given, name, value)
-    {
+    json_object_foreach ((json_t *)given, name, value) {
         g_autofree char *plain = spelling_plain(name);
         if (json_object_get(known, plain) == NULL)
             return refuse_parameter(file, known != NULL ? known : file->root, name, err);
@@ -61,15 +60,13 @@ static json_t *fill_in(filling *self, json_t *value)
     }
     const char *key;
     size_t index;
-    json_object_foreach(value != parameters ? value : NULL, key, child)
-    {
+    json_object_foreach (value != parameters ? value : NULL, key, child) {
         if ((filled = fill_in(self, child)) == NULL)
             return NULL;
         if (filled != child)
             json_object_set_new(value, key, filled);
     }
-    json_array_foreach(value, index, child)
-    {
+    json_array_foreach (value, index, child) {
         if ((filled = fill_in(self, child)) == NULL)
             return NULL;
         if (filled != child)
@@ -93,8 +90,7 @@ static json_t *index_names(const scenario *self, const char *list, error *err)
     json_auto_t *indices = json_object();
     size_t index;
     json_t *item;
-    json_array_foreach(json_object_get(self->file.root, list), index, item)
-    {
+    json_array_foreach (json_object_get(self->file.root, list), index, item) {
         if (json_object_get(item, "name") == NULL)
             continue;
         g_autofree char *plain = spelling_plain(json_text_or(item, "name", ""));
@@ -145,8 +141,7 @@ static bool settle_event(scenario *self, size_t number, roll events, roll actors
     if (json_object_get(when, "instructor") != NULL && json_object_get(event, "name") == NULL)
         return json_file_refuse(&self->file, event, NULL, err, "it needs a \"name\", for the instructor to ask by");
     size_t index;
-    json_array_foreach(json_object_get(event, "do"), index, action)
-    {
+    json_array_foreach (json_object_get(event, "do"), index, action) {
         settle_command(json_object_get(action, "command"));
         if (!settle_reference(self, action, "actor", actors, &(long){0}, err))
             return false;

@@ -49,8 +49,7 @@ static bool make_keys_plain(const json_file *self, json_t *value, error *err)
     const char *key;
     size_t index;
     json_t *child;
-    json_object_foreach(value, key, child)
-    {
+    json_object_foreach (value, key, child) {
         g_autofree char *plain_key = spelling_plain(key);
         if (json_object_get(plain, plain_key) != NULL)
             return json_file_refuse(self, value, key, err, "\"%.100s\" is given twice; remove one", plain_key);
@@ -58,8 +57,7 @@ static bool make_keys_plain(const json_file *self, json_t *value, error *err)
         if (!make_keys_plain(self, child, err))
             return false;
     }
-    json_array_foreach(value, index, child)
-    {
+    json_array_foreach (value, index, child) {
         if (!make_keys_plain(self, child, err))
             return false;
     }
@@ -137,8 +135,7 @@ static bool trace(json_t *within, const json_t *value, const char *key, trail *w
     size_t number = 0;
     const char *name;
     json_t *child;
-    json_object_foreach(within, name, child)
-    {
+    json_object_foreach (within, name, child) {
         if (within == value ? g_strcmp0(name, key) == 0 : trace(child, value, key, way)) {
             g_string_prepend_c(g_string_prepend(way->field, name), '.');
             ARRAY_PUSH(&way->numbers, number);
@@ -146,13 +143,13 @@ static bool trace(json_t *within, const json_t *value, const char *key, trail *w
         }
         number++;
     }
-    json_array_foreach(within, number, child) if (trace(child, value, key, way))
-    {
-        g_autofree char *index = g_strdup_printf("[%zu]", number);
-        g_string_prepend(way->field, index);
-        ARRAY_PUSH(&way->numbers, number);
-        return true;
-    }
+    json_array_foreach (within, number, child)
+        if (trace(child, value, key, way)) {
+            g_autofree char *index = g_strdup_printf("[%zu]", number);
+            g_string_prepend(way->field, index);
+            ARRAY_PUSH(&way->numbers, number);
+            return true;
+        }
     return within == value;
 }
 

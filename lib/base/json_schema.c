@@ -150,8 +150,7 @@ static bool check_object(const checking *self, const json_t *rule, subject it)
 {
     json_t *known = json_object_get(rule, "properties"), *member;
     const char *key;
-    json_object_foreach(it.value, key, member)
-    {
+    json_object_foreach (it.value, key, member) {
         if (json_object_get(known, key) == NULL && json_is_false(json_object_get(rule, "additionalProperties")))
             return refuse_key(self, known, it.value, key);
         const json_t *member_rule = resolve(self, json_object_get(known, key));
@@ -160,8 +159,7 @@ static bool check_object(const checking *self, const json_t *rule, subject it)
         if (!check(self, member_rule, (subject){member, it.value, key}))
             return false;
     }
-    json_object_foreach(it.value, key, member)
-    {
+    json_object_foreach (it.value, key, member) {
         if (!check_present(self, json_object_get(json_object_get(rule, "dependentRequired"), key), it))
             return false;
     }
@@ -175,8 +173,7 @@ static bool check_variant(const checking *self, const json_t *variants, subject 
     json_t *verb = json_object_get(it.value, "do"), *variant;
     json_auto_t *verbs = json_array();
     size_t index;
-    json_array_foreach(variants, index, variant)
-    {
+    json_array_foreach (variants, index, variant) {
         json_t *own = json_object_get(json_object_get(json_object_get(variant, "properties"), "do"), "const");
         if (json_is_string(verb) && spelling_is_same(json_string_value(verb), json_string_value(own))) {
             json_string_set(verb, json_string_value(own));

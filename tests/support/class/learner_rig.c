@@ -225,8 +225,9 @@ const json_t *lesson_room_find(const lesson_room *self, const char *kind, size_t
 {
     size_t index;
     json_t *entry;
-    json_array_foreach(self->happenings, index,
-                       entry) if (strcmp(json_text_or(entry, "kind", ""), kind) == 0 && number-- == 0) return entry;
+    json_array_foreach (self->happenings, index, entry)
+        if (strcmp(json_text_or(entry, "kind", ""), kind) == 0 && number-- == 0)
+            return entry;
     return NULL;
 }
 

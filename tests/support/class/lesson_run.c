@@ -27,10 +27,11 @@ const char *lesson_run_blemishes(const lesson_room *self)
     g_autoptr(GString) found = g_string_new(lesson_room_count(self, "end") == 0 ? "it did not end; " : "");
     size_t index;
     json_t *entry;
-    json_array_foreach(self->happenings, index, entry) if (json_choice_or(entry, "kind", kinds, -1) >= 0)
-        g_string_append_printf(found, "%s at %.0f s (%.0f,%.0f) %s; ",
-                               json_text_or(entry, "fault", json_text_or(entry, "kind", "")),
-                               json_number_or(entry, "world_t", 0), json_number_or(entry, "x", 0),
-                               json_number_or(entry, "y", 0), json_text_or(entry, "text", ""));
+    json_array_foreach (self->happenings, index, entry)
+        if (json_choice_or(entry, "kind", kinds, -1) >= 0)
+            g_string_append_printf(found, "%s at %.0f s (%.0f,%.0f) %s; ",
+                                   json_text_or(entry, "fault", json_text_or(entry, "kind", "")),
+                                   json_number_or(entry, "world_t", 0), json_number_or(entry, "x", 0),
+                                   json_number_or(entry, "y", 0), json_text_or(entry, "text", ""));
     return text_of("%s", found->str);
 }
