@@ -1,6 +1,7 @@
 /* Faults in handling the car, and in looking out from it. */
 
 #include "base/translate.h"
+#include "city/road_parts.h"
 #include "examiner/rules.h"
 #include "motion/outline.h"
 
@@ -122,9 +123,10 @@ static bool is_on_zebra(const city *town, uint32_t road_index, xy place)
 {
     const city_road *road = &town->roads[road_index];
     line_foot foot = line_nearest(city_line_of(town, road->line), place);
-    for (uint32_t i = 0; i < town->crossing_count && foot.distance_m < road->half_width_m; i++) {
-        const city_crossing *crossing = &town->crossings[i];
-        if (crossing->road == road_index && crossing->kind == CROSSING_ZEBRA &&
+    crossing_run run = crossings_of_road(town, road);
+    for (const city_crossing *crossing = run.first; crossing < run.end && foot.distance_m < road->half_width_m;
+         crossing++) {
+        if (crossing->kind == CROSSING_ZEBRA &&
             fabs(foot.along_m - crossing->along_m) < crossing->width_m / 2 + ZEBRA_SLACK_M)
             return true;
     }

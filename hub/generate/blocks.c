@@ -70,12 +70,12 @@ static void build_row(town_plan *plan, grid_place block, const district *kind, x
         double end_m = fmin(length_m, at_m + random_between(&plan->random, kind->frontage_m[0], kind->frontage_m[1]));
         if (kind->gap_m[1] == 0 && length_m - end_m < kind->frontage_m[0])
             end_m = length_m;
-        plan_box plot = plan_box_between(xy_add_scaled(from, along, at_m),
-                                         xy_add(from, xy_to_world((xy){end_m, kind->depth_m}, along)));
+        plan_box plot =
+            box_between(xy_add_scaled(from, along, at_m), xy_add(from, xy_to_world((xy){end_m, kind->depth_m}, along)));
         uint32_t levels = kind->levels[0] + random_below(&plan->random, kind->levels[1] - kind->levels[0] + 1);
         if (!crowds_a_roundabout(plan, block, plot)) {
-            survey_outline(plan->map, plot);
-            survey_way(plan->map, "%s|building:levels=%u", kind->tags, levels);
+            pen_outline(plan->pen, plot);
+            pen_way(plan->pen, "%s|building:levels=%u", kind->tags, levels);
         }
         at_m = end_m + random_between(&plan->random, kind->gap_m[0], kind->gap_m[1]);
     }
@@ -85,13 +85,13 @@ static void plant_trees(town_plan *plan, plan_box box, int count)
 {
     for (int tree = 0; tree < count; tree++) {
         double x = random_between(&plan->random, box.low.x, box.high.x);
-        survey_node(plan->map, (xy){x, random_between(&plan->random, box.low.y, box.high.y)}, "natural=tree");
+        pen_node(plan->pen, (xy){x, random_between(&plan->random, box.low.y, box.high.y)}, "natural=tree");
     }
 }
 
 static void build_block(town_plan *plan, grid_place block, const district *kind, plan_box land)
 {
-    plan_box front = plan_box_inset(land, kind->front_garden_m);
+    plan_box front = box_grown(land, -kind->front_garden_m);
     double corner_m = kind->depth_m + kind->gap_m[0];
     build_row(plan, block, kind, front.low, (xy){front.high.x, front.low.y});
     build_row(plan, block, kind, front.high, (xy){front.low.x, front.high.y});
@@ -99,34 +99,34 @@ static void build_block(town_plan *plan, grid_place block, const district *kind,
               (xy){front.high.x, front.high.y - corner_m});
     build_row(plan, block, kind, (xy){front.low.x, front.high.y - corner_m}, (xy){front.low.x, front.low.y + corner_m});
     if (kind != &town_centre && kind != &warehouses)
-        plant_trees(plan, plan_box_inset(front, kind->depth_m + 4), GARDEN_TREES);
+        plant_trees(plan, box_grown(front, -(kind->depth_m + 4)), GARDEN_TREES);
 }
 
 static void lay_park(town_plan *plan, plan_box land)
 {
-    survey_outline(plan->map, land);
-    survey_way(plan->map, "leisure=park");
-    plant_trees(plan, plan_box_inset(land, 4), PARK_TREES);
+    pen_outline(plan->pen, land);
+    pen_way(plan->pen, "leisure=park");
+    plant_trees(plan, box_grown(land, -4), PARK_TREES);
 }
 
 static void build_school(town_plan *plan, plan_box land)
 {
-    survey_outline(plan->map, land);
-    survey_way(plan->map, "amenity=school|name=Harbour School");
-    plan_box yard = plan_box_inset(land, 12);
-    survey_outline(plan->map, (plan_box){yard.low, {yard.high.x, yard.low.y + 16}});
-    survey_way(plan->map, "building=school|building:levels=2|roof:shape=hipped");
-    survey_outline(plan->map, (plan_box){{yard.low.x, yard.low.y + 24}, yard.high});
-    survey_way(plan->map, "leisure=pitch");
+    pen_outline(plan->pen, land);
+    pen_way(plan->pen, "amenity=school|name=Harbour School");
+    plan_box yard = box_grown(land, -12);
+    pen_outline(plan->pen, (plan_box){yard.low, {yard.high.x, yard.low.y + 16}});
+    pen_way(plan->pen, "building=school|building:levels=2|roof:shape=hipped");
+    pen_outline(plan->pen, (plan_box){{yard.low.x, yard.low.y + 24}, yard.high});
+    pen_way(plan->pen, "leisure=pitch");
 }
 
 static void lay_car_park(town_plan *plan, plan_box land)
 {
-    survey_outline(plan->map, plan_box_inset(land, 2));
-    survey_way(plan->map, "amenity=parking|parking=surface|surface=asphalt");
-    survey_join(plan->map, plan->car_park_gates[0]);
-    survey_join(plan->map, plan->car_park_gates[1]);
-    survey_way(plan->map, "highway=service|service=parking_aisle|lanes=2|maxspeed=%s", plan_limit(plan, ZONE_SLOW));
+    pen_outline(plan->pen, box_grown(land, -2));
+    pen_way(plan->pen, "amenity=parking|parking=surface|surface=asphalt");
+    pen_join(plan->pen, plan->car_park_gates[0]);
+    pen_join(plan->pen, plan->car_park_gates[1]);
+    pen_way(plan->pen, "highway=service|service=parking_aisle|lanes=2|maxspeed=%s", plan_limit(plan, ZONE_SLOW));
 }
 
 static void fill_block(town_plan *plan, grid_place block)

@@ -25,7 +25,7 @@ typedef struct waypoint {
 
 static waypoint mark(const town_plan *plan, xy place)
 {
-    return (waypoint){place, survey_node(plan->map, place, "")};
+    return (waypoint){place, pen_node(plan->pen, place, "")};
 }
 
 static waypoint mouth_of(const plan_crossing *crossing, compass side)
@@ -35,25 +35,25 @@ static waypoint mouth_of(const plan_crossing *crossing, compass side)
 
 static void pass_straight(const town_plan *plan, waypoint from, waypoint to)
 {
-    survey_join(plan->map, from.node);
-    survey_straight(plan->map, from.place, to.place);
-    survey_join(plan->map, to.node);
+    pen_join(plan->pen, from.node);
+    pen_straight(plan->pen, from.place, to.place);
+    pen_join(plan->pen, to.node);
 }
 
 /* Leaves `from` and reaches `to` in the same direction. */
 static void pass_swerve(const town_plan *plan, waypoint from, waypoint to, xy direction)
 {
     double pull_m = xy_dot(xy_sub(to.place, from.place), direction) / 3;
-    survey_join(plan->map, from.node);
-    survey_curve(plan->map, from.place, xy_add_scaled(from.place, direction, pull_m),
-                 xy_add_scaled(to.place, direction, -pull_m), to.place);
-    survey_join(plan->map, to.node);
+    pen_join(plan->pen, from.node);
+    pen_curve(plan->pen, from.place, xy_add_scaled(from.place, direction, pull_m),
+              xy_add_scaled(to.place, direction, -pull_m), to.place);
+    pen_join(plan->pen, to.node);
 }
 
 static void lay_slip_road(const town_plan *plan, waypoint from, waypoint to, xy direction)
 {
     pass_swerve(plan, from, to, direction);
-    survey_way(plan->map, SLIP_TAGS, plan_limit(plan, ZONE_COUNTRY));
+    pen_way(plan->pen, SLIP_TAGS, plan_limit(plan, ZONE_COUNTRY));
 }
 
 /* One carriageway between the termini, with its slip roads. Returns where those meet the road over the motorway. */
@@ -70,14 +70,14 @@ static waypoint lay_carriageway(const town_plan *plan, const plan_crossing *from
     waypoint slowing = mark(plan, xy_add(xy_add_scaled(end.place, along, -SLOWING_M), offset));
 
     pass_swerve(plan, start, open, along);
-    survey_way(plan->map, MOTORWAY_TAGS, plan_limit(plan, ZONE_COUNTRY));
+    pen_way(plan->pen, MOTORWAY_TAGS, plan_limit(plan, ZONE_COUNTRY));
     const waypoint stages[] = {open, off, on, slowing};
     for (size_t stage = 1; stage < COUNT_OF(stages); stage++) {
         pass_straight(plan, stages[stage - 1], stages[stage]);
-        survey_way(plan->map, MOTORWAY_TAGS, plan_limit(plan, ZONE_MOTORWAY));
+        pen_way(plan->pen, MOTORWAY_TAGS, plan_limit(plan, ZONE_MOTORWAY));
     }
     pass_swerve(plan, slowing, end, along);
-    survey_way(plan->map, MOTORWAY_TAGS, plan_limit(plan, ZONE_TOWN));
+    pen_way(plan->pen, MOTORWAY_TAGS, plan_limit(plan, ZONE_TOWN));
 
     waypoint top = mark(plan, xy_add_scaled(bridge, outwards, SLIP_OFFSET_M));
     lay_slip_road(plan, off, top, along);
@@ -94,7 +94,7 @@ static void lay_overpass(const town_plan *plan, waypoint near, waypoint far)
     for (size_t stage = 1; stage < COUNT_OF(stages); stage++) {
         pass_straight(plan, stages[stage - 1], stages[stage]);
         bool is_bridge = stages[stage - 1].place.y < bridge.y && stages[stage].place.y > bridge.y;
-        survey_way(plan->map, OVERPASS_TAGS "|%s", plan_limit(plan, ZONE_TOWN), is_bridge ? "bridge=yes|layer=1" : "");
+        pen_way(plan->pen, OVERPASS_TAGS "|%s", plan_limit(plan, ZONE_TOWN), is_bridge ? "bridge=yes|layer=1" : "");
     }
 }
 
@@ -105,21 +105,21 @@ static void lay_country_road(town_plan *plan, compass side, const plan_crossing 
     waypoint start = mouth_of(plan_crossing_at(plan, (grid_place){side == EAST ? plan->reach : -plan->reach, 0}), side);
     waypoint end = mouth_of(terminus, SOUTH);
     xy here = {end.place.x, start.place.y + TERMINUS_BEYOND_TOWN_M / 2};
-    survey_join(plan->map, start.node);
-    survey_curve(plan->map, start.place, (xy){mix(start.place.x, here.x, 0.7), start.place.y},
-                 (xy){here.x, mix(here.y, start.place.y, 0.7)}, here);
+    pen_join(plan->pen, start.node);
+    pen_curve(plan->pen, start.place, (xy){mix(start.place.x, here.x, 0.7), start.place.y},
+              (xy){here.x, mix(here.y, start.place.y, 0.7)}, here);
 
     double stage_m = (end.place.y - here.y) / COUNTRY_BENDS;
     for (int bend = 1; bend <= COUNTRY_BENDS; bend++) {
         double aside_m =
             bend == COUNTRY_BENDS ? 0 : winding_m * random_between(&plan->random, 0.5, 1) * (bend % 2 == 0 ? 1 : -1);
         xy next = {end.place.x + aside_m * fmin(1, stage_m / 250), here.y + stage_m};
-        survey_pass(plan->map, here, "");
-        survey_curve(plan->map, here, (xy){here.x, here.y + stage_m / 2}, (xy){next.x, next.y - stage_m / 2}, next);
+        pen_pass(plan->pen, here, "");
+        pen_curve(plan->pen, here, (xy){here.x, here.y + stage_m / 2}, (xy){next.x, next.y - stage_m / 2}, next);
         here = next;
     }
-    survey_join(plan->map, end.node);
-    survey_way(plan->map, "lanes=2|sidewalk=no|lit=no|maxspeed=%s|%s", plan_limit(plan, ZONE_COUNTRY), tags);
+    pen_join(plan->pen, end.node);
+    pen_way(plan->pen, "lanes=2|sidewalk=no|lit=no|maxspeed=%s|%s", plan_limit(plan, ZONE_COUNTRY), tags);
 }
 
 void lay_highways(town_plan *plan)

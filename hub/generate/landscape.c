@@ -30,8 +30,8 @@ static void lay_water(const town_plan *plan)
         {west, shore},
         {low.x - SEA_M, shore},
     };
-    survey_ring(plan->map, corners, COUNT_OF(corners));
-    survey_way(plan->map, "natural=water|name=The Harbour");
+    pen_ring(plan->pen, corners, COUNT_OF(corners));
+    pen_way(plan->pen, "natural=water|name=The Harbour");
 }
 
 /* Between the town and each country road. */
@@ -41,10 +41,10 @@ static void lay_fields(town_plan *plan, int outwards, const char *first_kind)
     double near_x = edge.x + outwards * FIELD_BEYOND_TOWN_M;
     int count = (int)(edge.y / FIELD_M);
     for (int field = 1; field <= count; field++) {
-        plan_box box = plan_box_between((xy){near_x, field * FIELD_M},
-                                        (xy){near_x + outwards * 2.3 * FIELD_M, (field + 1) * FIELD_M});
-        survey_outline(plan->map, plan_box_inset(box, 3));
-        survey_way(plan->map, "%s", field % 2 != 0 ? first_kind : "landuse=meadow");
+        plan_box box =
+            box_between((xy){near_x, field * FIELD_M}, (xy){near_x + outwards * 2.3 * FIELD_M, (field + 1) * FIELD_M});
+        pen_outline(plan->pen, box_grown(box, -3));
+        pen_way(plan->pen, "%s", field % 2 != 0 ? first_kind : "landuse=meadow");
     }
 }
 
@@ -53,6 +53,6 @@ void shape_landscape(town_plan *plan)
     lay_water(plan);
     lay_fields(plan, -1, "natural=wood");
     lay_fields(plan, 1, "landuse=farmland");
-    survey_node(plan->map, plan_point(plan, (grid_place){1 - plan->reach, plan->reach - 1}),
-                "natural=peak|name=Beacon Hill|causeway:hill=20|causeway:radius=330");
+    pen_node(plan->pen, plan_point(plan, (grid_place){1 - plan->reach, plan->reach - 1}),
+             "natural=peak|name=Beacon Hill|causeway:hill=20|causeway:radius=330");
 }

@@ -1,4 +1,4 @@
-/* The parts of a town, in the order in which they must be surveyed. */
+/* The parts of a town, in the order in which they must be drawn. */
 #pragma once
 
 #include "generate/plan.h"

@@ -1,6 +1,7 @@
 #include "generate/plan.h"
 
-#define BLOCK_M 115.0
+#include <glib.h>
+
 #define BLOCK_SPREAD_M 13.0
 
 enum {
@@ -24,7 +25,7 @@ bool grid_is_same(grid_place a, grid_place b)
 
 int grid_distance(grid_place place)
 {
-    return abs(place.column) > abs(place.row) ? abs(place.column) : abs(place.row);
+    return MAX(abs(place.column), abs(place.row));
 }
 
 static double line_position_m(const town_plan *self, int line, compass along)
@@ -76,18 +77,18 @@ plan_crossing plan_roundabout(const town_plan *self, xy centre, double radius_m,
     plan_crossing ring = {.centre = centre, .radius_m = radius_m};
     for (int step = 0; step < RING_POINTS; step++) {
         int point = self->drives_on_left ? (RING_POINTS - step) % RING_POINTS : step;
-        int64_t node = survey_pass(
-            self->map, xy_add_scaled(centre, xy_from_heading(2 * M_PI * point / RING_POINTS), radius_m), "");
+        int64_t node =
+            pen_pass(self->pen, xy_add_scaled(centre, xy_from_heading(2 * M_PI * point / RING_POINTS), radius_m), "");
         if (point * COMPASS_POINTS % RING_POINTS == 0)
             ring.nodes[point * COMPASS_POINTS / RING_POINTS] = node;
     }
-    survey_join(self->map, ring.nodes[EAST]);
-    survey_way(self->map, "junction=roundabout|maxspeed=%s|%s", plan_limit(self, ZONE_TOWN), tags);
+    pen_join(self->pen, ring.nodes[EAST]);
+    pen_way(self->pen, "junction=roundabout|maxspeed=%s|%s", plan_limit(self, ZONE_TOWN), tags);
     return ring;
 }
 
 plan_crossing plan_plain_crossing(const town_plan *self, xy centre, const char *tags)
 {
-    int64_t node = survey_node(self->map, centre, tags);
+    int64_t node = pen_node(self->pen, centre, tags);
     return (plan_crossing){.nodes = {node, node, node, node}, .centre = centre};
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "generate/survey.h"
+#include "generate/pen.h"
 
 typedef enum compass {
     EAST,
@@ -30,12 +30,13 @@ enum {
     RIVER_COLUMN = 2, /* of blocks */
 };
 
+#define BLOCK_M 115.0 /* from one line to the next, on average */
 #define SCHOOL_BLOCK ((grid_place){-3, 1})
 #define CAR_PARK_BLOCK ((grid_place){1, -2})
 #define PARK_BLOCK ((grid_place){-2, -1})
 
 typedef struct town_plan {
-    survey *map;
+    map_pen *pen;
     random_source random;
     uint64_t seed;
     int reach; /* the outermost lines are -reach and reach */
@@ -65,6 +66,6 @@ bool plan_has_roundabout(const town_plan *self, grid_place place);
 /* The limit as a map of that side's country would give it. */
 const char *plan_limit(const town_plan *self, speed_zone zone);
 
-/* Surveys a ring, which runs the way that the driving side asks. */
+/* Draws a ring, which runs the way that the driving side asks. */
 plan_crossing plan_roundabout(const town_plan *self, xy centre, double radius_m, const char *tags);
 plan_crossing plan_plain_crossing(const town_plan *self, xy centre, const char *tags);

@@ -96,17 +96,16 @@ static void tag_street(const town_plan *plan, street *self)
                plan->drives_on_left ? "left" : "right", is_school_zone ? "hazard=school_zone" : "");
 }
 
-/* What a driver on this street meets just before the crossing at `end`. NULL for nothing. */
-static const char *furniture_before(const town_plan *plan, const street *self, grid_place end, double *back_m)
+/* What a driver on this street meets just before the crossing at `end`: NULL for nothing. */
+static const char *furniture_tags(const town_plan *plan, const street *self, grid_place end)
 {
-    bool is_ahead = grid_is_same(end, self->to);
-    int across = self->stretch + is_ahead;
     if (plan_has_roundabout(plan, end))
         return NULL;
-    *back_m = has_signals(plan, end) ? CROSSWALK_BACK_M : SIGN_BACK_M;
     if (has_signals(plan, end))
         return "highway=crossing|crossing=traffic_signals";
 
+    bool is_ahead = grid_is_same(end, self->to);
+    int across = self->stretch + is_ahead;
     bool is_minor = !plan_is_artery(plan, self->line) && (plan_is_artery(plan, across) || self->heading == NORTH);
     if (!is_minor || is_in_centre(self))
         return NULL;
@@ -115,33 +114,42 @@ static const char *furniture_before(const town_plan *plan, const street *self, g
     return is_ahead ? "highway=give_way|direction=forward" : "highway=give_way|direction=backward";
 }
 
+/* One end of a street: its furniture if it has any, and else the crossing's mouth. */
+typedef struct street_end {
+    xy place;
+    const char *tags;
+} street_end;
+
+static street_end end_of(const town_plan *plan, const street *self, grid_place end, compass inwards)
+{
+    const char *tags = furniture_tags(plan, self, end);
+    double back_m = has_signals(plan, end) ? CROSSWALK_BACK_M : SIGN_BACK_M;
+    xy mouth = plan_crossing_mouth(plan_crossing_at(plan, end), inwards);
+    return (street_end){tags != NULL ? xy_add_scaled(mouth, compass_direction(inwards), back_m) : mouth, tags};
+}
+
+static void pass_furniture(town_plan *plan, street_end end)
+{
+    if (end.tags != NULL)
+        pen_pass(plan->pen, end.place, end.tags);
+}
+
 static void pass_middle(town_plan *plan, const street *self, xy middle)
 {
     bool has_zebra = (borders(self, SCHOOL_BLOCK) || borders(self, PARK_BLOCK)) && self->line != 0;
-    int64_t node = survey_pass(plan->map, middle, has_zebra ? "highway=crossing|crossing=zebra" : "");
+    int64_t node = pen_pass(plan->pen, middle, has_zebra ? "highway=crossing|crossing=zebra" : "");
     if (self->heading == EAST && borders(self, CAR_PARK_BLOCK))
         plan->car_park_gates[self->from.row - CAR_PARK_BLOCK.row] = node;
 }
 
 static void pass_bridge(town_plan *plan, const street *self, xy from, xy to)
 {
-    int64_t west = survey_pass(plan->map, xy_mix(from, to, BRIDGE_END_SHARE), "");
-    survey_way(plan->map, "%s", self->tags);
-    survey_join(plan->map, west);
-    int64_t east = survey_pass(plan->map, xy_mix(to, from, BRIDGE_END_SHARE), "");
-    survey_way(plan->map, "%s|bridge=yes|layer=1", self->tags);
-    survey_join(plan->map, east);
-}
-
-static xy pass_furniture(town_plan *plan, const street *self, grid_place end, compass inwards, bool is_passed_now)
-{
-    double back_m = 0;
-    const char *tags = furniture_before(plan, self, end, &back_m);
-    xy place = xy_add_scaled(plan_crossing_mouth(plan_crossing_at(plan, end), inwards), compass_direction(inwards),
-                             tags != NULL ? back_m : 0);
-    if (tags != NULL && is_passed_now)
-        survey_pass(plan->map, place, tags);
-    return place;
+    int64_t west = pen_pass(plan->pen, xy_mix(from, to, BRIDGE_END_SHARE), "");
+    pen_way(plan->pen, "%s", self->tags);
+    pen_join(plan->pen, west);
+    int64_t east = pen_pass(plan->pen, xy_mix(to, from, BRIDGE_END_SHARE), "");
+    pen_way(plan->pen, "%s|bridge=yes|layer=1", self->tags);
+    pen_join(plan->pen, east);
 }
 
 /* The suburbs lose some of their cross streets, which makes T-junctions and closes. */
@@ -166,25 +174,25 @@ static void lay_street(town_plan *plan, grid_place from, compass heading)
     tag_street(plan, &self);
 
     compass back = compass_opposite(heading);
-    survey_join(plan->map, plan_crossing_at(plan, from)->nodes[heading]);
-    xy start = pass_furniture(plan, &self, from, heading, true),
-       end = pass_furniture(plan, &self, self.to, back, false);
+    pen_join(plan->pen, plan_crossing_at(plan, from)->nodes[heading]);
+    street_end start = end_of(plan, &self, from, heading), end = end_of(plan, &self, self.to, back);
+    pass_furniture(plan, start);
     xy middle = xy_mix(plan_point(plan, from), plan_point(plan, self.to), CLOSE_SHARE);
     if (may_be_closed(plan, &self) && !random_chance(&plan->random, THROUGH_STREET_CHANCE)) {
-        survey_pass(plan->map, middle, "highway=turning_circle");
-        survey_way(plan->map, "%s", self.tags);
+        pen_pass(plan->pen, middle, "highway=turning_circle");
+        pen_way(plan->pen, "%s", self.tags);
         return;
     }
     if (crosses_river) {
         pass_bridge(plan, &self, plan_point(plan, from), plan_point(plan, self.to));
     } else {
-        survey_straight(plan->map, start, middle);
+        pen_straight(plan->pen, start.place, middle);
         pass_middle(plan, &self, middle);
-        survey_straight(plan->map, middle, end);
+        pen_straight(plan->pen, middle, end.place);
     }
-    pass_furniture(plan, &self, self.to, back, true);
-    survey_join(plan->map, plan_crossing_at(plan, self.to)->nodes[back]);
-    survey_way(plan->map, "%s", self.tags);
+    pass_furniture(plan, end);
+    pen_join(plan->pen, plan_crossing_at(plan, self.to)->nodes[back]);
+    pen_way(plan->pen, "%s", self.tags);
 }
 
 void lay_streets(town_plan *plan)

@@ -1,5 +1,6 @@
 /* Where along a journey a hazard can be staged. */
 
+#include "city/road_parts.h"
 #include "lesson/state.h"
 
 #define SEARCH_STRIDE_M 3.0
@@ -57,13 +58,9 @@ bool site_is_plain_approach(const journey *way, double along_m, double sight_m)
 
 static bool is_near_crossing(const journey *way, const city_lane *lane, double along_m)
 {
-    const city *town = way->town;
-    city_line road = city_line_of(town, town->roads[lane->road].line);
-    for (const city_crossing *crossing = town->crossings; crossing < town->crossings + town->crossing_count; crossing++)
-        if (crossing->road == lane->road && xy_distance(xy_of(line_point_at(road, crossing->along_m)),
-                                                        xy_of(journey_pose_at(way, along_m).at)) < JUNCTION_CLEAR_M)
-            return true;
-    return false;
+    const city_road *road = &way->town->roads[lane->road];
+    line_foot foot = line_nearest(city_line_of(way->town, road->line), xy_of(journey_pose_at(way, along_m).at));
+    return road_has_crossing_near(way->town, road, foot.along_m, JUNCTION_CLEAR_M);
 }
 
 double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m)

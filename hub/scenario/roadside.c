@@ -1,8 +1,9 @@
 #include "scenario/roadside.h"
 
+#include "city/scenery.h"
+
 #include <string.h>
 
-#define KERB_HEIGHT_M 0.12
 #define KERB_CLIMB_M 0.8 /* over which a body that crosses the kerb rises */
 
 enum {

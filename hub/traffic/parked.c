@@ -2,6 +2,7 @@
 
 #include "city/line.h"
 #include "city/lookup.h"
+#include "city/road_parts.h"
 #include "traffic/paint.h"
 
 #define BAY_M 6.0
@@ -9,14 +10,6 @@
 #define LANE_CLEAR_M 1.3
 #define TAKEN_SHARE 0.45
 #define VAN_SHARE 0.1
-
-static bool is_near_crossing(const city *town, uint32_t road, double along_m, uint32_t first_crossing)
-{
-    for (uint32_t index = first_crossing; index < town->crossing_count && town->crossings[index].road == road; index++)
-        if (fabs(town->crossings[index].along_m - along_m) < END_CLEAR_M)
-            return true;
-    return false;
-}
 
 /* In real maps a strip can run under another road, such as a driveway. */
 static bool is_in_a_lane(const city *town, const parked_car *car)
@@ -49,17 +42,14 @@ parked_cars park_cars(const city *town, uint64_t seed)
 {
     parked_cars cars = {0};
     random_source random = {seed};
-    uint32_t crossing = 0;
     for (uint32_t index = 0; index < town->road_count; index++) {
         const city_road *road = &town->roads[index];
-        while (crossing < town->crossing_count && town->crossings[crossing].road < index)
-            crossing++;
         int bays = (int)((road->length_m - 2 * END_CLEAR_M) / BAY_M);
         for (const city_strip *strip = town->strips + road->strips.first;
              strip < town->strips + road->strips.first + road->strips.count; strip++)
             for (int bay = 0; strip->kind == STRIP_PARKING && bay < bays; bay++) {
                 double along_m = END_CLEAR_M + (bay + 0.5) * BAY_M;
-                if (!random_chance(&random, TAKEN_SHARE) || is_near_crossing(town, index, along_m, crossing))
+                if (!random_chance(&random, TAKEN_SHARE) || road_has_crossing_near(town, road, along_m, END_CLEAR_M))
                     continue;
                 parked_car car = park_car(town, road, strip, along_m, &random);
                 if (!is_in_a_lane(town, &car))

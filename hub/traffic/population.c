@@ -84,7 +84,7 @@ static lane_user user_of(body_model model)
     return model == BODY_CYCLIST ? USER_CYCLIST : USER_CAR;
 }
 
-static bool fits_in_queue(const traffic *all, const traffic_vehicle *made, const traffic_placing *placing,
+static bool fits_in_queue(const traffic *all, const traffic_vehicle *made, const vehicle_placing *placing,
                           uint32_t ahead, double gap_m)
 {
     if (ahead != CITY_NONE &&
@@ -101,7 +101,7 @@ static bool fits_in_queue(const traffic *all, const traffic_vehicle *made, const
                gap_m + follower->speed_m_s + stopping_distance_m(follower->speed_m_s, COMFORTABLE_BRAKING_M_S2);
 }
 
-static bool place_vehicle(traffic *all, traffic_vehicle *self, const traffic_placing *placing, double gap_m)
+bool population_place(traffic *all, traffic_vehicle *self, const vehicle_placing *placing, double gap_m)
 {
     traffic_vehicle made = {.model = placing->model,
                             .user = user_of(placing->model),
@@ -133,22 +133,6 @@ static bool place_vehicle(traffic *all, traffic_vehicle *self, const traffic_pla
     queue_join(all, self, &self->legs[0], ahead);
     berth_book(all, self, &self->legs[0]);
     return true;
-}
-
-long traffic_place(traffic *self, const traffic_placing *placing)
-{
-    ARRAY_PUSH(&self->vehicles, (traffic_vehicle){0});
-    traffic_vehicle *placed = &ARRAY_LAST(&self->vehicles);
-    if (!place_vehicle(self, placed, placing, STANDING_GAP_M)) {
-        self->vehicles.count--;
-        return -1;
-    }
-    if (placing->top_speed_m_s > 0)
-        placed->temperament.top_speed_m_s = placing->top_speed_m_s;
-    if (placing->time_gap_s > 0)
-        placed->temperament.time_gap_s = placing->time_gap_s;
-    self->wanted_vehicles = self->vehicles.count;
-    return (long)self->vehicles.count - 1;
 }
 
 static body_model draw_model(traffic *all, uint32_t lane)
@@ -198,17 +182,17 @@ static bool bring_vehicle(traffic *all, traffic_vehicle *self, int tries)
         if (!is_fit_place(all, piece, SIGHT_M) || population_is_way_barred(all, piece->lane) ||
             (all->is_gathered && distance_from_focus_m(all, piece->from) < START_CLEAR_M))
             continue;
-        if (place_vehicle(all, self,
-                          &(traffic_placing){
-                              .model = draw_model(all, piece->lane), .lane = piece->lane, .along_m = piece->start_m},
-                          PLACING_GAP_M))
+        if (population_place(all, self,
+                             &(vehicle_placing){
+                                 .model = draw_model(all, piece->lane), .lane = piece->lane, .along_m = piece->start_m},
+                             PLACING_GAP_M))
             return true;
     }
     return false;
 }
 
 /* As fast as the room to its gate and to the vehicle ahead allows. */
-static double entry_speed_m_s(const traffic *all, const traffic_placing *placing)
+static double entry_speed_m_s(const traffic *all, const vehicle_placing *placing)
 {
     const city_lane *lane = &all->roads.town->lanes[placing->lane];
     uint32_t last = all->lanes[placing->lane].last;
@@ -227,7 +211,7 @@ static bool bring_vehicle_in(traffic *all, traffic_vehicle *self)
     const city *town = all->roads.town;
     for (int attempt = 0; all->roads.entries.count > 0 && attempt < TRIES_LATER; attempt++) {
         uint32_t lane = all->roads.entries.items[random_below(&all->random, (uint32_t)all->roads.entries.count)];
-        traffic_placing placing = {.model = draw_model(all, lane), .lane = lane};
+        vehicle_placing placing = {.model = draw_model(all, lane), .lane = lane};
         placing.along_m =
             network_survey(&all->roads, lane)->berth_from_m + body_shape_of(placing.model)->length_m + GATE_ROOM_M / 2;
         xy place = xy_of(line_point_at(city_line_of(town, town->lanes[lane].line), placing.along_m));
@@ -236,7 +220,7 @@ static bool bring_vehicle_in(traffic *all, traffic_vehicle *self)
             (all->is_gathered && !(all->watchers.count > 0 && distance_from_focus_m(all, place) < STAGE_M)))
             continue;
         placing.speed_m_s = entry_speed_m_s(all, &placing);
-        if (place_vehicle(all, self, &placing, PLACING_GAP_M))
+        if (population_place(all, self, &placing, PLACING_GAP_M))
             return true;
     }
     return false;

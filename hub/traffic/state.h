@@ -309,6 +309,15 @@ traffic_user walker_as_user(const traffic *all, const walker *self);
 
 /* ---- population.c: who there is, and where they come and go. */
 
+typedef struct vehicle_placing {
+    body_model model;
+    uint32_t lane;
+    double along_m, speed_m_s; /* of its front */
+} vehicle_placing;
+
+/* Fills an empty place with a new vehicle, unless it would be within `gap_m` of another or could not wait there. */
+bool population_place(traffic *all, traffic_vehicle *self, const vehicle_placing *placing, double gap_m);
+
 void population_fill(traffic *all);
 void population_review(traffic *all);
 

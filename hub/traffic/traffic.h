@@ -71,15 +71,3 @@ void traffic_step(traffic *self, double world_t, double step_s, const traffic_ou
 size_t traffic_user_count(const traffic *self);
 size_t traffic_vehicle_count(const traffic *self);
 traffic_user traffic_user_at(const traffic *self, size_t index);
-
-/* A vehicle of a given temperament at a given place, for measuring. */
-typedef struct traffic_placing {
-    body_model model;
-    uint32_t lane;
-    double along_m, speed_m_s; /* of its front */
-    double top_speed_m_s;      /* default: by its temperament and the limit */
-    double time_gap_s;         /* default: by its temperament */
-} traffic_placing;
-
-/* Its index, or -1 where there is no room or it could not wait there. */
-long traffic_place(traffic *self, const traffic_placing *placing);

@@ -3,9 +3,10 @@
 
 #include "traffic/state.h"
 
+#include "city/road_parts.h"
+#include "city/scenery.h"
 #include "city/signals.h"
 
-#define KERB_M 0.12
 #define BODY_ROOM_M 0.55
 #define LOOK_AHEAD_M 1.2
 #define LOOK_PERIOD_S 0.5
@@ -29,7 +30,7 @@ static xyz pavement_place(const city *town, const walker *self, uint32_t road_in
     const city_road *road = &town->roads[road_index];
     line_pose pose = line_pose_at(city_line_of(town, road->line), along_m);
     double out_m = road->half_width_m + pavement_m(road, side) * (self->direction == side ? 0.68 : 0.36);
-    return xyz_at(xy_add_scaled(xy_of(pose.at), xy_left(pose.forward), side * out_m), pose.at.z + KERB_M);
+    return xyz_at(xy_add_scaled(xy_of(pose.at), xy_left(pose.forward), side * out_m), pose.at.z + KERB_HEIGHT_M);
 }
 
 static bool is_path_clear(const traffic *all, xyz from, xyz to)
@@ -60,11 +61,11 @@ bool walker_place(traffic *all, walker *self, uint32_t road)
 /* The first of the road's crossings between two places, other than the last that the walker came to. */
 static uint32_t crossing_between(const city *town, const walker *self, double from_m, double to_m)
 {
-    uint32_t low = (uint32_t)BISECT(i, town->crossing_count, town->crossings[i].road < self->road);
-    for (; low < town->crossing_count && town->crossings[low].road == self->road; low++)
-        if (low != self->crossing && town->crossings[low].along_m >= fmin(from_m, to_m) &&
-            town->crossings[low].along_m <= fmax(from_m, to_m))
-            return low;
+    crossing_run run = crossings_of_road(town, &town->roads[self->road]);
+    for (uint32_t index = (uint32_t)(run.first - town->crossings); &town->crossings[index] < run.end; index++)
+        if (index != self->crossing && town->crossings[index].along_m >= fmin(from_m, to_m) &&
+            town->crossings[index].along_m <= fmax(from_m, to_m))
+            return index;
     return CITY_NONE;
 }
 
@@ -241,7 +242,8 @@ void walker_hold_crossing(traffic *all, const walker *self)
 traffic_user walker_as_user(const traffic *all, const walker *self)
 {
     xyz centre = {self->at.x, self->at.y,
-                  self->at.z + body_shape_of(BODY_PEDESTRIAN)->centre_height_m - (self->task == CROSSING ? KERB_M : 0)};
+                  self->at.z + body_shape_of(BODY_PEDESTRIAN)->centre_height_m -
+                      (self->task == CROSSING ? KERB_HEIGHT_M : 0)};
     return (traffic_user){.serial = self->serial,
                           .model = BODY_PEDESTRIAN,
                           .colour = self->colour,

@@ -28,12 +28,6 @@ bool random_chance(random_source *self, double probability)
     return random_between(self, 0, 1) < probability;
 }
 
-double random_normal(random_source *self)
-{
-    double radius = sqrt(-2 * log(1 - random_between(self, 0, 1)));
-    return radius * cos(random_between(self, 0, 2 * M_PI));
-}
-
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {

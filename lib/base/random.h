@@ -14,7 +14,6 @@ uint64_t random_bits(random_source *self);
 double random_between(random_source *self, double low, double high); /* [low, high) */
 uint32_t random_below(random_source *self, uint32_t count);
 bool random_chance(random_source *self, double probability);
-double random_normal(random_source *self); /* mean 0, deviation 1 */
 
 /* Folds bytes into a running hash. Start from 0. */
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);

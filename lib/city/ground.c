@@ -1,36 +1,13 @@
 #include "city/ground.h"
 
-#include "city/ground_tile.h"
-#include "city/scenery.h"
+#include "city/ground_state.h"
 
 #include <glib.h>
-#include <stdatomic.h>
 
 #define RELOAD_AFTER_M 40.0
 #define LOAD_RADIUS_M (GROUND_LOADED_M + RELOAD_AFTER_M)
 
-typedef struct held_tile {
-    ground_tile *tile; /* counted: neighbourhoods share it */
-    size_t sector;
-} held_tile;
-
-/* What is loaded around one place. It never changes once the asker can see it. */
-typedef struct neighbourhood {
-    xy centre;
-    plan_box known;
-    ARRAY(held_tile) tiles;
-} neighbourhood;
-
-struct ground {
-    const city *town;
-    scenery_index index;
-    ground_point plain;
-    _Atomic(neighbourhood *) present;
-    atomic_int *askers;             /* how many are inside a question now */
-    ARRAY(neighbourhood *) retired; /* replaced, but an asker may still be reading them */
-};
-
-static ground *ground_create(ground_surface plain_surface)
+ground *ground_create(ground_surface plain_surface)
 {
     ground *self = g_new0(ground, 1);
     self->plain = (ground_point){.normal = {0, 0, 1}, .surface = plain_surface, .is_known = true};
@@ -51,16 +28,6 @@ ground *ground_open(const city *town, error *err)
         return NULL;
     }
     self->plain.height_m = self->index.plain_z_m;
-    return self;
-}
-
-ground *ground_make(const ground_triangle *triangles, size_t triangle_count, const ground_wall *walls,
-                    size_t wall_count)
-{
-    ground *self = ground_create(SURFACE_ASPHALT);
-    neighbourhood *all = self->present;
-    all->known = box_around((xy){0, 0}, INFINITY);
-    ARRAY_PUSH(&all->tiles, (held_tile){.tile = ground_tile_create(triangles, triangle_count, walls, wall_count)});
     return self;
 }
 
@@ -175,7 +142,7 @@ static neighbourhood *load_neighbourhood(const ground *self, xy place, error *er
 bool ground_load_around(ground *self, xy place, error *err)
 {
     const neighbourhood *present = self->present;
-    if (self->town != NULL && xy_distance(place, present->centre) > RELOAD_AFTER_M) {
+    if (xy_distance(place, present->centre) > RELOAD_AFTER_M) {
         neighbourhood *next = load_neighbourhood(self, place, err);
         if (next == NULL)
             return false;

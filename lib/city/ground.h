@@ -46,10 +46,6 @@ typedef struct ground_triangle {
 /* The city must outlive the ground. NULL on failure. */
 ground *ground_open(const city *town, error *err);
 
-/* A ground of the given triangles and walls, all loaded. Away from the triangles it is level asphalt at height 0. */
-ground *ground_make(const ground_triangle *triangles, size_t triangle_count, const ground_wall *walls,
-                    size_t wall_count);
-
 void ground_free(ground *self);
 
 /* Loads what lies near the place and drops what lies far. Costs next to nothing when that is so already. */

@@ -10,10 +10,6 @@
 #define LANE_CHANGE_COST_S 3.0F
 #define LEAST_LANE_CHANGE_M 12.0F
 
-enum {
-    RANDOM_LANE_TRIES = 64
-};
-
 typedef struct visit {
     float arrival_s; /* at the lane's start; 0 until it is reached */
     float distance_m;
@@ -134,23 +130,6 @@ uint32_t city_random_successor(const city *self, uint32_t lane, random_source *r
             chosen = next;
     }
     return chosen;
-}
-
-static bool is_core_road_lane(const city_lane *lane)
-{
-    return !lane_is_movement(lane) && lane->flags & LANE_CORE;
-}
-
-uint32_t city_random_lane(const city *self, random_source *random)
-{
-    uint32_t lane = 0;
-    for (int i = 0; i < RANDOM_LANE_TRIES; i++)
-        if (is_core_road_lane(&self->lanes[lane = random_below(random, self->lane_count)]))
-            return lane;
-    for (uint32_t i = 0; i < self->lane_count; i++)
-        if (is_core_road_lane(&self->lanes[(lane + i) % self->lane_count]))
-            return (lane + i) % self->lane_count;
-    return lane_is_movement(&self->lanes[lane]) ? self->lanes[lane].from : lane;
 }
 
 static bool is_on_ring(const city *self, uint32_t lane)

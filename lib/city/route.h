@@ -35,9 +35,6 @@ double city_lane_appeal(const city *self, const city_lane *lane);
  * another. CITY_NONE at the end of a lane that leads nowhere. Allocates nothing. */
 uint32_t city_random_successor(const city *self, uint32_t lane, random_source *random);
 
-/* A lane on a road, LANE_CORE if the city has any. Allocates nothing. */
-uint32_t city_random_lane(const city *self, random_source *random);
-
 /* The way that a driver must indicate before taking this lane: 1 left, -1 right, or 0. That is for a turn at a
  * junction, and for leaving a roundabout. */
 int lane_signal_side(const city *self, const city_lane *lane);

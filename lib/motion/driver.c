@@ -148,11 +148,6 @@ void driver_advise(driver *self, double speed_m_s)
     self->advised_m_s = speed_m_s;
 }
 
-bool driver_has_arrived(const driver *self)
-{
-    return self->has_arrived;
-}
-
 static void find_road(driver *self, const vehicle *car)
 {
     lane_match match = self->way.route ? whereabouts_on_route(&self->way, car, &self->route_index) : (lane_match){0};

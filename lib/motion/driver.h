@@ -31,7 +31,6 @@ void driver_destroy(driver *self);
 /* Drives along `lanes`, as city_find_route gives them, and stops at their end. They must last until the next call. A
  * count of 0 sets it roaming again, and so does a recovery that takes the car off the route. */
 void driver_follow(driver *self, const uint32_t *lanes, size_t count);
-bool driver_has_arrived(const driver *self);
 
 /* After driver_follow: it stops with its nose just short of `along_m` on the last lane, and this far to the left. */
 void driver_finish_at(driver *self, double along_m, double left_m);

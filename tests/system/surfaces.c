@@ -3,6 +3,7 @@
 #include "city/ground.h"
 #include "city/line.h"
 #include "city/scenery.h"
+#include "support/driving/made_ground.h"
 #include "support/picture/studio.h"
 #include "support/places.h"
 #include "support/process.h"

@@ -1,7 +1,7 @@
+#include "city/road_parts.h"
 #include "furniture/furniture.h"
 #include "furniture/standing.h"
 #include "surfaces/structures.h"
-#include "survey/road_parts.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "markings/markings.h"
 
+#include "city/road_parts.h"
 #include "markings/bays.h"
 #include "markings/symbols.h"
-#include "survey/road_parts.h"
 
 #define APPROACH_M 18.0 /* before a stop line, where lines warn or forbid */
 #define EDGE_INSET_M 0.25

@@ -1,7 +1,7 @@
 #include "survey/pieces.h"
 
 #include "base/parallel.h"
-#include "survey/road_parts.h"
+#include "city/road_parts.h"
 
 #define LONGEST_SEGMENT_M 64.0
 #define ENOUGH_PIECE_M 40.0

@@ -3,6 +3,7 @@
 #include "city/lookup.h"
 #include "cockpit/sampling.h"
 #include "motion/contact.h"
+#include "support/chance.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -66,7 +67,7 @@ static void head_for_lane(exam *self, uint32_t to)
     uint32_t from = lane_at(town, self->car->body.position, self->car->body.heading_rad);
     assert_that(city_find_route(town, from, to, (route_options){.may_change_lanes = true}, &self->route),
                 "no route from lane %u to %u", from, to);
-    driver_follow(self->trip->cars[0].pilot, self->route.items, self->route.count);
+    outing_follow(self->trip, &self->trip->cars[0], self->route.items, self->route.count);
 }
 
 void exam_head_for(exam *self, xy place, double heading_rad)
@@ -141,7 +142,7 @@ static void take_sample(exam *self)
 void exam_run(exam *self, double duration_s)
 {
     long steps = lround(duration_s / VEHICLE_STEP_S);
-    for (long step = 0; step < steps && !driver_has_arrived(self->trip->cars[0].pilot); step++) {
+    for (long step = 0; step < steps && !outing_has_arrived(&self->trip->cars[0]); step++) {
         error err;
         if (step % STEPS_A_LOAD == 0)
             assert_that(ground_load_around(self->trip->cars[0].land, xy_of(self->car->body.position), &err), "%s",

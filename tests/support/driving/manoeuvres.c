@@ -1,6 +1,8 @@
 #include "support/driving/manoeuvres.h"
 
 #include "base/random.h"
+#include "support/chance.h"
+#include "support/driving/made_ground.h"
 #include "support/testing.h"
 
 #define STEPS_A_SECOND 1000

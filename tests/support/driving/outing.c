@@ -4,6 +4,7 @@
 #include "city/signals.h"
 #include "import/resolve.h"
 #include "motion/contact.h"
+#include "support/chance.h"
 #include "support/driving/manoeuvres.h"
 #include "support/testing.h"
 
@@ -16,6 +17,7 @@
 #define SAME_TOUCH_S 3.0
 #define LEAST_START_LANE_M 12.0
 #define SLOWEST_MEAN_M_S 1.0
+#define AT_GOAL_M 3.0
 #define SPARE_S 300.0
 
 const char *outing_real_city(int number)
@@ -99,10 +101,30 @@ static bool is_all_red(const outing *self, const city_lane *lane)
     return lane->next.count > 0;
 }
 
+static xyz nose_of(const vehicle *car)
+{
+    return xyz_add(car->body.position, xyz_scale(car->body.forward, body_shape_of(car->spec.body)->nose_m));
+}
+
+void outing_follow(const outing *self, outing_car *one, const uint32_t *lanes, size_t count)
+{
+    const city_lane *last = &self->town->lanes[lanes[count - 1]];
+    one->goal =
+        line_pose_at(city_line_of(self->town, last->line), lane_is_movement(last) ? last->length_m : last->stop_m);
+    driver_follow(one->pilot, lanes, count);
+}
+
+bool outing_has_arrived(const outing_car *one)
+{
+    const chassis *body = &one->car.body;
+    return xyz_length(body->velocity) < STANDING_M_S && xy_dot(body->level_forward, one->goal.forward) > 0 &&
+           xyz_length(xyz_sub(nose_of(&one->car), one->goal.at)) < AT_GOAL_M;
+}
+
 static void watch_stop_line(const outing *self, outing_car *one)
 {
     const chassis *body = &one->car.body;
-    xyz nose = xyz_add(body->position, xyz_scale(body->forward, body_shape_of(one->car.spec.body)->nose_m));
+    xyz nose = nose_of(&one->car);
     if (one->nose_lane != CITY_NONE) {
         const city_lane *lane = &self->town->lanes[one->nose_lane];
         double along_m = line_nearest(city_line_of(self->town, lane->line), xy_of(nose)).along_m;
@@ -220,11 +242,11 @@ bool outing_drive_route(outing *self, uint64_t seed, double most_m, outing_log *
     self->step = 0;
     city_place start = outing_place_on(self, from, LEAST_START_LANE_M / 2);
     outing_car *one = outing_add(self, (body_model)(seed % BUNDLED_CARS), start, seed + 1);
-    driver_follow(one->pilot, route.items, count);
-    while (!driver_has_arrived(one->pilot) && one->log.recoveries == 0 &&
+    outing_follow(self, one, route.items, count);
+    while (!outing_has_arrived(one) && one->log.recoveries == 0 &&
            one->log.duration_s < SPARE_S + length_m / SLOWEST_MEAN_M_S)
         outing_run(self, 1);
-    bool has_arrived = driver_has_arrived(one->pilot);
+    bool has_arrived = outing_has_arrived(one);
     *log = one->log;
     outing_clear(self);
     ARRAY_FREE(&route);

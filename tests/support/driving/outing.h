@@ -1,6 +1,7 @@
 /* Autopilots driving real cars round a compiled city, watched as an examiner would watch them. */
 #pragma once
 
+#include "city/line.h"
 #include "city/route.h"
 #include "motion/driver.h"
 
@@ -29,6 +30,7 @@ typedef struct outing_car {
     double standing_s, since_touch_s;
     uint32_t nose_lane;
     double nose_along_m;
+    line_pose goal; /* where its route ends; zero with none */
 } outing_car;
 
 typedef struct outing {
@@ -50,6 +52,12 @@ void outing_close(outing *self);
 /* A seed of 0 parks the car. */
 outing_car *outing_add(outing *self, body_model model, city_place place, uint64_t seed);
 void outing_clear(outing *self);
+
+/* As driver_follow. */
+void outing_follow(const outing *self, outing_car *one, const uint32_t *lanes, size_t count);
+
+/* Whether it stands with its nose at the end of its route. */
+bool outing_has_arrived(const outing_car *one);
 
 void outing_run(outing *self, double duration_s);
 double outing_time_s(const outing *self);

@@ -306,7 +306,7 @@ static exam *change_lane(void (*habit)(exam *, controls *))
     exam *test = start_at((xy){-150, -202}, EAST, habit);
     exam_head_for(test, (xy){100, -202}, EAST);
     ARRAY_PUSH(&test->route, town->town->lanes[ARRAY_LAST(&test->route)].left);
-    driver_follow(town->cars[0].pilot, test->route.items, test->route.count);
+    outing_follow(town, &town->cars[0], test->route.items, test->route.count);
     return test;
 }
 
@@ -332,7 +332,7 @@ static void dither_at_line(exam *test, controls *input)
         test->memory += VEHICLE_STEP_S;
         *input = (controls){
             .steer_deg = input->steer_deg, .brake = 0.5, .buttons = input->buttons & ~(1U << BUTTON_REVERSE)};
-        driver_follow(test->trip->cars[0].pilot, test->route.items, test->route.count);
+        outing_follow(test->trip, &test->trip->cars[0], test->route.items, test->route.count);
     }
 }
 

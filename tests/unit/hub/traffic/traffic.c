@@ -1,6 +1,7 @@
 #include "city/lookup.h"
 #include "import/resolve.h"
 #include "motion/outline.h"
+#include "support/driving/placing.h"
 #include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/testing.h"
@@ -73,9 +74,7 @@ static size_t place(street_scene *self, lane_match where, traffic_placing placin
 {
     placing.lane = where.lane;
     placing.along_m = where.foot.along_m;
-    long index = traffic_place(self->users, &placing);
-    assert_that(index >= 0, "there is no room at %.0f m", where.foot.along_m);
-    return (size_t)index;
+    return traffic_place(self->users, &placing);
 }
 
 static void add_outsider(street_scene *self, body_model model, xyz at, double heading_rad, double speed_m_s)

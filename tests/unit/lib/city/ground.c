@@ -1,5 +1,6 @@
 #include "city/ground.h"
 #include "city/line.h"
+#include "support/driving/made_ground.h"
 #include "support/picture/studio.h"
 #include "support/testing.h"
 

@@ -3,6 +3,7 @@
 #include "city/route.h"
 #include "city/signals.h"
 #include "city/store.h"
+#include "support/chance.h"
 #include "support/driving/sketch.h"
 #include "support/places.h"
 #include "support/testing.h"

@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "motion/outline.h"
 #include "motion/prop.h"
+#include "support/chance.h"
+#include "support/driving/made_ground.h"
 #include "support/driving/manoeuvres.h"
 #include "support/testing.h"
 

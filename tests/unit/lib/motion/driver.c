@@ -72,7 +72,7 @@ static void send_to(const outing *trip, outing_car *one, double x, double y, dou
     uint32_t from = lane_at(trip, body->position.x, body->position.y, body->heading_rad).lane;
     route_options options = {.may_change_lanes = true, .may_use_any_lane = true};
     assert_true(city_find_route(trip->town, from, lane_at(trip, x, y, heading_rad).lane, options, route));
-    driver_follow(one->pilot, route->items, route->count);
+    outing_follow(trip, one, route->items, route->count);
 }
 
 static double speed_of(const outing_car *one)
@@ -104,7 +104,7 @@ TEST(keeps_just_under_the_limit_indicates_and_stops_at_the_end_of_its_route)
     assert_between(speed_of(one) * KMH_PER_M_S, 26, 30);
     assert_int_equal(vehicle_motion(&one->car, 0).lamps, 0);
     outing_run(trip, 30);
-    assert_true(driver_has_arrived(one->pilot));
+    assert_true(outing_has_arrived(one));
     assert_between(one->car.body.position.y, 170, 200);
     assert_near(one->log.speeding_s, 0, 0);
     assert_clean(one);

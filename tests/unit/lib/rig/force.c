@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "force/pacer.h"
 #include "force/safety.h"
+#include "support/chance.h"
 #include "support/testing.h"
 #include "support/wheels/mock_wheel.h"
 

@@ -2,6 +2,7 @@
 #include "sync/reckoner.h"
 
 #include "base/random.h"
+#include "support/chance.h"
 #include "support/testing.h"
 #include "sync/ghost.h"
 #include "sync/interest.h"

@@ -1,6 +1,7 @@
 /* Tows and dual controls, through real cockpits, the protocol and the hub's referee. */
 #include "base/random.h"
 #include "feel/tethers.h"
+#include "support/chance.h"
 #include "support/class/duet.h"
 #include "support/process.h"
 #include "support/testing.h"

@@ -1,5 +1,6 @@
 /* The driver stands at the origin and faces east. A car with its brake lamps lit goes north along x = 40. */
 
+#include "support/driving/made_ground.h"
 #include "support/testing.h"
 #include "tutor/tutor.h"
 

@@ -1,4 +1,4 @@
-#include "survey/road_parts.h"
+#include "city/road_parts.h"
 
 #include "base/array.h"
 
@@ -10,6 +10,15 @@ crossing_run crossings_of_road(const city *town, const city_road *road)
     while (run.end < town->crossings + town->crossing_count && run.end->road == number)
         run.end++;
     return run;
+}
+
+bool road_has_crossing_near(const city *town, const city_road *road, double along_m, double reach_m)
+{
+    crossing_run run = crossings_of_road(town, road);
+    for (const city_crossing *crossing = run.first; crossing < run.end; crossing++)
+        if (fabs(crossing->along_m - along_m) < reach_m)
+            return true;
+    return false;
 }
 
 const city_arm *arm_of_road(const city *town, const city_road *road, bool is_end)

@@ -1,4 +1,4 @@
-#include "generate/survey.h"
+#include "generate/pen.h"
 
 #include <glib.h>
 #include <inttypes.h>
@@ -15,7 +15,7 @@ enum {
 };
 
 /* The centre keeps its square grid, as old planned towns do. */
-static xy bend(const survey *self, xy place)
+static xy bend(const map_pen *self, xy place)
 {
     double strength_m = self->bend_m * smoothstep(xy_length(place) / STRAIGHT_CENTRE_M - 0.5);
     xy wave = {sin(place.y / BEND_LENGTH_M + self->bend_phase_rad),
@@ -34,7 +34,7 @@ static void write_tags(FILE *stream, const char *tags)
     }
 }
 
-int64_t survey_node(survey *self, xy place, const char *tags)
+int64_t pen_node(map_pen *self, xy place, const char *tags)
 {
     self->node_count++;
     if (!self->is_writing_ways) {
@@ -47,18 +47,18 @@ int64_t survey_node(survey *self, xy place, const char *tags)
     return self->node_count;
 }
 
-void survey_join(survey *self, int64_t node)
+void pen_join(map_pen *self, int64_t node)
 {
     ARRAY_PUSH(&self->way, node);
 }
 
-int64_t survey_pass(survey *self, xy place, const char *tags)
+int64_t pen_pass(map_pen *self, xy place, const char *tags)
 {
-    survey_join(self, survey_node(self, place, tags));
+    pen_join(self, pen_node(self, place, tags));
     return self->node_count;
 }
 
-void survey_curve(survey *self, xy from, xy first_pull, xy second_pull, xy to)
+void pen_curve(map_pen *self, xy from, xy first_pull, xy second_pull, xy to)
 {
     int steps = (int)ceil(
         (xy_distance(from, first_pull) + xy_distance(first_pull, second_pull) + xy_distance(second_pull, to)) /
@@ -68,18 +68,18 @@ void survey_curve(survey *self, xy from, xy first_pull, xy second_pull, xy to)
         xy middle = xy_mix(first_pull, second_pull, share);
         xy early = xy_mix(xy_mix(from, first_pull, share), middle, share);
         xy late = xy_mix(middle, xy_mix(second_pull, to, share), share);
-        survey_pass(self, xy_mix(early, late, share), "");
+        pen_pass(self, xy_mix(early, late, share), "");
     }
 }
 
-void survey_straight(survey *self, xy from, xy to)
+void pen_straight(map_pen *self, xy from, xy to)
 {
     int steps = (int)ceil(xy_distance(from, to) / STRAIGHT_STEP_M);
     for (int step = 1; step < steps; step++)
-        survey_pass(self, xy_mix(from, to, (double)step / steps), "");
+        pen_pass(self, xy_mix(from, to, (double)step / steps), "");
 }
 
-void survey_way(survey *self, const char *tags, ...)
+void pen_way(map_pen *self, const char *tags, ...)
 {
     self->way_count++;
     if (self->is_writing_ways) {
@@ -98,29 +98,18 @@ void survey_way(survey *self, const char *tags, ...)
     self->way.count = 0;
 }
 
-void survey_ring(survey *self, const xy *corners, size_t count)
+void pen_ring(map_pen *self, const xy *corners, size_t count)
 {
     int64_t first = self->node_count + 1;
     for (size_t corner = 0; corner < count; corner++) {
-        survey_pass(self, corners[corner], "");
-        survey_straight(self, corners[corner], corners[(corner + 1) % count]);
+        pen_pass(self, corners[corner], "");
+        pen_straight(self, corners[corner], corners[(corner + 1) % count]);
     }
-    survey_join(self, first);
+    pen_join(self, first);
 }
 
-void survey_outline(survey *self, plan_box box)
+void pen_outline(map_pen *self, plan_box box)
 {
-    const xy corners[] = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
-    survey_ring(self, corners, COUNT_OF(corners));
-}
-
-plan_box plan_box_between(xy corner, xy opposite)
-{
-    return (plan_box){{fmin(corner.x, opposite.x), fmin(corner.y, opposite.y)},
-                      {fmax(corner.x, opposite.x), fmax(corner.y, opposite.y)}};
-}
-
-plan_box plan_box_inset(plan_box box, double inset_m)
-{
-    return (plan_box){{box.low.x + inset_m, box.low.y + inset_m}, {box.high.x - inset_m, box.high.y - inset_m}};
+    const xy corners[] = {box_corner(box, 0), box_corner(box, 1), box_corner(box, 2), box_corner(box, 3)};
+    pen_ring(self, corners, COUNT_OF(corners));
 }
