@@ -15,6 +15,8 @@
 #include <sodium.h>
 #include <string.h>
 
+#define MESSAGE_TERMS ((allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1})
+
 enum {
     UP_QUEUE_MESSAGES = 2048, /* NNG's 128 loses a quarter of what 256 stations send in step */
     SLOT_QUEUE_MESSAGES = 64,
@@ -49,7 +51,6 @@ struct gate {
     uint16_t port;
     porter *porter;
     GHashTable *allowances; /* of messages, by pipe */
-    nng_pipe turned_out;    /* the latest */
     pthread_mutex_t lock;   /* over the slots, which NNG's threads consult when a station dials */
     unsigned slot_count;
     gate_slot slots[];
@@ -223,28 +224,28 @@ static bool find_slot(gate *self, const letter *item, unsigned *slot)
     return index < self->slot_count;
 }
 
+static gboolean is_unspent(__attribute__((unused)) void *pipe, void *messages, __attribute__((unused)) void *context)
+{
+    return allowance_spend(messages, MESSAGE_TERMS, 0, clock_now_s()) >= MESSAGES_IN_A_BURST;
+}
+
 /* False for a message that is to be dropped. A pipe that goes on sending too many, or sends too much, is closed. */
 static bool meter(gate *self, const letter *item)
 {
-    void *key = GUINT_TO_POINTER(item->pipe.id);
-    allowance *messages = g_hash_table_lookup(self->allowances, key);
     if (item->message == NULL) {
-        g_hash_table_remove(self->allowances, key);
+        /* A pipe's last messages may come after the news that it has gone, so its own allowance may have to stay. */
+        g_hash_table_foreach_remove(self->allowances, is_unspent, NULL);
         return true;
     }
-    if (messages == NULL) {
-        /* A pipe's last messages may come after the news that it has gone. */
-        if (nng_socket_id(nng_pipe_socket(item->pipe)) <= 0)
-            return item->pipe.id != self->turned_out.id && nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB;
+    void *key = GUINT_TO_POINTER(item->pipe.id);
+    allowance *messages = g_hash_table_lookup(self->allowances, key);
+    if (messages == NULL)
         g_hash_table_insert(self->allowances, key, messages = g_new0(allowance, 1));
-    }
-    double left =
-        allowance_spend(messages, (allowance_terms){MESSAGES_PER_S, MESSAGES_IN_A_BURST, 1}, 1, clock_now_s());
-    if (left >= 0 && nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB)
-        return left >= MESSAGES_IN_A_BURST - MESSAGES_HEARD_IN_A_BURST;
-    self->turned_out = item->pipe;
-    porter_turn_out(self->porter, item->pipe);
-    return false;
+    double cost = nng_msg_len(item->message) <= LARGEST_MESSAGE_TO_HUB ? 1 : INFINITY;
+    double left = allowance_spend(messages, MESSAGE_TERMS, cost, clock_now_s());
+    if (left < 0)
+        porter_turn_out(self->porter, item->pipe);
+    return left >= MESSAGES_IN_A_BURST - MESSAGES_HEARD_IN_A_BURST;
 }
 
 bool gate_wait(gate *self, double until_s, gate_event *event)

@@ -30,6 +30,7 @@ enum {
     TCP_FLAGS_OFFSET = 13,
     TCP_SYN = 0x02,
     PORT_BITS = 16,
+    NO_PEER = 0,
 };
 
 typedef struct caller {
@@ -41,7 +42,8 @@ typedef struct caller {
 typedef struct visit {
     uint64_t peer; /* address and port; first, as the key */
     double began_s, seen_s;
-    bool has_spoken, is_vouched;
+    bool has_spoken;
+    nng_pipe pipe; /* once it has been vouched for */
 } visit;
 
 struct porter {
@@ -102,10 +104,14 @@ static uint64_t peer_of_pipe(nng_pipe pipe)
 void porter_vouch(porter *self, nng_pipe pipe)
 {
     uint64_t peer = peer_of_pipe(pipe);
+    if (peer == NO_PEER) {
+        nng_pipe_close(pipe);
+        return;
+    }
     pthread_mutex_lock(&self->lock);
     visit *known = g_hash_table_lookup(self->visits, &peer);
     /* As new, so that a round which has already passed its descriptor does not take it for gone. */
-    *(known != NULL ? known : add_visit(self, peer)) = (visit){peer, clock_now_s(), .is_vouched = true};
+    *(known != NULL ? known : add_visit(self, peer)) = (visit){peer, clock_now_s(), .pipe = pipe};
     charge(self, peer, -REFUND);
     pthread_mutex_unlock(&self->lock);
 }
@@ -125,7 +131,7 @@ static bool may_stay(porter *self, uint64_t peer, int descriptor)
     double cost = known == NULL ? COST_OF_CONNECTING : 0;
     known = known != NULL ? known : add_visit(self, peer);
     known->seen_s = self->now_s;
-    if (known->is_vouched)
+    if (nng_pipe_id(known->pipe) > 0)
         return true;
 
     struct tcp_info counts = {0};
@@ -182,11 +188,15 @@ static bool for_each_socket_on_port(porter *self, void (*attend)(porter *, int))
     return listing != NULL;
 }
 
-static gboolean has_left(void *key, __attribute__((unused)) void *value, void *context)
+/* NNG never notices a connection that ends between two of its reads, and would keep its descriptor for good. */
+static gboolean see_off(void *key, __attribute__((unused)) void *value, void *context)
 {
     const visit *known = key;
     const porter *self = context;
-    return known->seen_s < self->now_s && known->began_s < self->now_s;
+    bool has_left = known->seen_s < self->now_s && known->began_s < self->now_s;
+    if (has_left)
+        nng_pipe_close(known->pipe);
+    return has_left;
 }
 
 static gboolean is_forgiven(void *key, __attribute__((unused)) void *value, void *context)
@@ -239,7 +249,7 @@ static bool make_round(porter *self)
 
     pthread_mutex_lock(&self->lock);
     if (has_seen_all)
-        g_hash_table_foreach_remove(self->visits, has_left, self);
+        g_hash_table_foreach_remove(self->visits, see_off, self);
     g_hash_table_foreach_remove(self->callers, is_forgiven, self);
     if (self->has_new_bars)
         post_bars(self);

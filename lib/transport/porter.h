@@ -2,7 +2,7 @@
  *
  * NNG caps neither their number, their time nor their bytes, and says nothing of one until it has become a pipe. So a
  * thread looks them up among the process's descriptors, shuts down those that overstay, and has the kernel drop new
- * connections from an address that has made too many. Connections that are already in are never touched. */
+ * connections from an address that has made too many. Connections that are in are left alone until they end. */
 #pragma once
 
 #include "base/error.h"

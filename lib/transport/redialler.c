@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #define REDIAL_S 0.25
+#define PULSE_S 0.5
 
 typedef struct connection {
     redialler *owner;
@@ -97,6 +98,25 @@ static bool prepare(const redialler *self, nng_dialer *dialer, const char *path)
            nng_dialer_set_string(*dialer, NNG_OPT_WS_REQUEST_HEADERS, header) == 0;
 }
 
+static void close_if_dead(nng_pipe pipe)
+{
+    if (nng_pipe_get_addr(pipe, NNG_OPT_REMADDR, &(nng_sockaddr){0}) != 0)
+        nng_pipe_close(pipe);
+}
+
+/* False when the connection is still there at `until_s`. */
+static bool wait_for_end(connection *self, double until_s)
+{
+    redialler *owner = self->owner;
+    struct timespec until = timespec_of(until_s);
+    pthread_mutex_lock(&owner->lock);
+    if (self->dialer.id != 0)
+        pthread_cond_clockwait(&owner->ended, &owner->lock, CLOCK_MONOTONIC, &until);
+    bool has_ended = self->dialer.id == 0;
+    pthread_mutex_unlock(&owner->lock);
+    return has_ended;
+}
+
 /* Returns when the dial has failed, or its connection has ended. */
 static void dial(connection *self, const char *path)
 {
@@ -110,10 +130,8 @@ static void dial(connection *self, const char *path)
         nng_dialer_close(dialer);
         return;
     }
-    pthread_mutex_lock(&owner->lock);
-    while (self->dialer.id != 0)
-        pthread_cond_wait(&owner->ended, &owner->lock);
-    pthread_mutex_unlock(&owner->lock);
+    while (!wait_for_end(self, clock_now_s() + PULSE_S))
+        close_if_dead((nng_pipe){self->pipe_id});
 }
 
 /* For the caller to g_free. NULL tells the thread to end. */

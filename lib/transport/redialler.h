@@ -4,7 +4,10 @@
  * NNG 1.5 stops redialling for good when a dial is cut at the wrong moment, and can crash when a dialler is closed in
  * the middle of one. So each strand has a thread that makes one dialler for each try, and a dialler is closed only when
  * its dial has failed or its connection has ended. NNG fails a dial that has connected and is then
- * unanswered for 2 s. */
+ * unanswered for 2 s.
+ *
+ * NNG also never notices a connection that ends between two of its reads. So the thread asks for the peer's address now
+ * and then, which the kernel gives only while there is a peer. */
 #pragma once
 
 #include "transport/credentials.h"

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 #include "support/network/proxy.h"
+#include "support/network/websocket.h"
 #include "support/places.h"
 #include "support/testing.h"
 #include "transport/channel.h"
@@ -309,28 +310,95 @@ TEST(another_kind_of_server_is_not_waited_for)
     close(listener);
 }
 
-TEST(lines_get_in_wherever_their_first_dials_are_cut)
+static void ask_until_heard(gate *hub, hub_line *station, size_t mark)
 {
-    enum {
-        LINES = 16,
-        STEP_BYTES = 20, /* so that the cuts span the handshake and the answer to the upgrade */
-    };
-    size_t cuts[3 * LINES];
-    for (size_t index = 0; index < COUNT_OF(cuts); index++)
-        cuts[index] = index * STEP_BYTES;
-    proxy *cable = proxy_start(&(proxy_options){gate_port(open_gate()), .cuts = cuts, .cut_count = COUNT_OF(cuts)});
+    bool is_heard = false;
+    for (double end_s = clock_now_s() + PATIENCE_S; !is_heard;) {
+        assert_that(clock_now_s() < end_s, "line %zu is not heard", mark);
+        hub_line_request(station, &mark, sizeof mark);
+        for (gate_event event; gate_wait(hub, clock_now_s() + GLANCE_S, &event);)
+            is_heard |= event.kind == GATE_REQUEST && memcmp(event.bytes, &mark, sizeof mark) == 0;
+    }
+}
+
+static size_t bytes_to_open_a_line(gate *hub)
+{
+    proxy *cable = proxy_start(&(proxy_options){.target_port = gate_port(hub)});
     hub_address address = address_of(cable);
-    hub_line *lines[LINES];
     error err;
-    for (size_t index = 0; index < LINES; index++)
+    hub_line *line = hub_line_open(&address, &both_sides()->station, &err);
+    ask_until_heard(hub, line, SIZE_MAX);
+    size_t size = proxy_reply_bytes(cable);
+    hub_line_retire(line);
+    proxy_stop(cable);
+    return size;
+}
+
+enum {
+    CUT_LINES = 16,
+    CUT_COUNT = 3 * CUT_LINES,
+};
+
+static void assert_lines_get_in(gate *hub, const size_t cuts[CUT_COUNT])
+{
+    proxy *cable = proxy_start(&(proxy_options){gate_port(hub), .cuts = cuts, .cut_count = CUT_COUNT});
+    hub_address address = address_of(cable);
+    hub_line *lines[CUT_LINES];
+    error err;
+    for (size_t index = 0; index < CUT_LINES; index++)
         lines[index] = hub_line_open(&address, &both_sides()->station, &err);
-    for (size_t index = 0; index < LINES; index++) {
-        line_event event;
-        for (double end_s = clock_now_s() + PATIENCE_S; !hub_line_reaches_desk(lines[index]);)
-            assert_that(hub_line_wait(lines[index], end_s, &event), "line %zu gave up", index);
+    for (size_t index = 0; index < CUT_LINES; index++) {
+        ask_until_heard(hub, lines[index], index);
         hub_line_retire(lines[index]);
     }
     proxy_stop(cable);
+}
+
+TEST(lines_get_in_wherever_their_first_dials_are_cut)
+{
+    gate *hub = open_gate();
+    size_t opening = bytes_to_open_a_line(hub);
+    size_t cuts[CUT_COUNT];
+    for (size_t index = 0; index < CUT_COUNT; index++)
+        cuts[index] = index * opening / CUT_COUNT;
+    assert_lines_get_in(hub, cuts);
+}
+
+TEST(lines_get_in_when_their_first_dials_are_cut_just_as_they_open)
+{
+    gate *hub = open_gate();
+    size_t opening = bytes_to_open_a_line(hub);
+    size_t cuts[CUT_COUNT];
+    for (size_t index = 0; index < CUT_COUNT; index++)
+        cuts[index] = opening - 1 + index % 3; /* the length of the hub's signature varies */
+    assert_lines_get_in(hub, cuts);
+}
+
+static int sockets_on_port(uint16_t port)
+{
+    int count = 0;
+    for (int descriptor = 0; descriptor < FD_SETSIZE; descriptor++) {
+        struct sockaddr_in own = {0};
+        count += getsockname(descriptor, (struct sockaddr *)&own, &(socklen_t){sizeof own}) == 0 &&
+                 own.sin_family == AF_INET && ntohs(own.sin_port) == port;
+    }
+    return count;
+}
+
+TEST(callers_who_hang_up_at_once_leave_no_descriptor_behind)
+{
+    gate *hub = open_gate();
+    websocket_dialer *dialer = websocket_dialer_create(gate_port(hub), both_sides()->hub.code);
+    for (int call = 0; call < 100; call++) {
+        websocket *caller = websocket_open(dialer, DESK_PATH, "rep");
+        assert_non_null(caller);
+        for (int request = 0; request < call % 3; request++)
+            websocket_send(caller, "\x80\0\0\1?", 5);
+        websocket_close(caller);
+    }
+    websocket_dialer_free(dialer);
+    for (double end_s = clock_now_s() + PATIENCE_S; sockets_on_port(gate_port(hub)) > 1; clock_sleep(GLANCE_S))
+        assert_that(clock_now_s() < end_s, "%d sockets are left", sockets_on_port(gate_port(hub)));
 }
 
 TEST(a_port_in_use_is_named)
@@ -356,6 +424,8 @@ int main(void)
         cmocka_unit_test(an_introduction_that_is_cut_off_is_tried_again),
         cmocka_unit_test(another_kind_of_server_is_not_waited_for),
         cmocka_unit_test(lines_get_in_wherever_their_first_dials_are_cut),
+        cmocka_unit_test(lines_get_in_when_their_first_dials_are_cut_just_as_they_open),
+        cmocka_unit_test(callers_who_hang_up_at_once_leave_no_descriptor_behind),
         cmocka_unit_test(a_port_in_use_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
