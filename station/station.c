@@ -42,14 +42,12 @@ bool station_reopen_rig(station *self, const char *profile, error *err)
     self->devices = rig_open(&(rig_options){.rig_path = options->rig_path,
                                             .profile = profile,
                                             .has_window = !options->is_headless,
-                                            .is_hands_off = is_hands_off},
+                                            .is_hands_off = is_hands_off,
+                                            .is_stopped = self->was_stopped},
                              err);
     if (self->devices == NULL)
         return false;
     station_cut_force(self, self->is_force_cut);
-    if (self->was_stopped)
-        rig_stop(self->devices);
-    self->was_stopped = false;
     return true;
 }
 

@@ -153,9 +153,9 @@ bool panel_known_setup(const panel *self, size_t place, rig_setup *setup)
 static void connect_motor(panel *self, int place)
 {
     const device_facts *facts = device_facts_of(self->devices[place]);
-    force_setup gentlest = {.limits = {.cap = self->seen.items[place].safe_strength}};
+    force_setup safe = {.limits = {.cap = self->seen.items[place].safe_strength}};
     error err;
-    if (!motor_connect(self->motor, facts, force_resting_centring(&gentlest), &err))
+    if (!motor_connect(self->motor, facts, force_resting_centring(&safe), &err))
         g_string_append_printf(self->remedies, TR("%s gives no force: %s.\n"), facts->identity.name, err.message);
     self->pushed_device = place;
 }

@@ -106,25 +106,33 @@ static error_t parse(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-static bool find_input(request *asked, rig_control control, error *err)
+static bool keep_input(wiring *own, const wiring *found, rig_control control, error *err)
 {
-    rig_setup found;
-    if (!sit_through_wizard(asked->in_terminal, &control, &found, err))
-        return false;
-    binding bound = found.wiring.bindings[control];
-    int place = wiring_add_device(&asked->edited.own, &found.wiring.devices[bound.device]);
+    binding bound = found->bindings[control];
+    if (!bound.is_bound)
+        return error_set(err, "the %s was skipped, so nothing was saved", control_name(control));
+    int place = wiring_add_device(own, &found->devices[bound.device]);
     if (place < 0)
         return error_set(err, "a profile has at most %d devices; take one out with --plain", WIRING_MOST_DEVICES);
     bound.device = (size_t)place;
-    asked->edited.own.bindings[control] = bound;
+    for (rig_control other = 0; other < CONTROL_COUNT; other++)
+        if (binding_overlaps(&own->bindings[other], &bound))
+            return error_set(err, "that input works the %s already, so nothing was saved; add --find %s or --plain %s",
+                             control_name(other), control_name(other), control_name(other));
+    own->bindings[control] = bound;
     return true;
 }
 
 static bool find_inputs(request *asked, error *err)
 {
     wiring_drop_unused_devices(&asked->edited.own);
+    if (memchr(asked->must_find, true, sizeof asked->must_find) == NULL)
+        return true;
+    rig_setup found;
+    if (!sit_through_wizard(asked->in_terminal, asked->must_find, &found, err))
+        return false;
     for (rig_control control = 0; control < CONTROL_COUNT; control++)
-        if (asked->must_find[control] && !find_input(asked, control, err))
+        if (asked->must_find[control] && !keep_input(&asked->edited.own, &found.wiring, control, err))
             return false;
     return true;
 }

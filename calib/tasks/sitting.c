@@ -47,7 +47,7 @@ static bool run(wizard *guide, panel *devices, face *front)
     return true;
 }
 
-bool sit_through_wizard(bool in_terminal, const rig_control *only, rig_setup *found, error *err)
+bool sit_through_wizard(bool in_terminal, const bool *only, rig_setup *found, error *err)
 {
     panel *devices = panel_open(err);
     if (devices == NULL)

@@ -81,8 +81,7 @@ static void play(trial *self, const seen_devices *seen, double now_s)
     if (self->wheel >= 0)
         states[setup.wiring.bindings[CONTROL_STEERING].device] = seen->states[self->wheel];
     effect playing = self->wheel >= 0 ? self->chosen : EFFECT_NONE;
-    self->force =
-        effect_play(&self->player, playing, &setup.force.limits, wiring_wheel_deg(&setup.wiring, states), now_s);
+    self->force = effect_play(&self->player, playing, &setup, states, now_s);
     panel_push(self->devices, playing != EFFECT_NONE ? self->wheel : -1, force_for_device(&setup.force, self->force),
                now_s);
 }

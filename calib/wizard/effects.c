@@ -41,8 +41,10 @@ static double torque_of(effect chosen, double wheel_deg, double now_s)
     }
 }
 
-double effect_play(effect_player *self, effect chosen, const force_limits *limits, double wheel_deg, double now_s)
+double effect_play(effect_player *self, effect chosen, const rig_setup *setup, const device_state *const *states,
+                   double now_s)
 {
+    double wheel_deg = wiring_wheel_deg(&setup->wiring, states);
     self->smooth_deg = mix(self->smooth_deg, wheel_deg, clamp((now_s - self->played_s) / SMOOTHING_S, 0, 1));
     self->played_s = now_s;
     double rate_deg_s = (wheel_deg - self->smooth_deg) / SMOOTHING_S;
@@ -50,6 +52,7 @@ double effect_play(effect_player *self, effect chosen, const force_limits *limit
     force_situation situation = {.torque_nm = torque_of(chosen, wheel_deg, now_s) - damping * rate_deg_s,
                                  .is_allowed = chosen != EFFECT_NONE,
                                  .has_motor = true,
-                                 .wheel_deg = wheel_deg};
-    return safety_step(&self->safety, limits, &situation, now_s);
+                                 .wheel_deg = wheel_deg,
+                                 .lock_deg = setup->wiring.bindings[CONTROL_STEERING].rotation_deg / 2};
+    return safety_step(&self->safety, &setup->force.limits, &situation, now_s);
 }

@@ -2,7 +2,7 @@
  * same safety limits. Pure logic on a plain value, whose zero is the starting state. */
 #pragma once
 
-#include "force/safety.h"
+#include "rig/setup.h"
 
 typedef enum effect {
     EFFECT_NONE,
@@ -24,5 +24,6 @@ typedef struct effect_player {
     double played_s, smooth_deg;
 } effect_player;
 
-/* Returns the force, positive to the left. */
-double effect_play(effect_player *self, effect chosen, const force_limits *limits, double wheel_deg, double now_s);
+/* Returns the force for the wheel of `setup`, positive to the left. `states` is as for wiring_read. */
+double effect_play(effect_player *self, effect chosen, const rig_setup *setup, const device_state *const *states,
+                   double now_s);

@@ -67,16 +67,18 @@ static void add_step(wizard *self, wizard_stage stage, rig_control control)
     self->steps[self->step_count++] = (wizard_step){stage, control};
 }
 
-void wizard_start(wizard *self, const rig_control *only)
+void wizard_start(wizard *self, const bool *only)
 {
     memset(self, 0, sizeof *self);
     self->setup = setup_empty();
+    self->is_whole_rig = only == NULL;
     add_step(self, STAGE_WAKE, CONTROL_STEERING);
-    if (only == NULL || *only == CONTROL_STEERING)
+    if (only == NULL || only[CONTROL_STEERING])
         for (wizard_stage stage = STAGE_LEFT_LOCK; stage <= STAGE_QUARTER_TURN; stage++)
             add_step(self, stage, CONTROL_STEERING);
-    else
-        add_step(self, STAGE_CONTROL, *only);
+    for (rig_control control = CONTROL_THROTTLE; only != NULL && control < CONTROL_COUNT; control++)
+        if (only[control])
+            add_step(self, STAGE_CONTROL, control);
     for (size_t i = 0; only == NULL && i < COUNT_OF(asked_controls); i++)
         add_step(self, STAGE_CONTROL, asked_controls[i]);
     for (wizard_stage stage = only == NULL ? STAGE_HANDS_OFF : STAGE_CHECK; stage <= STAGE_DONE; stage++)
@@ -104,7 +106,7 @@ static bool applies(const wizard *self, wizard_step step, const seen_devices *se
         return self->steering.is_bound && wheel->rotation_deg == 0;
     case STAGE_CONTROL:
         return step.control <= CONTROL_GEAR_1 || step.control > CONTROL_GEAR_REVERSE ||
-               is_bound(self, CONTROL_GEAR_1) || self->steps[1].control == step.control;
+               is_bound(self, CONTROL_GEAR_1) || !self->is_whole_rig;
     case STAGE_HANDS_OFF:
         return is_bound(self, CONTROL_STEERING) && wheel->has_force;
     case STAGE_PROBE: /* it is entered only by name, since it moves the wheel */
@@ -310,8 +312,7 @@ static void watch_check(wizard *self, const seen_devices *seen, double now_s)
     force_setup *force = &self->setup.force;
     bool has_force = force->sign != FORCE_SIGN_UNKNOWN && !self->is_force_cut && seen->states[self->steering.device];
     effect chosen = has_force ? EFFECT_SPRING : EFFECT_NONE;
-    self->force =
-        force_for_device(force, effect_play(&self->player, chosen, &force->limits, wheel_deg(self, seen), now_s));
+    self->force = force_for_device(force, effect_play(&self->player, chosen, &self->setup, seen->states, now_s));
     if (self->player.safety.cut == FORCE_CUT_BY_RUNAWAY) {
         hint(self, TR("The wheel ran away, so its force must be found again."));
         move_by(self, -1, seen);

@@ -43,6 +43,7 @@ enum {
 typedef struct wizard {
     wizard_step steps[CONTROL_COUNT + STAGE_DONE];
     size_t step_count, at;
+    bool is_whole_rig;
     rig_setup setup;  /* its devices are all that were seen, in their places */
     binding steering; /* while it is being found */
     finder finder;
@@ -53,8 +54,8 @@ typedef struct wizard {
     char hint[WIZARD_HINT_SIZE]; /* what was just found, or what is in the way */
 } wizard;
 
-/* Finds a whole rig. With `only`, finds just that control, and no force. */
-void wizard_start(wizard *self, const rig_control *only);
+/* Finds a whole rig. With `only`, which has an entry for each control, finds just those, and no force. */
+void wizard_start(wizard *self, const bool *only);
 
 /* Call a few hundred times a second. */
 void wizard_watch(wizard *self, const seen_devices *seen, double now_s);

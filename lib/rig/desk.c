@@ -4,7 +4,6 @@
 #include "base/geometry.h"
 #include "base/translate.h"
 #include "force/pacer.h"
-#include "rig/rig.h"
 
 #define STICK_DEAD_ZONE 0.12
 #define TRIGGER_DEAD_ZONE 0.04
@@ -65,9 +64,9 @@ static const struct {
     {SDL_CONTROLLER_BUTTON_START, CONTROL_OF(BUTTON_MENU)},
 };
 
-const rig_key_help *rig_keys(size_t *count)
+const key_help *desk_key_help(size_t *count)
 {
-    static const rig_key_help rows[] = {
+    static const key_help rows[] = {
         {TR_LATER("Arrows, or W A S D"), TR_LATER("Throttle, brake and steering")},
         {TR_LATER("Space"), TR_LATER("Emergency stop: cuts the force and stops the car")},
         {TR_LATER("Enter"), TR_LATER("Resume after a stop")},
@@ -77,7 +76,7 @@ const rig_key_help *rig_keys(size_t *count)
         {"Q, E", TR_LATER("Left and right indicators")},
         {"L, V, H", TR_LATER("Headlamps, wipers, horn")},
         {TR_LATER("Comma, full stop"), TR_LATER("Look left, look right")},
-        {"T", TR_LATER("Response button")},
+        {"T, K", TR_LATER("Response button, hitch")},
         {TR_LATER("Backspace"), TR_LATER("Put the car back on the road")},
     };
     *count = COUNT_OF(rows);

@@ -26,6 +26,13 @@ typedef struct desk {
     double rumble, rumbled_s;
 } desk;
 
+/* One row of the help page. Pass both strings through TR. */
+typedef struct key_help {
+    const char *keys, *action;
+} key_help;
+
+const key_help *desk_key_help(size_t *count);
+
 void desk_open(desk *self, bool uses_pads);
 void desk_close(desk *self);
 

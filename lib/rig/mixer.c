@@ -86,26 +86,17 @@ static control_shares gather(mixer *self, const wired_input *wired, const desk_i
     return all;
 }
 
-void mixer_stop(mixer *self)
-{
-    self->is_stopped = true;
-}
-
-void mixer_resume(mixer *self)
-{
-    self->is_stopped = false;
-    self->forgone = self->missing;
-}
-
 static rig_status follow_status(mixer *self, const control_shares *all)
 {
     bool is_resuming = control_is_on(all, CONTROL_RESUME);
     self->has_resumed = is_resuming && !self->was_resuming;
     self->was_resuming = is_resuming;
-    if (self->has_resumed)
-        mixer_resume(self);
+    if (self->has_resumed) {
+        self->is_stopped = false;
+        self->forgone = self->missing;
+    }
     if (control_is_on(all, CONTROL_STOP))
-        mixer_stop(self);
+        self->is_stopped = true;
     self->forgone &= self->missing;
 
     if (self->is_stopped)

@@ -4,7 +4,7 @@
 
 #include "rig/desk.h"
 #include "rig/profile.h"
-#include "rig/rig.h"
+#include "rig/reading.h"
 
 /* What the rig's own devices read. */
 typedef struct wired_input {
@@ -37,6 +37,3 @@ typedef struct mixer {
  * The status is never RIG_FORCE_CUT. */
 rig_reading mixer_step(mixer *self, const wired_input *wired, const desk_input *at_desk, const profile *adapted,
                        double speed_m_s, double now_s);
-
-void mixer_stop(mixer *self);
-void mixer_resume(mixer *self);

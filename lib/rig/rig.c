@@ -46,7 +46,7 @@ struct rig {
     latest *desk_input;
     control_side control;
 
-    atomic_bool is_paused, is_asked_to_stop, is_asked_to_resume;
+    atomic_bool is_paused;
     _Atomic double attended_s, rumble;
     _Atomic force_cut cut;
 };
@@ -82,6 +82,7 @@ rig *rig_open(const rig_options *options, error *err)
     self->notices = g_async_queue_new_full(g_free);
     self->desk_input = latest_create(sizeof(desk_input));
     self->motor = motor_create();
+    self->control.mixer.is_stopped = options->is_stopped;
     self->control.force = self->calibrated.force;
     self->control.force.limits.cap *= self->profile.force_limit;
     desk_open(&self->desk, options->has_window && !options->is_hands_off);
@@ -148,13 +149,9 @@ static void read_devices(control_side *self, const kept_rig *kept)
     self->force = kept->setup.force;
     self->situation.has_motor = kept->has_motor && has_wheel;
     self->situation.wheel_deg = wiring_wheel_deg(wired, states);
+    self->situation.lock_deg = input.rotation_deg / 2;
     self->situation.is_allowed = kept->changes == self->seen_changes; /* a new motor starts from nothing */
     self->seen_changes = kept->changes;
-}
-
-static bool take_request(atomic_bool *is_asked)
-{
-    return *is_asked && atomic_exchange(is_asked, false);
 }
 
 rig_reading rig_read(rig *self, double speed_m_s, double now_s)
@@ -168,14 +165,9 @@ rig_reading rig_read(rig *self, double speed_m_s, double now_s)
         keeper_give_back(self->keeper);
     }
 
-    bool is_resuming = take_request(&self->is_asked_to_resume);
-    if (is_resuming)
-        mixer_resume(&control->mixer);
-    if (take_request(&self->is_asked_to_stop))
-        mixer_stop(&control->mixer);
     control->reading =
         mixer_step(&control->mixer, &control->wired, latest_get(self->desk_input), &self->profile, speed_m_s, now_s);
-    if ((is_resuming || control->mixer.has_resumed) && control->safety.cut != FORCE_NOT_CUT)
+    if (control->mixer.has_resumed && control->safety.cut != FORCE_NOT_CUT)
         safety_reset(&control->safety);
     if (control->reading.status == RIG_READY && control->safety.cut != FORCE_NOT_CUT)
         control->reading.status = RIG_FORCE_CUT;
@@ -219,16 +211,6 @@ void rig_set_paused(rig *self, bool is_paused)
     self->is_paused = is_paused;
 }
 
-void rig_stop(rig *self)
-{
-    self->is_asked_to_stop = true;
-}
-
-void rig_resume(rig *self)
-{
-    self->is_asked_to_resume = true;
-}
-
 void rig_take_event(rig *self, const SDL_Event *event)
 {
     if (desk_take_event(&self->desk, event, clock_now_s()))
@@ -243,7 +225,7 @@ void rig_attend(rig *self, double now_s)
 
 bool rig_awaits_resume(const rig *self)
 {
-    return self->is_asked_to_stop || self->control.mixer.is_stopped || self->cut != FORCE_NOT_CUT;
+    return self->control.mixer.is_stopped || self->cut != FORCE_NOT_CUT;
 }
 
 bool rig_needs_wizard(const rig *self)

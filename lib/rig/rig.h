@@ -7,10 +7,8 @@
 
 #include "base/error.h"
 #include "base/histogram.h"
-#include "motion/controls.h"
+#include "rig/reading.h"
 #include "rig/screen_layout.h"
-
-#include <stddef.h>
 
 union SDL_Event;
 
@@ -21,39 +19,14 @@ typedef struct rig_options {
     const char *profile;  /* --profile: a file, or the name of a saved one; default: nobody's */
     bool has_window;      /* SDL events will be fed in, so game pads can be used */
     bool is_hands_off;    /* a file or the autopilot steers: no device is opened, and no motor moves */
+    bool is_stopped;      /* starts as after the stop key */
 } rig_options;
-
-typedef enum rig_source {
-    RIG_SOURCE_KEYBOARD,
-    RIG_SOURCE_GAME_PAD,
-    RIG_SOURCE_WHEEL,
-} rig_source;
-
-typedef enum rig_status {
-    RIG_READY,
-    RIG_UNPLUGGED, /* a device is missing: the controls stop the car until it is back */
-    RIG_STOPPED,   /* the stop key: no force, and the controls stop the car, until the driver resumes */
-    RIG_FORCE_CUT, /* a runaway or an oscillation: the car drives on with no force, until the driver resumes */
-} rig_status;
-
-typedef struct rig_reading {
-    controls controls;
-    double input_s; /* when the newest input in it happened, on the monotonic clock; 0 before the first */
-    rig_source source;
-    rig_status status; /* with RIG_STOPPED, use these controls even in place of a file's or the autopilot's */
-    bool has_clutch;   /* there is a clutch pedal, and the profile has not switched it off */
-} rig_reading;
 
 /* One translated line for the driver, such as that a wheel was unplugged, or the remedy for one that cannot be used. */
 typedef struct rig_notice {
     char text[400];
     bool is_warning;
 } rig_notice;
-
-/* One row of the help page. Pass both strings through TR. */
-typedef struct rig_key_help {
-    const char *keys, *action;
-} rig_key_help;
 
 /* On the main thread, which must close the rig before SDL_Quit and after the control thread has ended.
  * Fails only for a bad rig file or profile: trouble with a device is a notice. */
@@ -81,10 +54,6 @@ double rig_request_force(rig *self, double torque_nm, double now_s);
 /* No force while paused, as in a menu. Afterwards it fades in. */
 void rig_set_paused(rig *self, bool is_paused);
 
-/* What the stop key and the resume key do. */
-void rig_stop(rig *self);
-void rig_resume(rig *self);
-
 /* ---- The main thread. */
 
 /* Give it every event that the station does not use itself, and every key release. */
@@ -104,8 +73,6 @@ bool rig_next_notice(rig *self, rig_notice *notice);
 
 /* A translated line to keep on the screen while `status` lasts. NULL for RIG_READY. */
 const char *rig_status_advice(rig_status status);
-
-const rig_key_help *rig_keys(size_t *count);
 
 /* From an input's time stamp until the force that follows from it has been given to the wheel's driver, or, with no
  * motor, until the sending thread holds it. */

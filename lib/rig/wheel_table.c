@@ -3,12 +3,12 @@
 #include "base/paths.h"
 #include "base/table.h"
 #include "base/translate.h"
+#include "rig/wiring_file.h"
 
 #include <glib.h>
 #include <string.h>
 
 #define UNLISTED_STRENGTH 0.25 /* it may be a direct-drive base of 25 N m */
-#define PERCENT 100.0
 
 struct wheel_table {
     table *rows;

@@ -4,7 +4,7 @@
 #include "base/translate.h"
 #include "explain/explain.h"
 #include "overlay/look.h"
-#include "rig/rig.h"
+#include "rig/desk.h"
 
 #include <glib.h>
 
@@ -18,7 +18,7 @@
 #define LEGEND_WIDTH 62.0
 #define FIGURE_HEIGHT 2.8
 
-static const rig_key_help station_keys[] = {
+static const key_help station_keys[] = {
     {TR_LATER("Esc"), TR_LATER("Pause")},
     {"F1", TR_LATER("Show or hide these controls")},
     {"F2", TR_LATER("Change the view")},
@@ -31,7 +31,7 @@ static const rig_key_help station_keys[] = {
 void panel_draw_controls(canvas *page)
 {
     size_t rig_count = 0;
-    const rig_key_help *driving_keys = rig_keys(&rig_count);
+    const key_help *driving_keys = desk_key_help(&rig_count);
     size_t count = rig_count + COUNT_OF(station_keys), rows = (count + 1) / 2;
     double unit = look_unit_px(canvas_size(page)), column_px = (CONTROLS_WIDTH - 8) / 2 * unit;
     canvas_box panel =
@@ -43,7 +43,7 @@ void panel_draw_controls(canvas *page)
     text_style action = {
         .size_px = LOOK_SMALL_TEXT * unit, .colour = LOOK_TEXT, .wrap_px = column_px - (KEYS_WIDTH + 2) * unit};
     for (size_t index = 0; index < count; index++) {
-        const rig_key_help *help = index < rig_count ? &driving_keys[index] : &station_keys[index - rig_count];
+        const key_help *help = index < rig_count ? &driving_keys[index] : &station_keys[index - rig_count];
         xy at = {panel.x + 5 * unit + (index < rows ? 0 : column_px),
                  panel.y + (CONTROLS_TOP + (double)(index < rows ? index : index - rows) * CONTROL_HEIGHT) * unit};
         canvas_text(page, at, keys, TR(help->keys));

@@ -25,6 +25,7 @@ typedef struct force_situation {
     bool has_motor;   /* the force moves a real wheel, whose angle follows */
     double wheel_deg; /* positive to the left */
     double speed_m_s; /* the car's */
+    double lock_deg;  /* from the wheel's centre to its stop; default: a usual wheel's */
 } force_situation;
 
 /* The wheel's movement in one direction. */

@@ -207,7 +207,11 @@ static double link_torque(rim *own, channel *in, double now_s)
 /* What the motor gives now, of what was asked a little earlier. */
 static double motor_torque(const wheel_trial *trial, rim *own, double asked_nm, int step)
 {
-    const force_situation situation = {asked_nm, true, true, degrees(own->angle_rad), trial->speed_m_s};
+    const force_situation situation = {.torque_nm = asked_nm,
+                                       .is_allowed = true,
+                                       .has_motor = true,
+                                       .wheel_deg = degrees(own->angle_rad),
+                                       .speed_m_s = trial->speed_m_s};
     own->forces[(step + MOTOR_DELAY_MS) % MOTOR_MEMORY_MS] =
         safety_step(&own->guard, &(force_limits){.cap = 1}, &situation, step * VEHICLE_STEP_S);
     return own->forces[(step - step % MOTOR_PERIOD_MS) % MOTOR_MEMORY_MS] *

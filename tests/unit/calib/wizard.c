@@ -313,7 +313,7 @@ TEST(the_check_centres_a_free_wheel_and_its_strength_can_be_changed)
 TEST(one_control_can_be_found_alone_and_no_force_is_sent)
 {
     g_autofree room *self = enter_room(&MODEL_G29, &MODEL_BARE_PEDALS);
-    wizard_start(&self->wizard, &(rig_control){CONTROL_BRAKE});
+    wizard_start(&self->wizard, (bool[CONTROL_COUNT]){[CONTROL_BRAKE] = true});
     type(self, "\n");
     pump(self, &self->mocks[1].clutch);
     assert_int_equal(wizard_motor(&self->wizard), -1);

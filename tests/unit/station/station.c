@@ -14,18 +14,23 @@ static rig_status status_of(const station *self)
     return rig_read(self->devices, 0, clock_now_s()).status;
 }
 
+static void press(const station *self, SDL_Scancode key)
+{
+    rig_take_event(self->devices, &(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {.scancode = key}}});
+}
+
 TEST(a_stop_outlasts_a_change_of_profile_also_one_that_fails)
 {
     error err;
     station self = {.options = &headless};
     assert_that(station_open(&self, &err), "%s", err.message);
-    rig_stop(self.devices);
+    press(&self, SDL_SCANCODE_SPACE);
     assert_int_equal(status_of(&self), RIG_STOPPED);
     assert_false(station_reopen_rig(&self, scratch_file("wings.ini", "[profile]\nversion = 1\nwings = 2\n"), &err));
     assert_true(station_reopen_rig(&self, NULL, &err));
     assert_int_equal(status_of(&self), RIG_STOPPED);
 
-    rig_resume(self.devices);
+    press(&self, SDL_SCANCODE_RETURN);
     assert_int_equal(status_of(&self), RIG_READY);
     assert_true(station_reopen_rig(&self, NULL, &err));
     assert_int_equal(status_of(&self), RIG_READY);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "rig/mixer.h"
+#include "rig/rig.h"
 #include "support/places.h"
 #include "support/testing.h"
 

@@ -144,6 +144,22 @@ TEST(a_slow_runaway_is_cut_at_the_stop)
     assert_int_equal(self.safety.cut, FORCE_CUT_BY_RUNAWAY);
 }
 
+TEST(a_wheel_of_270_degrees_with_the_wrong_sign_is_cut_at_its_own_stop)
+{
+    bench self = faded_in(15);
+    self.situation.lock_deg = 135;
+    weave(&self, 100, 0.7, 10);
+    assert_int_equal(self.safety.cut, FORCE_NOT_CUT);
+
+    mock_wheel wheel = {.model = MODEL_COMBINED, .wheel_deg = 30};
+    wheel.model.force_sign = -1;
+    for (int i = 0; i < 2500; i++) {
+        steer(&self, wheel.wheel_deg);
+        mock_wheel_step(&wheel, self.force, TICK_S);
+    }
+    assert_int_equal(self.safety.cut, FORCE_CUT_BY_RUNAWAY);
+}
+
 TEST(a_sustained_oscillation_is_cut_within_five_cycles)
 {
     const double frequencies_hz[] = {1.3, 2, 4, 8};
@@ -228,6 +244,7 @@ int main(void)
         cmocka_unit_test(small_torques_are_raised_over_the_wheels_friction_without_a_step_at_the_centre),
         cmocka_unit_test(a_free_wheel_with_the_wrong_sign_is_cut_and_stays_cut_until_reset),
         cmocka_unit_test(a_slow_runaway_is_cut_at_the_stop),
+        cmocka_unit_test(a_wheel_of_270_degrees_with_the_wrong_sign_is_cut_at_its_own_stop),
         cmocka_unit_test(a_sustained_oscillation_is_cut_within_five_cycles),
         cmocka_unit_test(hard_driving_is_not_cut),
         cmocka_unit_test(a_wobble_that_dies_away_is_not_cut),
