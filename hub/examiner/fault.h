@@ -44,6 +44,7 @@ typedef struct fault {
     fault_kind kind;
     fault_severity severity;
     double t, world_t;
+    uint16_t attempt;
     xyz place;
     bool rests_on_guess;        /* the map did not state the limit or the priority; the text says so too */
     char text[FAULT_TEXT_SIZE]; /* what happened, as a sentence in the hub's language */

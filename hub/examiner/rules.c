@@ -50,8 +50,13 @@ void mark_fault(const observation *now, verdict found, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fault marked = {found.kind, found.severity, found.when.t, found.when.world_t, found.when.place, found.guess != NULL,
-                    ""};
+    fault marked = {.kind = found.kind,
+                    .severity = found.severity,
+                    .t = found.when.t,
+                    .world_t = found.when.world_t,
+                    .attempt = (uint16_t)now->sample->attempt,
+                    .place = found.when.place,
+                    .rests_on_guess = found.guess != NULL};
     g_snprintf(marked.text, sizeof marked.text, "%s%s%s", text, found.guess ? " " : "", found.guess ? found.guess : "");
     now->options->mark(now->options->context, &marked);
 }

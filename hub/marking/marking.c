@@ -27,8 +27,9 @@ typedef struct candidate {
     sights seen;
     xy position;
     bool has_position;
-    bool is_passenger; /* in the learner's car, under dual controls */
-    size_t fault_count;
+    bool is_passenger;           /* in the learner's car, under dual controls */
+    ARRAY(double) fault_world_t; /* of those that no rewind has taken back */
+    double rewound_to_world_t;
     json_t *last_fault;
 } candidate;
 
@@ -73,6 +74,7 @@ static void dismiss(marking *self, const stage *place, uint32_t id)
         self->candidates.items[index] = self->candidates.items[--self->candidates.count];
         examiner_free(one->judge);
         sights_free(&one->seen);
+        ARRAY_FREE(&one->fault_world_t);
         json_decref(one->last_fault);
         g_free(one);
     }
@@ -94,6 +96,9 @@ static void announce_fault(void *context, const fault *found)
                                             .has_place = true,
                                             .place = found->place,
                                             .t = found->t,
+                                            .has_world_t = true,
+                                            .world_t = found->world_t,
+                                            .attempt = found->attempt,
                                             .details = fault_to_details(found)});
     if (self->how.tells)
         seat_say(who, found->text, true, true);
@@ -194,6 +199,23 @@ static void change_manner(manner *how, const json_t *settings)
         how->brief.ignored = fault_kinds_named(json_object_get(settings, "ignore"));
 }
 
+/* A station's samples of one attempt may reach the hub after the rewind that ended it. */
+static void count_fault(candidate *one, const happening *what)
+{
+    if (what->attempt == world_clock_of(one->place->world)->attempt || what->world_t < one->rewound_to_world_t)
+        ARRAY_PUSH(&one->fault_world_t, what->world_t);
+    json_decref(one->last_fault);
+    one->last_fault = json_deep_copy(what->details);
+}
+
+static void take_back_faults(candidate *one, double world_t)
+{
+    one->rewound_to_world_t = world_t;
+    for (size_t index = one->fault_world_t.count; index-- > 0;)
+        if (one->fault_world_t.items[index] >= world_t)
+            one->fault_world_t.items[index] = one->fault_world_t.items[--one->fault_world_t.count];
+}
+
 static void tell_candidate(candidate *one, const happening *what)
 {
     const json_t *details = what->details;
@@ -208,9 +230,9 @@ static void tell_candidate(candidate *one, const happening *what)
                                               json_number_or(details, "length", 0),
                                               json_number_or(details, "width", 0)});
     } else if (strcmp(what->kind, "fault") == 0) {
-        one->fault_count++;
-        json_decref(one->last_fault);
-        one->last_fault = json_deep_copy(details);
+        count_fault(one, what);
+    } else if (strcmp(what->kind, "rewind") == 0) {
+        take_back_faults(one, what->world_t);
     }
 }
 
@@ -232,8 +254,9 @@ static void describe_seat(void *context, const seat *who, json_t *state)
 {
     const candidate *one = candidate_of(context, who->identity.id);
     if (one != NULL)
-        json_object_update_new(state, json_pack("{sIso?sb}", "faults", (json_int_t)one->fault_count, "last_fault",
-                                                json_deep_copy(one->last_fault), "tells_faults", one->how.tells));
+        json_object_update_new(state,
+                               json_pack("{sIso?sb}", "faults", (json_int_t)one->fault_world_t.count, "last_fault",
+                                         json_deep_copy(one->last_fault), "tells_faults", one->how.tells));
 }
 
 static int choose(command_call *call, const char *key, const char *name, const char *const *names)

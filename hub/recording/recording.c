@@ -87,6 +87,17 @@ static void begin_driver(recording *self, sqlite3_stmt *row)
     ARRAY_PUSH(&self->drivers, who);
 }
 
+/* An attempt that only waited in its pause has taken nothing's place. */
+static void note_rewind(recording *self)
+{
+    recorded_attempt *newest = &ARRAY_LAST(&self->attempts);
+    for (size_t back = 1; back <= ARRAY_LAST(&self->drivers).attempt_count; back++) {
+        recorded_attempt *earlier = newest - back;
+        if (earlier->attempt < newest->attempt && newest->last_world_t > newest->first_world_t)
+            earlier->rewound_to_world_t = fmin(earlier->rewound_to_world_t, newest->first_world_t);
+    }
+}
+
 static void read_drivers(recording *self)
 {
     sqlite3_stmt *rows = database_query(&self->file,
@@ -98,7 +109,8 @@ static void read_drivers(recording *self)
         if (self->drivers.count == 0 || ARRAY_LAST(&self->drivers).number != row_whole(rows, 0))
             begin_driver(self, rows);
         ARRAY_PUSH(&self->attempts, (recorded_attempt){row_whole(rows, 7), row_real(rows, 8), row_real(rows, 9),
-                                                       row_real(rows, 10), row_real(rows, 11)});
+                                                       row_real(rows, 10), row_real(rows, 11), INFINITY});
+        note_rewind(self);
         recorded_driver *who = &ARRAY_LAST(&self->drivers);
         who->attempt_count++;
         who->last_t = fmax(who->last_t, row_real(rows, 9));

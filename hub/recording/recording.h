@@ -32,6 +32,7 @@ typedef struct recorded_stage {
 typedef struct recorded_attempt {
     uint32_t attempt;
     double first_t, last_t, first_world_t, last_world_t;
+    double rewound_to_world_t; /* later attempts took the place of all from then on; INFINITY if none did */
 } recorded_attempt;
 
 /* One person at one station on one stage. A new pupil, city or lesson begins another. */
@@ -78,6 +79,12 @@ typedef struct recording_contents {
     const recorded_event *events;   /* in order of t */
     size_t stage_count, driver_count, event_count;
 } recording_contents;
+
+/* What a sample adds to its driver's distance. */
+static inline double sample_distance_m(const drive_sample *sample)
+{
+    return sample->is_paused ? 0 : sample_speed_m_s(sample) * SAMPLE_PERIOD_S;
+}
 
 /* Whether the file starts as a recording does. */
 bool path_holds_recording(const char *path);

@@ -98,7 +98,7 @@ static size_t tally_attempt(database *file, uint32_t driver, sample_run samples)
     double distance_m = 0;
     size_t count = 0;
     for (; count < samples.count && first[count].attempt == first->attempt; count++)
-        distance_m += sample_speed_m_s(&first[count]) * SAMPLE_PERIOD_S;
+        distance_m += sample_distance_m(&first[count]);
     const drive_sample *last = &first[count - 1];
     database_run(file,
                  "INSERT INTO attempts SELECT number, ?, ?, ?, ?, ?, ?, ? FROM drivers WHERE number = ?"

@@ -45,10 +45,29 @@ static double driven_so_far_s(const account *self)
     return self->points.count > 0 ? ARRAY_LAST(&self->points).driven_s : 0;
 }
 
-void account_add_point(account *self, trace_point point, double elapsed_s)
+/* A station's own telemetry may hold earlier lessons, each with a clock from 0. No rewind reaches into those. */
+static void rewind_to(account *self, double world_t)
 {
-    bool is_same_attempt = self->points.count > 0 && ARRAY_LAST(&self->points).attempt == point.attempt;
-    bool is_moved = is_same_attempt && was_moved(&ARRAY_LAST(&self->points), &point, elapsed_s);
+    double later_world_t = INFINITY;
+    for (size_t i = self->points.count; i-- > 0;) {
+        trace_point *point = &self->points.items[i];
+        if (point->is_rewound)
+            continue;
+        if (point->world_t < world_t || point->world_t > later_world_t)
+            return;
+        point->is_rewound = true;
+        later_world_t = point->world_t;
+    }
+}
+
+void account_add_point(account *self, trace_point point)
+{
+    const trace_point *last = self->points.count > 0 ? &ARRAY_LAST(&self->points) : NULL;
+    double elapsed_s = last != NULL ? point.world_t - last->world_t : 0;
+    bool is_same_attempt = last != NULL && last->attempt == point.attempt;
+    bool is_moved = is_same_attempt && was_moved(last, &point, elapsed_s);
+    if (last != NULL && point.attempt > last->attempt)
+        rewind_to(self, point.world_t);
     if (is_moved)
         drop_false_start(self);
     point.begins_run = !is_same_attempt || is_moved || elapsed_s <= 0 || elapsed_s > LONGEST_STEP_S;
@@ -91,7 +110,7 @@ void account_leave_out_lane_changes(account *self, const double *crossings_s, si
 stretch account_attempt_around(const account *self, size_t point)
 {
     const trace_point *points = self->points.items;
-    stretch found = {point, point + 1};
+    stretch found = {.first = point, .end = point + 1};
     while (found.first > 0 && points[found.first - 1].attempt == points[point].attempt)
         found.first--;
     while (found.end < self->points.count && points[found.end].attempt == points[point].attempt)
@@ -122,5 +141,5 @@ bool account_holds(const account *self, stretch part, const recorded_event *even
     if (event->driver != self->number || strcmp(event->kind, kind) != 0 || self->points.count == 0)
         return false;
     size_t index = index_of(self, event);
-    return index >= part.first && index < part.end;
+    return index >= part.first && index < part.end && !stretch_skips(part, &self->points.items[index]);
 }

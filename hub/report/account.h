@@ -11,13 +11,14 @@
 
 /* A sample, while the world was running. What its file lacks is NAN. */
 typedef struct trace_point {
-    double t;
+    double t, world_t;
     double driven_s; /* without pauses and gaps, and running on through rewinds */
     xy place;
     float speed_m_s, steer_deg, throttle, brake, offset_m;
     uint16_t attempt;
     bool begins_run; /* nothing is measured across from the point before */
     bool is_keeping_lane : 1, has_collided : 1;
+    bool is_rewound : 1; /* a later attempt took its place; the rest of its own attempt is rewound too */
 } trace_point;
 
 typedef enum viewpoint {
@@ -59,12 +60,18 @@ typedef ARRAY(account) account_list;
 /* Points from `first` up to, but not with, `end`. */
 typedef struct stretch {
     size_t first, end;
+    bool leaves_out_rewound;
 } stretch;
+
+static inline bool stretch_skips(stretch self, const trace_point *point)
+{
+    return self.leaves_out_rewound && point->is_rewound;
+}
 
 void account_free(account *self);
 
-/* Fills in `driven_s` and `begins_run`. `elapsed_s` is the world's time since the last point. */
-void account_add_point(account *self, trace_point point, double elapsed_s);
+/* Fills in `driven_s` and `begins_run`. The first point of an attempt marks those that its rewind took back. */
+void account_add_point(account *self, trace_point point);
 
 /* A change of lane is no lane keeping. Each is given, in order, by the `driven_s` at which the car crossed over. */
 void account_leave_out_lane_changes(account *self, const double *crossings_s, size_t count);
@@ -85,7 +92,13 @@ bool account_holds(const account *self, stretch part, const recorded_event *even
 
 static inline stretch account_whole(const account *self)
 {
-    return (stretch){0, self->points.count};
+    return (stretch){.end = self->points.count};
+}
+
+/* The drive as it stands, which passes through each moment of the world once. */
+static inline stretch account_standing(const account *self)
+{
+    return (stretch){.end = self->points.count, .leaves_out_rewound = true};
 }
 
 /* One for each of these drivers, who are of one stage. They borrow from the recording and the city. */

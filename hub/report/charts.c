@@ -122,11 +122,25 @@ static double time_step_s(double duration_s)
     return 60 * figure_round_step(duration_s / 60 / MOST_TIME_TICKS);
 }
 
+static void shade_rewound(chart *self)
+{
+    const trace_point *points = self->drive->points.items;
+    for (size_t first = 0, end = 0; first < self->drive->points.count; first = end) {
+        while (end < self->drive->points.count && points[end].is_rewound == points[first].is_rewound)
+            end++;
+        if (points[first].is_rewound)
+            g_string_append_printf(self->svg, "<path class='undone' d='M%.1f %.0fH%.1fV%.0fH%.1fz'/>",
+                                   x_of(self, points[first].driven_s), TOP_MARGIN, x_of(self, points[end - 1].driven_s),
+                                   self->size.y - BOTTOM_MARGIN, x_of(self, points[first].driven_s));
+    }
+}
+
 static chart begin_whole_drive(const account *drive, double height, double low, double high, const char *label)
 {
     xy size = {WIDE, height};
     chart self = {figure_begin("chart", size, label),           drive, size, 0,
                   fmax(1, ARRAY_LAST(&drive->points).driven_s), low,   high};
+    shade_rewound(&self);
     draw_grid(&self);
     double step_s = time_step_s(self.to_s);
     for (int tick = 0; tick * step_s <= self.to_s; tick++)
@@ -159,7 +173,7 @@ static void draw_faults(chart *self, const json_t *faults, const char *const *ki
         if (x < last_x + MARKER_SPACING / 2)
             continue;
         last_x = fmax(x, last_x + MARKER_SPACING);
-        figure_marker(self->svg, (xy){last_x, TOP_MARGIN / 2}, i + 1, text_in(one, "severity"));
+        figure_marker(self->svg, (xy){last_x, TOP_MARGIN / 2}, i + 1, one);
     }
 }
 
@@ -296,8 +310,8 @@ json_t *figure_response(const account *drive, const json_t *hazard)
     size_t shown = account_point_at(drive, shown_t);
     double shown_s = drive->points.items[shown].driven_s;
     stretch attempt = account_attempt_around(drive, shown);
-    stretch part = {MAX(attempt.first, account_point_driven(drive, shown_s - BEFORE_HAZARD_S)),
-                    MIN(attempt.end, account_point_driven(drive, shown_s + RESPONSE_WITHIN_S))};
+    stretch part = {.first = MAX(attempt.first, account_point_driven(drive, shown_s - BEFORE_HAZARD_S)),
+                    .end = MIN(attempt.end, account_point_driven(drive, shown_s + RESPONSE_WITHIN_S))};
     xy size = {NARROW, 150};
     chart self = {figure_begin("chart", size, "Speed and pedals round the moment that the hazard appeared"),
                   drive,

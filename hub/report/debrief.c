@@ -58,7 +58,7 @@ static json_t *list_faults(const json_t *faults)
     for (size_t i = 0; i < json_array_size(faults); i++) {
         const json_t *one = json_array_get(faults, i);
         GString *marker = figure_begin("badge", (xy){26, 26}, "");
-        figure_marker(marker, (xy){13, 13}, i + 1, text_in(one, "severity"));
+        figure_marker(marker, (xy){13, 13}, i + 1, one);
         json_t *row = json_deep_copy(one);
         json_object_update_new(row,
                                json_pack("{sososososs}", "attempt", attempt_of(one), "marker", figure_finish(marker),
@@ -138,10 +138,10 @@ static json_t *list_close_calls(const json_t *all)
     json_t *rows = json_array();
     for (size_t i = 0; i < MIN(nearest->len, (size_t)MOST_CLOSE_CALLS); i++) {
         const json_t *met = nearest->pdata[i];
-        json_array_append_new(rows,
-                              json_pack("{sososssoso}", "attempt", attempt_of(met), "time", clock_of(met), "street",
-                                        text_in(met, "street"), "was", amount_of(met, "min_ttc_s", "s", false), "shown",
-                                        amount_of(met, "shown_min_ttc_s", "s", false)));
+        json_array_append_new(rows, json_pack("{sosOsosssoso}", "attempt", attempt_of(met), "rewound",
+                                              json_object_get(met, "rewound"), "time", clock_of(met), "street",
+                                              text_in(met, "street"), "was", amount_of(met, "min_ttc_s", "s", false),
+                                              "shown", amount_of(met, "shown_min_ttc_s", "s", false)));
     }
     return rows;
 }
@@ -209,6 +209,8 @@ json_t *debrief_of(const account *drive, const json_t *summary, const json_t *wo
     put(debrief, "duration", amount_of(summary, "duration_s", "time", uses_mph));
     put(debrief, "distance", amount_of(summary, "distance_m", "distance", uses_mph));
     put(debrief, "mean_speed", amount_of(summary, "mean_speed", "speed", uses_mph));
+    if (measure_in(summary, "rewound_s") > 0)
+        put(debrief, "rewound_time", amount_of(summary, "rewound_s", "time", uses_mph));
     put(debrief, "headline", grades_headline(summary));
     put(debrief, "grades", grades_of(summary));
     put(debrief, "route", figure_route(drive, faults));

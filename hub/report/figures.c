@@ -1,5 +1,7 @@
 #include "report/figures.h"
 
+#include "report/wording.h"
+
 #include <string.h>
 
 GString *figure_begin(const char *class_name, xy size, const char *label)
@@ -19,15 +21,17 @@ json_t *figure_finish(GString *svg)
 }
 
 /* The shape tells the severity too, for a black-and-white printer. */
-void figure_marker(GString *svg, xy at, size_t number, const char *severity)
+void figure_marker(GString *svg, xy at, size_t number, const json_t *marked)
 {
+    const char *severity = text_in(marked, "severity");
     const char *shape = "<circle r='8.5'/>";
     if (strcmp(severity, "serious") == 0)
         shape = "<rect x='-8.5' y='-8.5' width='17' height='17' rx='3'/>";
     else if (strcmp(severity, "dangerous") == 0)
         shape = "<path d='M0-12 12 0 0 12-12 0z'/>";
-    g_string_append_printf(svg, "<g class='marker %s' transform='translate(%.1f %.1f)'>%s<text y='3.5'>%zu</text></g>",
-                           severity, at.x, at.y, shape, number);
+    g_string_append_printf(
+        svg, "<g class='marker %s%s' transform='translate(%.1f %.1f)'>%s<text y='3.5'>%zu</text></g>", severity,
+        json_flag_or(marked, "rewound", false) ? " undone" : "", at.x, at.y, shape, number);
 }
 
 double figure_round_step(double least)

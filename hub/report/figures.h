@@ -18,7 +18,7 @@ json_t *figure_response(const account *drive, const json_t *hazard);
 /* For the figures' own use. */
 GString *figure_begin(const char *class_name, xy size, const char *label);
 json_t *figure_finish(GString *svg);
-void figure_marker(GString *svg, xy at, size_t number, const char *severity);
+void figure_marker(GString *svg, xy at, size_t number, const json_t *marked); /* one of `faults` */
 
 /* 1, 2 or 5 times a power of ten: the least that is at least `least`. */
 double figure_round_step(double least);

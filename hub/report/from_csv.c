@@ -41,7 +41,6 @@ typedef struct reading {
     table *rows;
     int columns[FIELD_COUNT], driver_column, name_column;
     GHashTable *index_of_driver;
-    ARRAY(double) last_world_t; /* of each account */
 } reading;
 
 /* An empty cell is a value that was not known, but every row needs its time. */
@@ -84,7 +83,6 @@ static size_t account_for_row(reading *self, account_list *list, size_t row)
         return *known;
     g_hash_table_insert(self->index_of_driver, g_strdup(key), g_memdup2(&list->count, sizeof list->count));
     ARRAY_PUSH(list, named_account(self, row, (uint32_t)list->count + 1));
-    ARRAY_PUSH(&self->last_world_t, NAN);
     return list->count - 1;
 }
 
@@ -103,11 +101,10 @@ static bool read_row(reading *self, account_list *list, size_t row, error *err)
                          table_line_of(self->rows, row));
 
     double world_t = isnan(values[FIELD_WORLD_T]) ? values[FIELD_T] : values[FIELD_WORLD_T];
-    double elapsed_s = world_t - self->last_world_t.items[index];
-    if (elapsed_s == 0)
+    if (last != NULL && world_t == last->world_t)
         return true;
-    self->last_world_t.items[index] = world_t;
     trace_point point = {.t = values[FIELD_T],
+                         .world_t = world_t,
                          .place = {values[FIELD_X], values[FIELD_Y]},
                          .speed_m_s = (float)(isnan(values[FIELD_SPEED]) ? hypot(values[FIELD_VX], values[FIELD_VY])
                                                                          : fabs(values[FIELD_SPEED])),
@@ -117,7 +114,7 @@ static bool read_row(reading *self, account_list *list, size_t row, error *err)
                          .offset_m = (float)values[FIELD_OFFSET],
                          .attempt = (uint16_t)fmin(fmax(values[FIELD_ATTEMPT], 0), UINT16_MAX),
                          .is_keeping_lane = !isnan(values[FIELD_OFFSET])};
-    account_add_point(drive, point, elapsed_s);
+    account_add_point(drive, point);
     return true;
 }
 
@@ -170,7 +167,6 @@ bool accounts_from_csv(account_list *list, const char *path, error *err)
     self.index_of_driver = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     bool is_read = read_rows(&self, list, err);
     g_hash_table_unref(self.index_of_driver);
-    ARRAY_FREE(&self.last_world_t);
     table_free(self.rows);
     return is_read;
 }

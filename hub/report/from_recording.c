@@ -19,7 +19,7 @@ typedef struct reading {
     ARRAY(road_user) others;
     ARRAY(double) crossings_s;
     double read_t, next_t; /* of the last sample that was read, and of the one after */
-    double last_world_t, next_outlook_s, next_look_s;
+    double next_outlook_s, next_look_s;
     size_t next_event;
     double set_limit_kmh;
     uint32_t collisions;
@@ -122,18 +122,16 @@ static bool add_sample(reading *self, const drive_sample *sample, error *err)
     account *drive = self->drive;
     bool has_collided = drive->points.count > 0 && sample->collisions > self->collisions;
     self->collisions = sample->collisions;
-    account_add_point(drive,
-                      (trace_point){.t = sample->motion.t,
-                                    .place = xy_of(sample->motion.position),
-                                    .speed_m_s = (float)sample_speed_m_s(sample),
-                                    .steer_deg = (float)sample->steer_deg,
-                                    .throttle = (float)sample->throttle,
-                                    .brake = (float)sample->brake,
-                                    .offset_m = (float)sample->lane_offset_m,
-                                    .attempt = (uint16_t)sample->attempt,
-                                    .has_collided = has_collided},
-                      sample->world_t - self->last_world_t);
-    self->last_world_t = sample->world_t;
+    account_add_point(drive, (trace_point){.t = sample->motion.t,
+                                           .world_t = sample->world_t,
+                                           .place = xy_of(sample->motion.position),
+                                           .speed_m_s = (float)sample_speed_m_s(sample),
+                                           .steer_deg = (float)sample->steer_deg,
+                                           .throttle = (float)sample->throttle,
+                                           .brake = (float)sample->brake,
+                                           .offset_m = (float)sample->lane_offset_m,
+                                           .attempt = (uint16_t)sample->attempt,
+                                           .has_collided = has_collided});
     trace_point *point = &ARRAY_LAST(&drive->points);
     drive->is_hands_off |= sample->is_hands_off;
     if (point->begins_run)

@@ -71,11 +71,14 @@ static double hardest_braking_m_s2(const account *drive, stretch part)
     const trace_point *points = drive->points.items;
     double hardest_m_s2 = NAN, last_crash_s = -INFINITY, next_crash_s = next_collision_s(drive, part.first, part.end);
     for (size_t i = part.first, from = part.first; i < part.end; i++) {
+        if (points[i].attempt != points[from].attempt)
+            last_crash_s = -INFINITY;
         if (points[i].has_collided) {
             last_crash_s = points[i].driven_s;
             next_crash_s = next_collision_s(drive, i + 1, part.end);
         }
-        if (points[i].begins_run || points[i].driven_s < last_crash_s + AFTER_COLLISION_S ||
+        if (points[i].begins_run || stretch_skips(part, &points[i]) ||
+            points[i].driven_s < last_crash_s + AFTER_COLLISION_S ||
             points[i].driven_s > next_crash_s - BEFORE_COLLISION_S)
             from = i;
         while (from < i && points[i].driven_s - points[from + 1].driven_s >= BRAKING_OVER_S)
@@ -95,6 +98,8 @@ static void measure_motion(json_t *measures, const account *drive, stretch part)
     size_t collisions = 0;
     for (size_t i = part.first; i < part.end; i++) {
         const trace_point *point = &drive->points.items[i];
+        if (stretch_skips(part, point))
+            continue;
         tally_add(&speeds, point->speed_m_s);
         if (point->is_keeping_lane)
             tally_add(&offsets, point->offset_m);
@@ -129,6 +134,8 @@ static void measure_road(json_t *measures, const account *drive, stretch part)
          i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
         const outlook *view = &drive->outlooks.items[i];
         const trace_point *point = &drive->points.items[view->point];
+        if (stretch_skips(part, point))
+            continue;
         if (!isnan(view->limit_m_s) && !view->is_limit_guessed && point->speed_m_s > UNDER_WAY_M_S)
             tally_add(&over, point->speed_m_s > view->limit_m_s);
         bool is_judged = point->is_keeping_lane && !point->begins_run && point->speed_m_s > LANE_KEEPING_M_S &&
@@ -155,8 +162,9 @@ static void measure_following(json_t *measures, const account *drive, stretch pa
     for (size_t i = account_outlook_at(drive, part.first);
          i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
         const following *ahead = &drive->outlooks.items[i].ahead[as];
-        double speed_m_s = drive->points.items[drive->outlooks.items[i].point].speed_m_s;
-        if (ahead->id != 0 && ahead->gap_m < FOLLOWING_WITHIN_S * speed_m_s) {
+        const trace_point *point = &drive->points.items[drive->outlooks.items[i].point];
+        double speed_m_s = point->speed_m_s;
+        if (ahead->id != 0 && ahead->gap_m < FOLLOWING_WITHIN_S * speed_m_s && !stretch_skips(part, point)) {
             tally_add(&headways, (ahead->gap_m + ahead->length_m) / speed_m_s);
             tally_add(&gaps, ahead->gap_m / speed_m_s);
         }

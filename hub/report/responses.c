@@ -37,6 +37,7 @@ static void time_response(hazard_response *self, const account *drive)
             break;
         self->has_collided |= point->has_collided;
         self->is_cut_short = point->driven_s <= shown_s + RESPONSE_WITHIN_S && !self->has_collided;
+        self->is_rewound |= point->is_rewound && (self->is_cut_short || point->has_collided);
         if (!self->is_cut_short)
             continue;
         double turned_deg = fabsf(point->steer_deg - start->steer_deg);
@@ -81,12 +82,14 @@ hazard_responses responses_to_hazards(const account *drive, stretch part)
                                     .speed_m_s = NAN,
                                     .release_s = NAN,
                                     .brake_s = NAN,
-                                    .steer_s = NAN};
+                                    .steer_s = NAN,
+                                    .is_rewound = account_point_of(drive, event)->is_rewound};
         if (!isnan(response.shown_t))
             time_response(&response, drive);
         if (isnan(response.speed_m_s))
             response.shown_t = NAN;
-        ARRAY_PUSH(&found, response);
+        if (!response.is_rewound || !part.leaves_out_rewound)
+            ARRAY_PUSH(&found, response);
     }
     return found;
 }
@@ -137,11 +140,11 @@ encounters responses_to_leaders(const account *drive, stretch part)
          i < drive->outlooks.count && drive->outlooks.items[i].point < part.end; i++) {
         const outlook *view = &drive->outlooks.items[i];
         double was_s = time_to_collision_s(drive, i, AS_IT_WAS), shown_s = time_to_collision_s(drive, i, AS_SHOWN);
-        if (isnan(was_s) && isnan(shown_s))
-            continue;
         const trace_point *point = &drive->points.items[view->point];
+        if ((isnan(was_s) && isnan(shown_s)) || stretch_skips(part, point))
+            continue;
         if (last == NULL || view->ahead[AS_IT_WAS].id != last_id || point->attempt != last->attempt ||
-            point->driven_s > last->driven_s + SAME_ENCOUNTER_S)
+            point->is_rewound != last->is_rewound || point->driven_s > last->driven_s + SAME_ENCOUNTER_S)
             ARRAY_PUSH(&found, (encounter){view->point, {NAN, NAN}});
         last_id = view->ahead[AS_IT_WAS].id;
         last = point;

@@ -15,6 +15,7 @@ typedef struct hazard_response {
     bool was_off_throttle, was_braking; /* already, so that there was no such response to make */
     bool has_collided;
     bool is_cut_short; /* the attempt ended before the time for a response had run out */
+    bool is_rewound;   /* it, or some of the time for a response, was taken back */
 } hazard_response;
 
 typedef ARRAY(hazard_response) hazard_responses;

@@ -69,14 +69,19 @@ static size_t count_swings(const double *angles, size_t count)
     return swings;
 }
 
+static bool is_steered(stretch part, const trace_point *point)
+{
+    return !isnan(point->steer_deg) && !stretch_skips(part, point);
+}
+
 /* Takes one unbroken run at an even rate, and returns where the next begins. */
-static size_t resample_run(const trace_point *points, size_t first, size_t end, series *angles)
+static size_t resample_run(const trace_point *points, stretch part, size_t first, series *angles)
 {
     ARRAY_RESERVE(angles, PADDING + 1);
     angles->count = PADDING;
     ARRAY_PUSH(angles, points[first].steer_deg);
     size_t next = first + 1;
-    for (; next < end && !points[next].begins_run && !isnan(points[next].steer_deg); next++) {
+    for (; next < part.end && !points[next].begins_run && is_steered(part, &points[next]); next++) {
         const trace_point *from = &points[next - 1], *to = &points[next];
         for (;;) {
             double due_s = points[first].driven_s + (double)(angles->count - PADDING) / RATE_HZ;
@@ -96,11 +101,11 @@ double reversals_per_min(const account *drive, stretch part)
     double steered_s = 0;
     size_t swings = 0;
     for (size_t first = part.first; first < part.end;) {
-        if (isnan(points[first].steer_deg)) {
+        if (!is_steered(part, &points[first])) {
             first++;
             continue;
         }
-        size_t next = resample_run(points, first, part.end, &angles);
+        size_t next = resample_run(points, part, first, &angles);
         if (angles.count > PADDING + 2) {
             smooth(&angles);
             swings += count_swings(angles.items + PADDING, angles.count - PADDING);

@@ -101,18 +101,16 @@ static void draw_streets(sheet *self)
     g_string_append(self->svg, "'/></g>");
 }
 
-/* Attempts that were rewound are drawn apart from the last. */
-static void draw_route(sheet *self, bool is_last_attempt)
+static void draw_route(sheet *self, bool is_rewound)
 {
     const account *drive = self->drive;
-    g_string_append_printf(self->svg, "<path class='%s' d='", is_last_attempt ? "route" : "route earlier");
+    g_string_append_printf(self->svg, "<path class='%s' d='", is_rewound ? "route earlier" : "route");
     xy last = {INFINITY, INFINITY};
     bool is_down = false;
     for (size_t i = 0; i < drive->points.count; i++) {
         const trace_point *point = &drive->points.items[i];
         xy at = on_sheet(self, point->place), moved = xy_sub(at, last);
-        bool is_drawn =
-            (point->attempt == ARRAY_LAST(&drive->points).attempt) == is_last_attempt && !isnan(at.x + at.y);
+        bool is_drawn = point->is_rewound == is_rewound && !isnan(at.x + at.y);
         is_down &= is_drawn && !point->begins_run && xy_dot(moved, moved) < square(LEAST_STROKE + JUMP_M * self->scale);
         if (!is_drawn || (is_down && xy_dot(moved, moved) < square(LEAST_STROKE)))
             continue;
@@ -171,7 +169,7 @@ static void draw_faults(sheet *self, const json_t *faults, GString *markers)
                 xy_add_scaled(place, xy_from_heading(tried * golden_angle_rad), MARKER_SPACING * sqrt(tried + 1) * 0.8);
         g_string_append_printf(self->svg, "<path class='pointer' d='M%.1f %.1f %.1f %.1f'/>", place.x, place.y, at.x,
                                at.y);
-        figure_marker(markers, at, i + 1, text_in(one, "severity"));
+        figure_marker(markers, at, i + 1, one);
         ARRAY_PUSH(&self->taken, at);
     }
 }
@@ -208,8 +206,8 @@ json_t *figure_route(const account *drive, const json_t *faults)
     self.svg = figure_begin("map", (xy){WIDTH, HEIGHT}, "A map of the route, with the faults numbered");
     if (drive->town != NULL)
         draw_streets(&self);
-    draw_route(&self, false);
     draw_route(&self, true);
+    draw_route(&self, false);
     draw_end(&self, &drive->points.items[0], "start");
     draw_end(&self, &ARRAY_LAST(&drive->points), "finish");
     g_autoptr(GString) markers = g_string_new(NULL);

@@ -29,9 +29,9 @@ static const char *street_at(const account *drive, const trace_point *point)
 
 static json_t *whereabouts(const account *drive, const trace_point *point)
 {
-    return json_pack("{sfsfsisososs}", "t", point->t, "driven_s", point->driven_s, "attempt", point->attempt, "x",
-                     json_measured(point->place.x), "y", json_measured(point->place.y), "street",
-                     street_at(drive, point));
+    return json_pack("{sfsfsisbsososs}", "t", point->t, "driven_s", point->driven_s, "attempt", point->attempt,
+                     "rewound", point->is_rewound, "x", json_measured(point->place.x), "y",
+                     json_measured(point->place.y), "street", street_at(drive, point));
 }
 
 static json_t *list_faults(const account *drive, const recorded_event *const *events, size_t count)
@@ -78,12 +78,12 @@ static json_t *list_hazards(const account *drive)
         const hazard_response *one = &hazards.items[i];
         json_t *entry = whereabouts(drive, account_point_of(drive, one->fired));
         json_object_update_new(
-            entry, json_pack("{sssssososososo sbsbsbsbsb}", "hazard", one->hazard, "side", one->side, "shown_t",
+            entry, json_pack("{sssssososososo sbsbsbsbsbsb}", "hazard", one->hazard, "side", one->side, "shown_t",
                              json_measured(one->shown_t), "speed", json_measured(one->speed_m_s), "throttle_release_s",
                              json_measured(one->release_s), "brake_reaction_s", json_measured(one->brake_s),
                              "steer_reaction_s", json_measured(one->steer_s), "was_off_throttle", one->was_off_throttle,
                              "was_braking", one->was_braking, "no_response", response_is_missing(one), "collided",
-                             one->has_collided, "cut_short", one->is_cut_short));
+                             one->has_collided, "cut_short", one->is_cut_short, "rewound", one->is_rewound));
         json_array_append_new(list, entry);
     }
     ARRAY_FREE(&hazards);
@@ -144,7 +144,7 @@ static void add_segments(json_t *list, const account *drive, stretch attempt, co
             continue;
         size_t end = event != NULL ? account_point_at(drive, event->t) : attempt.end;
         if (name != NULL && name[0] != '\0')
-            add_part(list, drive, (stretch){first, end}, name, whole);
+            add_part(list, drive, (stretch){.first = first, .end = end}, name, whole);
         first = end;
         name = event != NULL ? json_string_value(json_object_get(event->details, "name")) : NULL;
     }
@@ -181,13 +181,23 @@ static json_t *list_unexamined(const account *drive)
     return names;
 }
 
+static double rewound_s(const account *drive)
+{
+    double sum_s = 0;
+    const trace_point *points = drive->points.items;
+    for (size_t i = 1; i < drive->points.count; i++)
+        sum_s += points[i].is_rewound ? points[i].driven_s - points[i - 1].driven_s : 0;
+    return sum_s;
+}
+
 json_t *summary_of(const account *drive)
 {
     json_t *summary = json_pack("{sIsssssssssssssb}", "driver", (json_int_t)drive->number, "name", drive->name, "pupil",
                                 drive->pupil, "station", drive->station, "city", drive->city_name, "lesson",
                                 drive->lesson, "began", drive->began, "hands_off", drive->is_hands_off);
-    json_auto_t *whole = measures_of(drive, account_whole(drive));
+    json_auto_t *whole = measures_of(drive, account_standing(drive));
     json_object_update(summary, whole);
+    json_object_set_new(summary, "rewound_s", json_real(rewound_s(drive)));
     json_object_update_new(summary,
                            json_pack("{sososososososo}", "fault_list",
                                      list_faults(drive, drive->events.items, drive->events.count), "dismissed_list",

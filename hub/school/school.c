@@ -231,7 +231,7 @@ void school_announce(school *self, happening what)
         what.has_place = true;
         what.place = car.position;
     }
-    if (what.stage != NULL) {
+    if (what.stage != NULL && !what.has_world_t) {
         const world_clock *clock = world_clock_of(what.stage->world);
         what.world_t = fmax(0, world_clock_at(clock, what.t));
         what.attempt = clock->attempt;

@@ -17,7 +17,8 @@ typedef struct happening {
 
     double t; /* default: now */
 
-    /* Filled in for those who are told. */
+    /* Default: by the stage's clock, which is wrong for a `t` from before the last pause or rewind. */
+    bool has_world_t;
     double world_t;
     uint16_t attempt;
 } happening;

@@ -23,10 +23,48 @@ TEST(the_examiner_judges_by_what_was_shown_and_tells_if_asked)
     }
 }
 
+static void stall_at_five_seconds(double s, drive_sample *sample)
+{
+    sample->stalls = s > 5;
+}
+
+static void keep_fault(void *kept, const happening *what)
+{
+    if (strcmp(what->kind, "fault") == 0)
+        *(happening *)kept = *what;
+}
+
+/* Over this link the stall reaches the hub after the command. */
+TEST(a_fault_that_arrives_after_an_end_or_a_rewind_keeps_its_own_moment)
+{
+    const struct {
+        const char *command;
+        int standing;
+    } cases[] = {{"{\"do\":\"end\"}", 1}, {"{\"do\":\"rewind\",\"world_t\":3}", 0}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        classroom *room = classroom_create(&(classroom_options){.seed = 1, .city = straight_map()});
+        happening marked = {0};
+        school_add_part(classroom_school(room), (school_part){.context = &marked, .happened = keep_fault});
+        scripted_car car = {
+            .start = straight_lane_at(room, -600, NULL), .delay_s = 0.4, .amend = stall_at_five_seconds};
+        scripted_car_join(&car, room, "Late");
+        scripted_car_run_to(&car, 5.3);
+        assert_null(marked.kind);
+        classroom_command(room, "%s", cases[index].command);
+        scripted_car_run_to(&car, 6);
+        assert_between(marked.world_t, SCRIPT_BEGINS_T + 5, SCRIPT_BEGINS_T + 5.11);
+        assert_int_equal(marked.attempt, 0);
+        json_auto_t *now = school_state(classroom_school(room));
+        assert_int_equal((int)measure_in(item_of(now, "stations", 0), "faults"), cases[index].standing);
+        classroom_free(room);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_examiner_judges_by_what_was_shown_and_tells_if_asked),
+        cmocka_unit_test(a_fault_that_arrives_after_an_end_or_a_rewind_keeps_its_own_moment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
