@@ -27,6 +27,7 @@
 #define APART_M 2000.0
 
 #define START_PATIENCE_S 60.0
+#define SETTLING_S 5.0 /* until the last to join has set its clock, and has been told who is in the class */
 
 enum {
     RELAY_QUEUE_MESSAGES = 2048,
@@ -46,6 +47,7 @@ typedef struct trial {
     size_t station_count, entity_count;
     double warm_up_s, measure_s;
     size_t rounds;
+    bool has_traffic; /* a free drive's usual traffic, which a plain relay has no part in */
 } trial;
 
 typedef struct cores {
@@ -128,11 +130,13 @@ static _Noreturn void be_plain_relay(const char *ready_path)
             nng_sendmsg(down, relayed, 0);
 }
 
-static _Noreturn void be_hub(const char *ready_path, const char *city_path, size_t entity_count)
+static _Noreturn void be_hub(const char *ready_path, const char *city_path, size_t entity_count, bool has_traffic)
 {
     error err;
     server *hub = server_open(&(server_options){.is_private = true}, &err);
     json_auto_t *load = json_pack("{ss ss}", "do", "load", "city", city_path);
+    if (!has_traffic)
+        json_object_set_new(load, "traffic", json_integer(0));
     assert_that(hub != NULL && server_begin(hub, load, &err), "%s", err.message);
     g_autofree lap *laps = lay_out(LAYOUT_TOWN, entity_count, 2);
     if (entity_count > 0)
@@ -161,11 +165,12 @@ static void keep_to_core(int core)
     sched_setaffinity(0, sizeof only, &only);
 }
 
-static process start_server(const char *role, school_city pad, size_t entity_count, cores used, crowd_options *found)
+static process start_server(const char *role, school_city pad, trial tried, cores used, crowd_options *found)
 {
     const char *ready_path = scratch_path(text_of("%f.json", clock_now_s()));
     keep_to_core(used.server);
-    process child = process_start(COMMAND("/proc/self/exe", role, ready_path, pad.path, text_of("%zu", entity_count)));
+    process child = process_start(COMMAND("/proc/self/exe", role, ready_path, pad.path,
+                                          text_of("%zu", tried.entity_count), tried.has_traffic ? "traffic" : "none"));
     keep_to_core(used.stations);
     assert_that(wait_for_file(ready_path, START_PATIENCE_S), "%s", process_wait(&child, 0).err);
     json_auto_t *ready = json_load_file(ready_path, 0, NULL);
@@ -196,7 +201,7 @@ static figures measure(trial tried, bool is_plain_relay, cores used)
                              .city = pad->offer.digest,
                              .platoon_count = tried.station_count / PLATOON_SIZE,
                              .laps = laps};
-    process child = start_server(is_plain_relay ? "--be-relay" : "--be-hub", *pad, tried.entity_count, used, &options);
+    process child = start_server(is_plain_relay ? "--be-relay" : "--be-hub", *pad, tried, used, &options);
     crowd *stations = crowd_join(&options);
     crowd_run(stations, tried.warm_up_s);
 
@@ -251,7 +256,7 @@ static void compare_class_sizes(cores used)
 {
     bench_table("Bytes a second to a station that has three neighbours", "Plain NNG relay");
     for (size_t count = 32; count <= 256; count *= 2) {
-        trial tried = {LAYOUT_APART, count, 0, 0.75, 1, 1};
+        trial tried = {LAYOUT_APART, count, 0, SETTLING_S, 2, 1, false};
         double ours = measure(tried, false, used).of[FIGURE_BYTES];
         bench_row(text_of("Class of %zu", count), ours, measure(tried, true, used).of[FIGURE_BYTES],
                   "the same for any class");
@@ -260,20 +265,23 @@ static void compare_class_sizes(cores used)
 
 int main(int argc, char **argv)
 {
-    if (argc == 5 && strcmp(argv[1], "--be-relay") == 0)
+    if (argc == 6 && strcmp(argv[1], "--be-relay") == 0)
         be_plain_relay(argv[2]);
-    if (argc == 5 && strcmp(argv[1], "--be-hub") == 0)
-        be_hub(argv[2], argv[3], strtoul(argv[4], NULL, 10));
+    if (argc == 6 && strcmp(argv[1], "--be-hub") == 0)
+        be_hub(argv[2], argv[3], strtoul(argv[4], NULL, 10), strcmp(argv[5], "traffic") == 0);
 
     cores used = choose_cores();
     if (bench_is_short(argc, argv)) {
-        compare("16 stations and 100 other entities in a town", (trial){LAYOUT_TOWN, 16, 100, 0.5, 0.5, 1}, false,
+        compare("16 stations and 100 other entities in a town", (trial){LAYOUT_TOWN, 16, 100, 0.5, 0.5, 1, true}, false,
                 used);
         return EXIT_SUCCESS;
     }
-    compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS}, true, used);
-    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 2, 1}, false, used);
-    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 4, 4, 1}, false, used);
+    compare("64 stations in a town", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS, false}, true, used);
+    compare("The same, while the hub also runs traffic", (trial){LAYOUT_TOWN, 64, 0, 1, 2, MOST_ROUNDS, true}, false,
+            used);
+    compare("64 stations in one car park", (trial){LAYOUT_CAR_PARK, 64, 0, 1, 2, MOST_ROUNDS, false}, false, used);
+    compare("256 stations and 2,000 other entities in a town", (trial){LAYOUT_TOWN, 256, 2000, 4, 4, 1, true}, false,
+            used);
     compare_class_sizes(used);
     return EXIT_SUCCESS;
 }
