@@ -123,14 +123,12 @@ static uint8_t indicators_of(const actor *self)
     if (self->wanted_m_s == 0 || self->model == BODY_CYCLIST)
         return 0;
     if (fabs(shift_m) > INDICATED_SIDESTEP_M)
-        return shift_m > 0 ? LAMP_LEFT : LAMP_RIGHT;
+        return indicator_lamp(shift_m);
     const journey_leg *last = journey_leg_at(self->way, self->along_m + INDICATING_M);
-    for (const journey_leg *leg = journey_leg_at(self->way, self->along_m); leg <= last; leg++) {
-        const city_lane *lane = journey_lane_of(self->way, leg);
-        if (lane_is_movement(lane) && (lane->turn == TURN_LEFT || lane->turn == TURN_RIGHT))
-            return lane->turn == TURN_LEFT ? LAMP_LEFT : LAMP_RIGHT;
-    }
-    return 0;
+    int side = 0;
+    for (const journey_leg *leg = journey_leg_at(self->way, self->along_m); side == 0 && leg <= last; leg++)
+        side = lane_signal_side(self->way->town, journey_lane_of(self->way, leg));
+    return indicator_lamp(side);
 }
 
 static double choose_speed(lesson *self, const actor *driven)

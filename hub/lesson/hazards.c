@@ -2,7 +2,7 @@
  * goes another way, it looks for another place. */
 
 #include "city/lookup.h"
-#include "lesson/state.h"
+#include "lesson/plots.h"
 #include "sync/surface.h"
 
 #define FORESEEN_M 2000.0

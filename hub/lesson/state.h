@@ -230,6 +230,12 @@ void learner_say(lesson *self, const learner *who, const char *text, bool is_alo
 void learner_finish(lesson *self, learner *who, const char *outcome, const char *text);
 void learner_rate_sickness(lesson *self, learner *who, json_t *rating, const char *by);
 
+/* ---- routes.c */
+
+void learner_send_route(lesson *self, const learner *who, bool is_detour);
+void learner_follow_route(lesson *self, learner *who);
+void learner_mark_bay(lesson *self, const itinerary *planned);
+
 /* Where the route ends on `who->way`. */
 double learner_end_m(const learner *who);
 
@@ -284,7 +290,7 @@ typedef struct crossing_site {
 bool site_find_crossing(const journey *way, double from_m, double to_m, int side, double sight_m, bool needs_signals,
                         crossing_site *found);
 
-/* ---- hazards.c, and plots.c for what each kind does. */
+/* ---- hazards.c */
 
 extern const char *const HAZARD_NAMES[HAZARD_KIND_COUNT + 1];
 extern const char *const HAZARD_SIDES[];
@@ -299,14 +305,9 @@ void hazard_take_showing(lesson *self, learner *who, const json_t *report);
 double hazard_due_in_s(const hazard *self, const learner *who);
 double hazard_lag_s(const hazard *self, const learner *who);
 
-typedef struct plot {
-    double arrival_s;                                                                  /* by default */
-    bool (*set)(lesson *host, hazard *self, learner *who, double from_m, double to_m); /* false with no place */
-    hazard_phase (*wait)(lesson *host, hazard *self, learner *who);
-    hazard_phase (*play)(lesson *host, hazard *self, learner *who);
-} plot;
+/* ---- commands.c */
 
-const plot *plot_of(hazard_kind kind);
+void lessons_add_commands(school *host);
 
 /* ---- meeting.c */
 

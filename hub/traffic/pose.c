@@ -2,6 +2,8 @@
 
 #include "traffic/state.h"
 
+#include "city/route.h"
+
 #define INDICATE_WITHIN_M 30.0
 #define INDICATE_WITHIN_S 3.0
 #define BRAKE_LAMP_M_S2 (-0.7)
@@ -34,16 +36,8 @@ static uint8_t indicator_for_route(const traffic *all, const traffic_vehicle *se
     for (uint32_t count = self->front_leg; count < self->planned_end && leg_at(self, count)->start_m < horizon_m;
          count++) {
         const city_lane *lane = lane_of(all, leg_at(self, count));
-        if (!lane_is_movement(lane) || town->junctions[lane->junction].kind == JUNCTION_JOIN)
-            continue;
-        uint8_t kerbside = town->side == DRIVE_ON_RIGHT ? LAMP_RIGHT : LAMP_LEFT;
-        if (town->junctions[lane->junction].kind == JUNCTION_ROUNDABOUT) {
-            bool is_leaving = (town->roads[town->lanes[lane->next.first].road].flags & ROAD_ROUNDABOUT) == 0;
-            return is_leaving ? kerbside : 0;
-        }
-        return (const uint8_t[TURN_COUNT]){
-            [TURN_LEFT] = LAMP_LEFT, [TURN_RIGHT] = LAMP_RIGHT, [TURN_BACK] = kerbside ^ (LAMP_LEFT | LAMP_RIGHT)}
-            [lane->turn];
+        if (lane_is_movement(lane) && town->junctions[lane->junction].kind != JUNCTION_JOIN)
+            return indicator_lamp(lane_signal_side(town, lane));
     }
     return 0;
 }
@@ -52,7 +46,7 @@ static uint8_t lamps_of(const traffic *all, const traffic_vehicle *self)
 {
     uint8_t brake = self->acceleration_m_s2 < BRAKE_LAMP_M_S2 || self->speed_m_s < STANDING_M_S ? LAMP_BRAKE : 0;
     if (self->odometer_m < self->swerve.from_m + self->swerve.length_m)
-        return brake | (self->swerve.to_left_m > self->swerve.from_left_m ? LAMP_LEFT : LAMP_RIGHT);
+        return brake | indicator_lamp(self->swerve.to_left_m - self->swerve.from_left_m);
     return brake | indicator_for_route(all, self);
 }
 

@@ -25,3 +25,9 @@ typedef struct motion_state {
     double roll_rad;  /* positive with the left side up */
     uint8_t lamps;
 } motion_state;
+
+/* For a move to the left if positive, and to the right if negative. */
+static inline uint8_t indicator_lamp(double leftwards)
+{
+    return leftwards > 0 ? LAMP_LEFT : leftwards < 0 ? LAMP_RIGHT : 0;
+}

@@ -3,8 +3,10 @@
 
 #include "site/site.h"
 
-/* Signals, signs, street names and lamps. */
-void place_street_furniture(site *self);
+/* Signals, signs and street names. They come first, so that they have the pick of the places. */
+void place_signs(site *self);
+
+void place_lamps(site *self);
 
 /* Trees, hedges and garden walls. The site's mosaic must show the ground. */
 void place_greenery(site *self);

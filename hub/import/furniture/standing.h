@@ -3,6 +3,10 @@
 
 #include "site/site.h"
 
+#define POLE_SETBACK_M 0.55 /* from the kerb */
+#define POLE_ROOM_M 0.3
+#define POLE_SPACING_M 0.9
+
 /* Whether a foot here is `room_m` from every carriageway that it could obstruct, and is in no building. */
 bool has_standing_room(site *self, xyz foot, double room_m);
 

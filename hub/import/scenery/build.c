@@ -70,7 +70,8 @@ static void build_sector(void *context, size_t number, size_t worker_number)
     worker *own = &self->workers[worker_number];
     site_begin(&own->site, &self->all, &self->all.plots.items[number]);
     int sheet_count = sheets_assign(&own->site);
-    place_street_furniture(&own->site);
+    place_signs(&own->site);
+    place_lamps(&own->site);
     build_buildings(&own->site, &own->report);
     build_surfaces(&own->site, sheet_count, place_greenery);
     build_markings(&own->site);

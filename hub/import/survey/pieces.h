@@ -74,3 +74,9 @@ void piece_outline(const piece *self, double margin_m, point_list *outline);
 
 /* A pavement's width, or more where a parapet, a tunnel's wall or a roundabout's kerb needs the room. */
 double verge_width_m(const city_road *road, bool is_left, structure carried);
+
+/* Whether that place along its road's line is on this piece. */
+static inline bool piece_holds(const piece *part, double along_m)
+{
+    return along_m >= part->line.points[0].along_m && along_m < line_length_m(part->line);
+}

@@ -315,6 +315,25 @@ TEST(a_centre_line_is_double_yellow_in_kansas_and_broken_white_in_germany)
     demolish(&town);
 }
 
+/* Three lanes of 3 m have their lines 1.5 m to each side of the middle. */
+TEST(zigzags_run_between_the_lanes_and_not_along_one)
+{
+    sketch drawn = sketch_begin(IN_ENGLAND);
+    sketch_node(&drawn, "0,0", "highway=crossing&crossing=zebra");
+    sketch_way(&drawn, "-100,0 0,0 100,0", "highway=primary&sidewalk=both&oneway=yes&lanes=3&width=9");
+    built town = build(&drawn);
+    int between_lanes = 0;
+    for (const face *one = town.faces.items; one < town.faces.items + town.faces.count; one++) {
+        xyz corner = one->corners[0];
+        if (one->look.material == MATERIAL_PAINT && fabs(corner.x) > 4 && fabs(corner.x) < 16 && fabs(corner.y) < 3) {
+            assert_near(fabs(corner.y), 1.5, 0.3);
+            between_lanes++;
+        }
+    }
+    assert_true(between_lanes > 0);
+    demolish(&town);
+}
+
 TEST(a_car_park_has_bays_where_it_has_room_unless_it_is_unmarked)
 {
     for (int is_marked = 0; is_marked <= 1; is_marked++) {
@@ -400,6 +419,7 @@ int main(void)
         cmocka_unit_test(the_sea_lies_to_the_right_of_a_coast_that_the_map_cuts_off),
         cmocka_unit_test(empty_land_between_two_roads_gets_no_sectors),
         cmocka_unit_test(a_centre_line_is_double_yellow_in_kansas_and_broken_white_in_germany),
+        cmocka_unit_test(zigzags_run_between_the_lanes_and_not_along_one),
         cmocka_unit_test(a_car_park_has_bays_where_it_has_room_unless_it_is_unmarked),
         cmocka_unit_test(a_crossing_under_a_bridge_stays_off_the_bridge),
         cmocka_unit_test(no_entry_signs_stand_clear_of_the_view_of_a_one_way_streets_signals),
