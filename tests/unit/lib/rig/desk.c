@@ -1,6 +1,5 @@
 /* The keyboard, and one of SDL's virtual game pads, through the whole rig on simulated time. */
 
-#include "base/clock.h"
 #include "rig/mixer.h"
 #include "rig/rig.h"
 #include "support/places.h"
@@ -29,7 +28,7 @@ static int sit_down(void **state)
     error err;
     seat *self = calloc(1, sizeof *self);
     self->rig = rig_open(&(rig_options){.rig_path = path, .has_window = true}, &err);
-    self->now_s = clock_now_s();
+    self->now_s = 1;
     *state = self;
     return self->rig == NULL;
 }

@@ -106,18 +106,22 @@ static hub_line *open_line(const gate *to, const char *host)
     return opened;
 }
 
-/* Both ends keep saying it, since what is published before a subscriber is in place is lost. */
+/* Both ends keep saying it, since what is published before a subscriber is in place is lost. Each call says something
+ * new, since an earlier call's packets may still be on their way. */
 static bool packets_pass(gate *hub, unsigned slot, hub_line *station, double patience_s)
 {
+    static size_t calls;
+    const char *mark = text_of("call %08zu", ++calls);
+    size_t size = strlen(mark);
     bool went_up = false;
     bool came_down = false;
     for (double end_s = clock_now_s() + patience_s; clock_now_s() < end_s && !(went_up && came_down);) {
-        hub_line_send(station, &slot, sizeof slot);
-        gate_send(hub, slot, &slot, sizeof slot);
+        hub_line_send(station, mark, size);
+        gate_send(hub, slot, mark, size);
         for (gate_event event; gate_wait(hub, clock_now_s() + GLANCE_S, &event);)
-            went_up |= event.kind == GATE_PACKET && event.slot == slot && memcmp(event.bytes, &slot, sizeof slot) == 0;
+            went_up |= event.kind == GATE_PACKET && event.slot == slot && memcmp(event.bytes, mark, size) == 0;
         for (line_event event; hub_line_wait(station, 0, &event);)
-            came_down |= event.kind == LINE_PACKET && memcmp(event.bytes, &slot, sizeof slot) == 0;
+            came_down |= event.kind == LINE_PACKET && memcmp(event.bytes, mark, size) == 0;
     }
     assert_that(went_up || !came_down, "slot %u was heard by a station that cannot speak for it", slot);
     return went_up && came_down;
@@ -145,8 +149,8 @@ TEST(a_slot_opens_only_to_its_own_key_and_closes_on_eviction)
     assert_true(packets_pass(hub, 0, first, PATIENCE_S));
 
     gate_evict(hub, 0);
-    for (line_event event; hub_line_carries_packets(first) || hub_line_wait(first, 0, &event);)
-        hub_line_wait(first, clock_now_s() + GLANCE_S, &event);
+    for (double end_s = clock_now_s() + PATIENCE_S; hub_line_carries_packets(first); clock_sleep(GLANCE_S))
+        assert_that(clock_now_s() < end_s, "the evicted line is still open");
     assert_false(packets_pass(hub, 0, first, 0.3));
     hub_line_retire(first);
     hub_line_retire(second);
