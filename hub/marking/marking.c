@@ -25,8 +25,6 @@ typedef struct candidate {
     manner how;
     examiner *judge;
     sights seen;
-    xy position;
-    bool has_position;
     bool is_passenger;           /* in the learner's car, under dual controls */
     ARRAY(double) fault_world_t; /* of those that no rewind has taken back */
     double rewound_to_world_t;
@@ -44,8 +42,20 @@ typedef struct marking {
     ARRAY(candidate *) candidates; /* one that has lost its link stays, for its backlog */
     ARRAY(stage_manner) manners;
     double looked_t;
-    const stage *looked_at;
 } marking;
+
+typedef struct onlooker {
+    xy position;
+    uint32_t id;
+    sights *seen;
+} onlooker;
+
+/* At one stage, at one moment. */
+typedef struct look {
+    double t;
+    GArray *things;
+    ARRAY(onlooker) onlookers;
+} look;
 
 static candidate *candidate_of(const marking *self, uint32_t id)
 {
@@ -154,17 +164,36 @@ static void take_samples(void *context, uint32_t driver_id, sample_run samples, 
 
 static void show_to_those_near(void *context, const entity_identity *identity, const entity_record *record)
 {
-    const marking *self = context;
-    xy place =
-        xy_add_scaled(xy_of(record->state.position), xy_of(record->state.velocity), self->looked_t - record->state.t);
+    const look *self = context;
+    xy place = xy_add_scaled(xy_of(record->state.position), xy_of(record->state.velocity), self->t - record->state.t);
     double reach_m2 = square(identity->model <= BODY_CYCLIST ? VEHICLES_WITHIN_M : OTHERS_WITHIN_M);
+    bool is_seen = false;
+    for (size_t index = 0; index < self->onlookers.count; index++) {
+        const onlooker *one = &self->onlookers.items[index];
+        xy apart = xy_sub(place, one->position);
+        if (xy_dot(apart, apart) < reach_m2 && one->id != identity->id) {
+            sights_add(one->seen, self->things->len);
+            is_seen = true;
+        }
+    }
+    if (is_seen)
+        g_array_append_vals(self->things, &(sighted){*record, identity->model}, 1);
+}
+
+static void look_at(const marking *self, const stage *place, double now_t)
+{
+    g_autoptr(GArray) things = g_array_new(FALSE, FALSE, sizeof(sighted));
+    look taken = {.t = now_t, .things = things};
     for (size_t index = 0; index < self->candidates.count; index++) {
         candidate *one = self->candidates.items[index];
-        xy apart = xy_sub(place, one->position);
-        if (xy_dot(apart, apart) < reach_m2 && one->place == self->looked_at && one->has_position &&
-            one->id != identity->id)
-            sights_add(&one->seen, record, identity->model);
+        motion_state car;
+        if (one->place != place || !seat_motion(school_find_seat(self->host, one->id), &car))
+            continue;
+        sights_begin_frame(&one->seen, now_t, things);
+        ARRAY_PUSH(&taken.onlookers, (onlooker){xy_of(car.position), one->id, &one->seen});
     }
+    world_visit_entities(place->world, show_to_those_near, &taken);
+    ARRAY_FREE(&taken.onlookers);
 }
 
 static void tick(void *context, double now_t)
@@ -174,18 +203,8 @@ static void tick(void *context, double now_t)
         return;
     self->looked_t = now_t;
     dismiss(self, NULL, 0);
-    for (size_t index = 0; index < self->candidates.count; index++) {
-        candidate *one = self->candidates.items[index];
-        motion_state car = {0};
-        one->has_position = seat_motion(school_find_seat(self->host, one->id), &car);
-        one->position = xy_of(car.position);
-        if (one->has_position)
-            sights_begin_frame(&one->seen, now_t);
-    }
-    for (size_t index = 0; index < school_stage_count(self->host); index++) {
-        self->looked_at = school_stage_at(self->host, index);
-        world_visit_entities(self->looked_at->world, show_to_those_near, self);
-    }
+    for (size_t index = 0; index < school_stage_count(self->host); index++)
+        look_at(self, school_stage_at(self->host, index), now_t);
 }
 
 /* What the settings do not name stays as it is. */

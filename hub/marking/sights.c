@@ -5,21 +5,25 @@
 
 void sights_free(sights *self)
 {
-    for (size_t index = 0; index < SIGHTS_KEPT; index++)
-        ARRAY_FREE(&self->frames[index].things);
+    for (size_t index = 0; index < SIGHTS_KEPT; index++) {
+        g_clear_pointer(&self->frames[index].things, g_array_unref);
+        ARRAY_FREE(&self->frames[index].near);
+    }
     ARRAY_FREE(&self->shown);
 }
 
-void sights_begin_frame(sights *self, double now_t)
+void sights_begin_frame(sights *self, double now_t, GArray *things)
 {
     sight_frame *frame = &self->frames[self->frame_count++ % SIGHTS_KEPT];
     frame->t = now_t;
-    frame->things.count = 0;
+    g_clear_pointer(&frame->things, g_array_unref);
+    frame->things = g_array_ref(things);
+    frame->near.count = 0;
 }
 
-void sights_add(sights *self, const entity_record *record, body_model model)
+void sights_add(sights *self, uint32_t thing_index)
 {
-    ARRAY_PUSH(&self->frames[(self->frame_count - 1) % SIGHTS_KEPT].things, (sighted){*record, model});
+    ARRAY_PUSH(&self->frames[(self->frame_count - 1) % SIGHTS_KEPT].near, thing_index);
 }
 
 static const sight_frame *frame_known_by(const sights *self, double known_t)
@@ -42,8 +46,8 @@ road_users sights_at(sights *self, const drive_sample *sample)
     surface_set_hub_delay(&self->lags, sample->hub_delay_s);
     surface_advance(&self->lags, xy_of(sample->motion.position), t);
     self->shown.count = 0;
-    for (size_t index = 0; index < frame->things.count; index++) {
-        const sighted *thing = &frame->things.items[index];
+    for (size_t index = 0; index < frame->near.count; index++) {
+        const sighted *thing = &g_array_index(frame->things, sighted, frame->near.items[index]);
         const motion_state *from = &thing->record.state;
         xy place = xy_add_scaled(xy_of(from->position), xy_of(from->velocity), t - from->t);
         double lag_s = sample->time_mode == TIME_UNSYNCHRONISED ? sample->hub_delay_s : surface_at(&self->lags, place);

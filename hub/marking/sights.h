@@ -7,6 +7,8 @@
 #include "protocol/entity_record.h"
 #include "sync/surface.h"
 
+#include <glib.h>
+
 #define SIGHTS_PERIOD_S 0.1
 
 enum {
@@ -20,7 +22,8 @@ typedef struct sighted {
 
 typedef struct sight_frame {
     double t;
-    ARRAY(sighted) things;
+    GArray *things;       /* of sighted; shared by all drivers, since most things are near several */
+    ARRAY(uint32_t) near; /* indices of those */
 } sight_frame;
 
 /* The zero value is empty. */
@@ -33,9 +36,10 @@ typedef struct sights {
 
 void sights_free(sights *self);
 
-/* Every SIGHTS_PERIOD_S: begin a frame, and add the newest record of each thing near the driver. */
-void sights_begin_frame(sights *self, double now_t);
-void sights_add(sights *self, const entity_record *record, body_model model);
+/* Every SIGHTS_PERIOD_S: begin a frame, and name each of its things that is near the driver. The frame keeps a
+ * reference to `things`, which may still grow. */
+void sights_begin_frame(sights *self, double now_t, GArray *things);
+void sights_add(sights *self, uint32_t thing_index);
 
 /* Valid until the next call. */
 road_users sights_at(sights *self, const drive_sample *sample);

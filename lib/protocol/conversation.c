@@ -3,6 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+enum {
+    USUAL_EVENTS = 32 /* room for more, as for the hundreds of arrivals that greet a station, is given back */
+};
+
 static void release_pieces(const conversation *self, size_t count)
 {
     for (size_t index = 0; index < count; index++)
@@ -81,6 +85,8 @@ static void forget_events(conversation *self, size_t count)
     self->unacknowledged_events.count -= count;
     self->events_acknowledged += count;
     memmove(events, events + count, self->unacknowledged_events.count * sizeof *events);
+    if (self->unacknowledged_events.count == 0 && count > USUAL_EVENTS)
+        ARRAY_FREE(&self->unacknowledged_events);
 }
 
 static void repeat_events(conversation *self)
