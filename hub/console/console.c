@@ -24,6 +24,7 @@ static bool start(console *self, const console_options *options, error *err)
     if (self->token == NULL)
         return false;
     self->watch = watch_create(self->hub);
+    self->usher = usher_create(self->hub, self->folder);
     self->local_options = (web_options){.address = LOOPBACK_HOST,
                                         .port = options->port,
                                         .token = self->token,

@@ -27,23 +27,6 @@ json_t *office_save_pupil(console *self, json_t *command, error *err)
     return pupils_save(self->folder, command, err);
 }
 
-/* A pupil who stayed seated would be written into the recording again with the next lesson. */
-static bool unseat(console *self, const char *pupil_id, error *err)
-{
-    json_auto_t *state = classroom_state(self, NULL, err);
-    const json_t *stations = json_object_get(state, "stations");
-    for (size_t i = 0; i < json_array_size(stations); i++) {
-        const json_t *station = json_array_get(stations, i);
-        if (strcmp(json_text_or(station, "pupil", ""), pupil_id) != 0)
-            continue;
-        json_auto_t *command = json_pack("{ss sO}", "do", "seat", "station", json_object_get(station, "id"));
-        json_auto_t *answer = server_command(self->hub, command, err);
-        if (answer == NULL)
-            return false;
-    }
-    return state != NULL;
-}
-
 static bool is_recorded_beyond(const console *self, const json_t *state)
 {
     error ignored;
@@ -73,9 +56,11 @@ json_t *office_erase_pupil(console *self, json_t *command, error *err)
         return NULL;
     /* Somebody who drove under a station's name is in no list, and can be erased all the same. */
     json_auto_t *pupil = pupils_find(self->folder, who, err);
-    if ((pupil != NULL && !unseat(self, json_text_or(pupil, "id", ""), err)) || !await_recorder(self, err) ||
-        !pupils_erase(self->folder, who, err))
+    if (pupil == NULL)
+        pupil = json_pack("{ss}", "name", who);
+    /* A pupil who stayed seated would be written into the recording again with the next lesson. */
+    if (!usher_unseat(self->usher, pupil, err) || !await_recorder(self, err) || !pupils_erase(self->folder, who, err))
         return NULL;
-    watch_forget(self->watch, pupil != NULL ? pupil_label(pupil) : who);
+    watch_forget(self->watch, pupil_label(pupil));
     return json_object();
 }

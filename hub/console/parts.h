@@ -4,6 +4,7 @@
 
 #include "atlas/showcase.h"
 #include "console/console.h"
+#include "console/usher.h"
 #include "console/watch.h"
 #include "pupils/pupils.h"
 #include "recording/recording.h"
@@ -15,6 +16,7 @@ struct console {
     server *hub;
     char *folder, *recording_path, *url, *token;
     watch *watch;
+    usher *usher;
     recording_index *recordings;
     showcase *showcase;
     web_options local_options;

@@ -27,7 +27,7 @@ static bool leave_mark(const char *folder, const char *word, error *err)
 bool pupils_erase(const char *folder, const char *who, error *err)
 {
     json_auto_t *pupil = pupils_find_or_guest(folder, who, err);
-    if (pupil == NULL)
+    if (pupil == NULL || !seating_erase(folder, pupil, err))
         return false;
     bool is_erased = true;
     g_auto(GStrv) paths = recording_paths(folder);

@@ -9,6 +9,7 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <stdint.h>
 
 /* The folder, made for its owner alone if it is new, for the caller to g_free. With NULL it is the XDG one. */
 char *data_folder_open(const char *wanted, error *err);
@@ -40,6 +41,13 @@ bool pupils_export(const char *folder, const char *who, const char *zip_path, er
 /* Removes the pupil from the list and from every recording, leaving the others' results. No backup that is restored
  * into this folder brings them back. */
 bool pupils_erase(const char *folder, const char *who, error *err);
+
+/* Who sits where, as the hub on that port last wrote it: an object of seats, each with any of "pupil", "name",
+ * "profile" and "force". Writing an empty one removes the file. */
+json_t *seating_read(const char *folder, uint16_t port);
+bool seating_write(const char *folder, uint16_t port, const json_t *plan, error *err);
+bool seat_is_for(const json_t *seat, const json_t *pupil);
+bool seating_unseat(json_t *plan, const json_t *pupil); /* returns whether the pupil had a seat */
 
 /* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}, and
  * "problem" for one that cannot be opened. */

@@ -24,6 +24,8 @@ bool pupils_remove(const char *folder, const char *id, error *err);
 /* Adds those of another list whose ids are new. */
 bool pupils_merge(const char *folder, json_t *others, error *err);
 
+bool seating_erase(const char *folder, const json_t *pupil, error *err);
+
 bool pupil_was_erased(const char *folder, const char *id);
 
 /* Whether somebody has been erased from the folder, and the recording cannot be opened to look for them. */

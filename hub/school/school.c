@@ -171,8 +171,9 @@ desk_reply school_join(school *self, uint64_t station, const join_request *reque
     seat **place = &self->by_slot[reply.welcome.slot];
     if (*place != NULL && (*place)->identity.id != reply.welcome.identity.id)
         forget_seat(self, *place);
-    if (*place == NULL) {
-        *place = seat_create(self, &reply.welcome);
+    bool is_new = *place == NULL;
+    if (is_new) {
+        *place = seat_create(self, station, &reply.welcome);
         seat_set_home(*place, self->stages.items[0]);
         ARRAY_PUSH(&self->seats, *place);
     }
@@ -181,6 +182,8 @@ desk_reply school_join(school *self, uint64_t station, const join_request *reque
         disconnect(self, *place, "silent");
         (*place)->state->city = request->city;
     }
+    if (is_new)
+        TELL_PARTS(self, admitted, *place);
     return reply;
 }
 

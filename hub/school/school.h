@@ -56,6 +56,10 @@ typedef struct school_part {
     bool (*open_stage)(void *context, stage *opened, error *err);
     void (*close_stage)(void *context, stage *closed);
 
+    /* A new seat's station has been welcomed, and has yet to be heard. This falls between two inputs, so the part may
+     * call school_command. */
+    void (*admitted)(void *context, seat *who);
+
     /* A seat has come onto `who->stage`, or is about to leave it. A new pupil is a leaving and a coming. `is_back` is
      * for one that had only lost its link: do not move its car, but do repeat any standing orders. */
     void (*seated)(void *context, seat *who, bool is_back);

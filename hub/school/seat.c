@@ -8,10 +8,11 @@ enum {
     LARGEST_HEALTH_BYTES = 1024
 };
 
-seat *seat_create(school *host, const welcome *given)
+seat *seat_create(school *host, uint64_t station, const welcome *given)
 {
     seat *self = g_new(seat, 1);
-    *self = (seat){.school = host, .identity = given->identity, .name = g_strdup(given->identity.name)};
+    *self =
+        (seat){.school = host, .station = station, .identity = given->identity, .name = g_strdup(given->identity.name)};
     self->state = g_new(seat_state, 1);
     *self->state = (seat_state){.slot = given->slot,
                                 .hub_seat = given->seat,
@@ -50,12 +51,16 @@ void seat_order_json(seat *self, order_kind kind, json_t *object)
     json_decref(object);
 }
 
-void seat_order_settings(seat *self)
+json_t *seat_settings(const seat *self)
 {
     const seat_state *state = self->state;
-    seat_order_json(self, ORDER_SETTINGS,
-                    json_pack("{sb sf ss ss?}", "force", !state->is_force_cut, "delay_s", state->added_delay_s, "name",
-                              self->name, "profile", state->profile));
+    return json_pack("{sb sf ss ss?}", "force", !state->is_force_cut, "delay_s", state->added_delay_s, "name",
+                     self->name, "profile", state->profile);
+}
+
+void seat_order_settings(seat *self)
+{
+    seat_order_json(self, ORDER_SETTINGS, seat_settings(self));
 }
 
 static void order_place(seat *self, const place_order *place)

@@ -62,6 +62,7 @@ void stage_set_conditions(stage *self, world_conditions conditions);
 
 struct seat {
     school *school;
+    uint64_t station;         /* the digest of its key */
     entity_identity identity; /* its id is the API's; its name is the station's own */
     char *pupil;              /* the pupil's id, or NULL */
     char *name;               /* the pupil's, or else the station's */
@@ -76,6 +77,9 @@ bool seat_motion(const seat *self, motion_state *state);
 double seat_delay_s(const seat *self); /* one way */
 
 const json_t *seat_health(const seat *self); /* as last reported, or NULL */
+
+/* What the station is told: {"force","delay_s","name","profile"}. The caller releases it. */
+json_t *seat_settings(const seat *self);
 
 /* Dropped while it is away. See protocol/notes.h for the sizes. The second takes the JSON over. */
 void seat_order(seat *self, order_kind kind, const void *bytes, size_t size);

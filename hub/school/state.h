@@ -73,7 +73,7 @@ double timeline_rewind(stage *owner, double world_t);
 
 /* ---- seat.c */
 
-seat *seat_create(school *host, const welcome *given);
+seat *seat_create(school *host, uint64_t station, const welcome *given);
 void seat_free(seat *self);
 
 /* Brings it onto its home stage if it is connected and has the city, or else sends it for the city. */

@@ -1,0 +1,115 @@
+/* Real stations keep their pupils when the hub is killed and started again. */
+
+#include "base/clock.h"
+#include "pupils/pupils.h"
+#include "support/api.h"
+#include "support/places.h"
+#include "support/reports.h"
+
+#include <signal.h>
+
+#define PATIENCE_S 120.0
+#define POLL_S 0.05
+#define PROFILE "[profile]\\nversion = 1\\nforce_limit_percent = 0\\n"
+
+#define WAIT_UNTIL(condition)                                                                                          \
+    for (double end_s = clock_now_s() + PATIENCE_S; !(condition); clock_sleep(POLL_S))                                 \
+    assert_that(clock_now_s() < end_s, "%s did not come about", #condition)
+
+static const char *folder(void)
+{
+    return scratch_path("school");
+}
+
+static running_hub start_hub(uint16_t port)
+{
+    return hub_start(COMMAND("--city", "pad", "--data", folder(), "--port", text_of("%u", port)));
+}
+
+/* Once it drives. The caller releases it. */
+static json_t *await_station(const running_hub *hub, const char *rig)
+{
+    for (double end_s = clock_now_s() + PATIENCE_S; clock_now_s() < end_s; clock_sleep(POLL_S)) {
+        json_auto_t *now = api_get(hub, "api/state");
+        size_t index = 0;
+        json_t *station = NULL;
+        json_array_foreach (json_object_get(now, "stations"), index, station)
+            if (strcmp(text_in(station, "station"), rig) == 0 && !isnan(measure_in(station, "x")))
+                return json_incref(station);
+    }
+    test_fail(__FILE__, __LINE__, "%s did not join", rig);
+}
+
+static void command_rig(const running_hub *hub, const char *rig, const char *members)
+{
+    json_auto_t *station = await_station(hub, rig);
+    json_decref(api_command(hub, text_of("{\"station\":%.0f,%s}", measure_in(station, "id"), members)));
+}
+
+static bool folder_holds(const char *inner, const char *text)
+{
+    return process_run(COMMAND("grep", "-rqF", text, text_of("%s/%s", folder(), inner))).status == 0;
+}
+
+static size_t count_drives(const char *who)
+{
+    error err;
+    json_auto_t *drives = pupils_progress(folder(), who, &err);
+    return json_array_size(drives);
+}
+
+static void assert_seat(const running_hub *hub, const char *rig, const char *name, bool has_profile, bool has_force)
+{
+    json_auto_t *station = await_station(hub, rig);
+    assert_string_equal(text_in(station, "name"), name);
+    assert_int_equal(json_is_true(json_object_get(station, "has_profile")), has_profile);
+    assert_int_equal(json_is_true(json_object_get(station, "force")), has_force);
+}
+
+TEST(a_killed_hub_gives_each_station_its_pupil_back_unless_erased_and_a_closed_one_does_not)
+{
+    running_hub hub = start_hub(0);
+    process stations[2];
+    for (size_t index = 0; index < COUNT_OF(stations); index++)
+        stations[index] = process_start(COMMAND("causeway-station", "--hub", hub.address, "--headless", "--autopilot",
+                                                "--name", text_of("Rig %zu", index + 1)));
+    json_decref(api_command(&hub, "{\"do\":\"save_pupil\",\"name\":\"Pupil Kept\",\"profile\":\"" PROFILE "\"}"));
+    json_decref(api_command(&hub, "{\"do\":\"save_pupil\",\"name\":\"Pupil Gone\",\"profile\":\"" PROFILE "\"}"));
+    command_rig(&hub, "Rig 2", "\"do\":\"force\",\"on\":false");
+    command_rig(&hub, "Rig 2", "\"do\":\"seat\",\"pupil\":\"Pupil Gone\"");
+    command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"pupil\":\"Pupil Kept\"");
+    WAIT_UNTIL(count_drives("Pupil Kept") == 1);
+    WAIT_UNTIL(folder_holds(text_of("seating/port-%u.json", hub.port), "Pupil Kept"));
+    process_stop(&hub.process, SIGKILL);
+    assert_runs(COMMAND("causeway-hub", "pupils", "erase", "Pupil Gone", "--yes", "--data", folder()));
+    assert_false(folder_holds("", "Pupil Gone"));
+
+    hub = start_hub(hub.port);
+    assert_seat(&hub, "Rig 1", "Pupil Kept", true, true);
+    assert_seat(&hub, "Rig 2", "Rig 2", false, false);
+    WAIT_UNTIL(count_drives("Pupil Kept") == 2);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+    assert_runs(COMMAND("causeway-hub", "replay", "--verify", hub.recording));
+    json_auto_t *drivers = report_drivers(COMMAND(hub.recording));
+    for (size_t index = 0; index < json_array_size(drivers); index++)
+        assert_string_not_equal(text_in(json_array_get(drivers, index), "name"), "Rig 1");
+
+    hub = start_hub(hub.port);
+    assert_seat(&hub, "Rig 1", "Rig 1", false, true);
+    command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"name\":\"Visitor\"");
+    WAIT_UNTIL(folder_holds("seating", "Visitor") && count_drives("Visitor") == 1);
+    json_decref(api_command(&hub, "{\"do\":\"erase_pupil\",\"pupil\":\"Visitor\"}"));
+    assert_seat(&hub, "Rig 1", "Rig 1", false, true);
+    assert_false(folder_holds("seating", "Visitor"));
+    for (size_t index = 0; index < COUNT_OF(stations); index++)
+        assert_int_equal(process_stop(&stations[index], SIGTERM).status, 0);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_killed_hub_gives_each_station_its_pupil_back_unless_erased_and_a_closed_one_does_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
