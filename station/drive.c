@@ -235,8 +235,7 @@ void drive_close(drive *self)
     neighbours_free(self->others);
     g_free(self->pupil_name);
     tethers_free(self->tethers);
-    if (self->link != NULL)
-        link_close(self->link);
+    link_close(self->link);
     passenger_release(&self->onlooker);
     ARRAY_FREE(&self->script);
     g_free(self);

@@ -42,7 +42,6 @@ typedef struct drive {
     double ordered_delay_s;
     char *pupil_name;
     bool is_held; /* the car may not move */
-
 } drive;
 
 /* Joins, and loads what the car needs. It may take seconds, and may run on any thread. NULL on failure. */

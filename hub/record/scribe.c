@@ -7,7 +7,6 @@
 #include <glib.h>
 
 #define TIMING_INTERVAL_S 1.0
-#define MS_PER_S 1e3
 
 typedef struct waiting_receipt {
     uint64_t batch_number; /* from 1 */

@@ -19,7 +19,6 @@
 
 #define SHOWN_EVERY_S 0.1
 #define HANDS_BACK_AFTER_S 1.0
-#define MS_PER_S 1e3
 
 static const char *const cause_names[CAUSE_COUNT] = {"unhitched", "snapped", "silence", "moved", "refused"};
 static const char *const role_names[ROLE_COUNT] = {"", "front", "back", "front", "back", "learner", "instructor"};

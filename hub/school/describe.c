@@ -1,8 +1,6 @@
 /* The object of GET /api/state. */
 #include "school/state.h"
 
-#define MS_PER_S 1e3
-
 /* A file's name need not be UTF-8, as JSON must be. */
 static json_t *text_or_null(const char *text)
 {

@@ -7,7 +7,6 @@
 #define LANE_REACH_M 30.0
 #define BELOW_ALL_GROUND_M (-1e4)
 #define LONGEST_ADDED_DELAY_MS 1000.0
-#define MS_PER_S 1e3
 
 enum {
     LONGEST_PROFILE_BYTES = 8192

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define GRAVITY_M_S2 9.81
+#define MS_PER_S 1e3
 #define KMH_PER_M_S 3.6
 #define MPH_PER_M_S 2.2369362920544
 

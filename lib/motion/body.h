@@ -30,6 +30,11 @@ typedef struct body_shape {
 
 const body_shape *body_shape_of(body_model model);
 
+static inline double body_wheelbase_m(body_model body)
+{
+    return body_shape_of(body)->front_axle_m + body_shape_of(body)->rear_axle_m;
+}
+
 static inline bool body_is_on_foot(body_model body)
 {
     return body == BODY_PEDESTRIAN || body == BODY_CHILD;

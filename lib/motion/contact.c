@@ -145,7 +145,6 @@ bool bodies_meet(const road_user *first, const road_user *other, double margin_m
         return false;
     const yielding sides[] = {yielding_of_body(first, touch.point), yielding_of_body(other, touch.point)};
     *found = contact_between(&touch, &sides[0], &sides[1]);
-    found->other_id = other->id;
     return true;
 }
 
@@ -160,7 +159,6 @@ bool vehicle_meets(const vehicle *car, const road_user *other, contact *found)
         return false;
     const yielding sides[] = {yielding_of_car(car, touch.point), yielding_of_body(other, touch.point)};
     *found = contact_between(&touch, &sides[0], &sides[1]);
-    found->other_id = other->id;
     return true;
 }
 

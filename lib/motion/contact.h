@@ -7,7 +7,6 @@
 #include "motion/vehicle.h"
 
 typedef struct contact {
-    uint32_t other_id;
     xy point;
     xy normal; /* from the other body into the first */
     double depth_m;

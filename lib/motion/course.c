@@ -1,5 +1,6 @@
 #include "motion/course.h"
 
+#include "base/array.h"
 #include "city/route.h"
 
 /* The line is averaged over this far each way. That also pulls it inwards in a bend, by about as much as the rear axle
@@ -196,7 +197,7 @@ static bool lay_point(course *self)
 static double bend_speed(const course *self, double place_m, double limit_m_s)
 {
     static const double roundings_m[] = {3, 4, 6, 9, 13, 19, MOST_ROUNDING_M};
-    const size_t count = sizeof roundings_m / sizeof *roundings_m;
+    const size_t count = COUNT_OF(roundings_m);
     double speed_m_s = CRAWL_M_S;
     for (size_t i = 0; i < count && speed_m_s < limit_m_s; i++) {
         double curvature = fmax(fabs(curvature_over(self, place_m, roundings_m[i])), 1e-6);

@@ -121,7 +121,7 @@ driver *driver_create(const city *town, const driver_options *options)
     return self;
 }
 
-void driver_destroy(driver *self)
+void driver_free(driver *self)
 {
     g_free(self);
 }

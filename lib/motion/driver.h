@@ -26,7 +26,7 @@ typedef struct driver driver;
 
 /* The city must outlive the driver. It roams until it is given a route. */
 driver *driver_create(const struct city *town, const driver_options *options);
-void driver_destroy(driver *self);
+void driver_free(driver *self);
 
 /* Drives along `lanes`, as city_find_route gives them, and stops at their end. They must last until the next call. A
  * count of 0 sets it roaming again, and so does a recovery that takes the car off the route. */
@@ -42,7 +42,3 @@ void driver_advise(driver *self, double speed_m_s);
  * road afresh when the car has been placed elsewhere. Where it cannot free the car by reversing, it presses
  * BUTTON_RECOVER, and the caller answers with vehicle_recover. Allocates nothing. */
 controls driver_step(driver *self, const vehicle *car, const driver_view *view);
-
-/* Puts the car, at rest, on the nearest lane and facing along it, clear of `others`. Allocates nothing. */
-void vehicle_recover(vehicle *car, const struct city *town, const ground *land, const road_user *others,
-                     size_t other_count);

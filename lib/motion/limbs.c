@@ -19,21 +19,17 @@
 #define HOLDING_M_S2 2.0
 #define SETTLING_M_S2 (-0.6)
 
-static double wheelbase_of(const vehicle *car)
-{
-    return car->wheels[WHEEL_FRONT_LEFT].mount.x - car->wheels[WHEEL_REAR_LEFT].mount.x;
-}
-
 double limbs_lock_curvature(const vehicle *car)
 {
-    return tan(car->spec.steering.lock_rad * LOCK_SHARE) / wheelbase_of(car);
+    return tan(car->spec.steering.lock_rad * LOCK_SHARE) / body_wheelbase_m(car->spec.body);
 }
 
 static void turn_wheel(limbs *self, const intent *wish, const vehicle *car, double speed_m_s)
 {
     const steering_spec *spec = &car->spec.steering;
     double cornering_g = wish->curvature_per_m * square(speed_m_s) / GRAVITY_M_S2;
-    double road_wheel_rad = atan(wish->curvature_per_m * wheelbase_of(car)) + spec->compliance_rad_per_g * cornering_g;
+    double road_wheel_rad =
+        atan(wish->curvature_per_m * body_wheelbase_m(car->spec.body)) + spec->compliance_rad_per_g * cornering_g;
     double most_rad = spec->lock_rad * LOCK_SHARE;
     double wanted_deg = degrees(clamp(road_wheel_rad, -most_rad, most_rad) * spec->ratio);
     double pull_deg_s2 = square(HAND_RAD_S) * (wanted_deg - self->steer_deg) - 2 * HAND_RAD_S * self->steer_rate_deg_s;

@@ -247,7 +247,6 @@ static bool may_cross_at(const course *way, const road_user *other, double place
 
 static void consider(obstacle *nearest, const course *way, const vehicle *car, const road_user *other, double after_s)
 {
-
     outline thing = outline_of_user(other);
     xy velocity = xy_of(other->state.velocity);
     if (after_s > 0)
@@ -288,7 +287,7 @@ void lookout_ahead(obstacle *nearest, const course *way, const vehicle *car, con
 static outline outline_after(const vehicle *car, double gone_m)
 {
     const body_shape *shape = body_shape_of(car->spec.body);
-    double turn_rad = gone_m * tan(car->steering.road_wheel_rad) / (shape->front_axle_m + shape->rear_axle_m);
+    double turn_rad = gone_m * tan(car->steering.road_wheel_rad) / body_wheelbase_m(car->spec.body);
     xy forward = xy_from_heading(car->body.heading_rad + turn_rad);
     xy tail = xy_add_scaled(xy_of(car->body.position), car->body.level_forward, -shape->rear_axle_m);
     tail = xy_add_scaled(tail, xy_from_heading(car->body.heading_rad + turn_rad / 2), gone_m);

@@ -31,3 +31,10 @@ static inline uint8_t indicator_lamp(double leftwards)
 {
     return leftwards > 0 ? LAMP_LEFT : leftwards < 0 ? LAMP_RIGHT : 0;
 }
+
+static inline void motion_stand_still(motion_state *self)
+{
+    self->velocity = (xyz){0};
+    self->acceleration = (xy){0};
+    self->yaw_rate_rad_s = 0;
+}

@@ -1,6 +1,6 @@
 #include "motion/outline.h"
 
-#include <stddef.h>
+#include "base/array.h"
 
 #define FLUSH_M 0.04 /* a face whose two ends are this near in depth touches all along */
 
@@ -84,7 +84,7 @@ bool outlines_overlap(const outline *first, const outline *second, overlap *foun
     bool is_wall = second->half_m.y == 0 && second->corner_radius_m == 0;
     double preference_m = is_wall ? FLUSH_M : 0;
     found->depth_m = INFINITY;
-    for (size_t i = 0; i < sizeof axes / sizeof *axes; i++) {
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
         double apart_m = xy_dot(apart, axes[i]);
         double depth_m = outline_reach(first, axes[i]) + outline_reach(second, axes[i]) - fabs(apart_m);
         if (!(depth_m > 0))

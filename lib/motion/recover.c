@@ -1,5 +1,6 @@
-#include "motion/driver.h"
+#include "motion/recover.h"
 
+#include "base/array.h"
 #include "city/lookup.h"
 #include "motion/course.h"
 
@@ -91,7 +92,7 @@ void vehicle_recover(vehicle *car, const city *town, const ground *land, const r
         {.at = at, .reach_m = FAR_M, .required = LANE_CORE, .is_roads_only = true},
     };
     city_place place = city_start_place(town, 0);
-    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++)
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
         if (find_spot(town, &queries[i], others, other_count, &place))
             break;
     vehicle_place(car, land, place.at, place.heading_rad, 0);

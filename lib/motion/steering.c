@@ -80,10 +80,8 @@ xy steering_direction(const steering *self, const wheel *wheels, wheel_place pla
  * the slip that is felt at speed is the one that this steering would settle at. */
 static double steadied_slip(const vehicle_spec *spec, double slip, double road_wheel_rad, double speed_m_s)
 {
-    const body_shape *shape = body_shape_of(spec->body);
-    double steer_per_g =
-        (shape->front_axle_m + shape->rear_axle_m) * GRAVITY_M_S2 / square(fmin(speed_m_s, STIFFEST_M_S)) +
-        spec->steering.compliance_rad_per_g;
+    double steer_per_g = body_wheelbase_m(spec->body) * GRAVITY_M_S2 / square(fmin(speed_m_s, STIFFEST_M_S)) +
+                         spec->steering.compliance_rad_per_g;
     double settled =
         road_wheel_rad / steer_per_g / (spec->tyre.across.stiffness * spec->axles[AXLE_FRONT].cornering_stiffness);
     double share =

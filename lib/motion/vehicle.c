@@ -249,20 +249,20 @@ static void read_wheel(const wheel *corner, vehicle_readings *readings)
 
 vehicle_readings vehicle_read(const vehicle *self)
 {
-    vehicle_readings readings = {
-        .speed_m_s = forward_speed(self),
-        .engine_rpm = fmax(0, self->engine.spin_rad_s * RPM_PER_RAD_S),
-        .engine_load = self->engine.load,
-        .gear = self->gearbox.gear,
-        .road_wheel_rad = self->steering.road_wheel_rad,
-        .impact_m_s = self->impact_m_s,
-        .wall_hits = self->wall_hits,
-        .kerb_hits = self->kerb_hits,
-        .stalls = self->engine.stalls,
-        .is_engine_running = self->engine.is_running,
-        .is_automatic = self->gearbox.kind == GEARBOX_AUTOMATIC,
-        .is_abs_working = self->since_abs_s<ABS_SHOWS_S, .is_handbrake_on = self->input.handbrake> HANDBRAKE_LAMP_FROM,
-        .are_wipers_on = self->switches.are_wipers_on};
+    vehicle_readings readings = {.speed_m_s = forward_speed(self),
+                                 .engine_rpm = fmax(0, self->engine.spin_rad_s * RPM_PER_RAD_S),
+                                 .engine_load = self->engine.load,
+                                 .gear = self->gearbox.gear,
+                                 .road_wheel_rad = self->steering.road_wheel_rad,
+                                 .impact_m_s = self->impact_m_s,
+                                 .wall_hits = self->wall_hits,
+                                 .kerb_hits = self->kerb_hits,
+                                 .stalls = self->engine.stalls,
+                                 .is_engine_running = self->engine.is_running,
+                                 .is_automatic = self->gearbox.kind == GEARBOX_AUTOMATIC,
+                                 .is_abs_working = self->since_abs_s < ABS_SHOWS_S,
+                                 .is_handbrake_on = HANDBRAKE_LAMP_FROM < self->input.handbrake,
+                                 .are_wipers_on = self->switches.are_wipers_on};
     for (wheel_place i = 0; i < WHEEL_COUNT; i++)
         read_wheel(&self->wheels[i], &readings);
     return readings;

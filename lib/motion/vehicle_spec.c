@@ -1,10 +1,10 @@
 #include "motion/vehicle_spec.h"
 
-#include "base/geometry.h"
 #include "base/paths.h"
 #include "base/settings.h"
 
 #include <glib.h>
+#include <math.h>
 
 #define FORMAT_VERSION 1
 
@@ -154,9 +154,4 @@ bool vehicle_spec_load(vehicle_spec *self, const char *name, error *err)
         return false;
     *self = spec;
     return true;
-}
-
-double vehicle_spec_lock_deg(const vehicle_spec *self)
-{
-    return degrees(self->steering.lock_rad * self->steering.ratio);
 }

@@ -68,6 +68,3 @@ typedef struct vehicle_spec {
 
 /* `name` is a bundled car (hatchback, saloon, van) or the path of a file. */
 bool vehicle_spec_load(vehicle_spec *self, const char *name, error *err);
-
-/* From the centre to either end stop, at the steering wheel. */
-double vehicle_spec_lock_deg(const vehicle_spec *self);

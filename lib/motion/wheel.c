@@ -26,7 +26,7 @@ void wheel_fit(wheel *self, const vehicle_spec *spec, wheel_place place)
     axle which = place <= WHEEL_FRONT_RIGHT ? AXLE_FRONT : AXLE_REAR;
     double side = place == WHEEL_FRONT_LEFT || place == WHEEL_REAR_LEFT ? 1 : -1;
     double ahead_m = which == AXLE_FRONT ? shape->front_axle_m : -shape->rear_axle_m;
-    double weight_share = 1 - fabs(ahead_m) / (shape->front_axle_m + shape->rear_axle_m);
+    double weight_share = 1 - fabs(ahead_m) / body_wheelbase_m(spec->body);
     *self = (wheel){.axle = which,
                     .mount = {ahead_m, side * spec->axles[which].track_m / 2, -shape->centre_height_m},
                     .static_load_n = spec->mass_kg * GRAVITY_M_S2 * weight_share / 2,

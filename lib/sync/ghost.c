@@ -15,13 +15,6 @@ static void follow_parabola(motion_state *state, double elapsed_s)
     state->heading_rad += state->yaw_rate_rad_s * elapsed_s;
 }
 
-static void stand_still(motion_state *state)
-{
-    state->velocity = (xyz){0};
-    state->acceleration = (xy){0};
-    state->yaw_rate_rad_s = 0;
-}
-
 /* Keeps the path's curvature and gradient, and the turn of the heading for each metre. */
 static void follow_arc(motion_state *state, double speed_m_s, double elapsed_s)
 {
@@ -69,7 +62,7 @@ motion_state ghost_at(const entity_record *record, double t)
     else
         follow_parabola(&state, moving_s);
     if (moving_s != elapsed_s)
-        stand_still(&state);
+        motion_stand_still(&state);
     state.heading_rad = angle_wrap(state.heading_rad);
     state.t = t;
     return state;

@@ -4,18 +4,15 @@
 #include "cockpit/neighbours.h"
 #include "cockpit/obedience.h"
 #include "cockpit/world_view.h"
-
 #include "motion/driver.h"
+#include "motion/recover.h"
 #include "sync/ghost.h"
 
 #include <glib.h>
 
 #define STOPPING_BRAKE 0.6
 #define EASING_BRAKE 0.25
-
-enum {
-    MOST_NEAR = 256
-};
+#define EASING_ABOVE_M_S 1.0
 
 struct cockpit {
     cockpit_options options;
@@ -27,7 +24,7 @@ struct cockpit {
     neighbours *others;
     reckoner reckoner;
 
-    road_user near[MOST_NEAR];
+    road_user near[MOST_WATCHED];
     size_t near_count;
     feel felt;
 
@@ -65,8 +62,7 @@ void cockpit_free(cockpit *self)
 {
     if (self == NULL)
         return;
-    if (self->autopilot != NULL)
-        driver_destroy(self->autopilot);
+    driver_free(self->autopilot);
     neighbours_free(self->others);
     keepsakes_free(self->past);
     g_free(self);
@@ -102,19 +98,30 @@ static void watch_others(cockpit *self)
 {
     self->motion.t = self->world.t;
     shown_things near = neighbours_watch(self->others, &self->motion, self->options.spec->body);
-    self->near_count = MIN(near.count, (size_t)MOST_NEAR);
+    self->near_count = near.count;
     for (size_t index = 0; index < self->near_count; index++)
         self->near[index] =
             (road_user){.id = near.items[index].id, .model = near.items[index].model, .state = near.items[index].state};
 }
 
+static void bring_to_halt(controls *chosen, double least_brake)
+{
+    chosen->throttle = 0;
+    chosen->brake = fmax(chosen->brake, least_brake);
+    chosen->clutch = 1;
+}
+
+static double world_time(const cockpit *self)
+{
+    return world_clock_at(&self->world.world_clock, self->world.t);
+}
+
 static controls choose_controls(cockpit *self, const cockpit_input *input)
 {
     controls chosen = input->person;
-    obedience_step(&self->lesson, &self->car, self->autopilot, &chosen, self->world.t,
-                   world_clock_at(&self->world.world_clock, self->world.t));
+    obedience_step(&self->lesson, &self->car, self->autopilot, &chosen, self->world.t, world_time(self));
     if (self->autopilot != NULL) {
-        driver_view view = {.world_t = world_clock_at(&self->world.world_clock, self->world.t),
+        driver_view view = {.world_t = world_time(self),
                             .wetness = self->world.conditions.rain,
                             .is_dark = conditions_call_for_lamps(&self->world.conditions),
                             .others = self->near,
@@ -125,16 +132,10 @@ static controls choose_controls(cockpit *self, const cockpit_input *input)
         chosen = control_script_at(self->options.script, self->driven_s);
     }
     coupling_override(&self->felt.coupling, &chosen);
-    if (obedience_holds_car(&self->lesson)) {
-        chosen.throttle = 0;
-        chosen.brake = fmax(chosen.brake, vehicle_read(&self->car).speed_m_s > 1 ? EASING_BRAKE : STOPPING_BRAKE);
-        chosen.clutch = 1;
-    }
-    if (input->must_stop) {
-        chosen.throttle = 0;
-        chosen.brake = fmax(chosen.brake, STOPPING_BRAKE);
-        chosen.clutch = 1;
-    }
+    if (obedience_holds_car(&self->lesson))
+        bring_to_halt(&chosen, vehicle_read(&self->car).speed_m_s > EASING_ABOVE_M_S ? EASING_BRAKE : STOPPING_BRAKE);
+    if (input->must_stop)
+        bring_to_halt(&chosen, STOPPING_BRAKE);
     return chosen;
 }
 
@@ -169,14 +170,6 @@ static motion_state riding_motion(const cockpit *self, uint32_t learner_id)
     return motion;
 }
 
-static motion_state held_still(motion_state motion)
-{
-    motion.velocity = (xyz){0};
-    motion.acceleration = (xy){0};
-    motion.yaw_rate_rad_s = 0;
-    return motion;
-}
-
 static bool is_update_due(cockpit *self)
 {
     if (self->felt.is_close_call && !self->world.world_clock.is_paused && feel_riding_with(&self->felt) == 0)
@@ -197,10 +190,10 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
     uint32_t learner_id = feel_riding_with(&self->felt);
     if (!is_paused && learner_id == 0)
         drive(self, input);
-    keepsakes_keep_up(self->past, &self->car, world_clock_at(&self->world.world_clock, t));
+    keepsakes_keep_up(self->past, &self->car, world_time(self));
     double torque_nm = is_paused ? 0 : feel_hands(&self->felt, &input->person);
     if (is_paused) {
-        self->motion = held_still(self->motion);
+        motion_stand_still(&self->motion);
     } else if (learner_id != 0) {
         self->motion = riding_motion(self, learner_id);
         self->applied = input->person;
@@ -218,11 +211,6 @@ bool cockpit_next_report(cockpit *self, small_note *report)
     return mail_take(&self->felt.out, report);
 }
 
-const feel *cockpit_feel(const cockpit *self)
-{
-    return &self->felt;
-}
-
 cockpit_sample cockpit_read(const cockpit *self)
 {
     vehicle_readings readings = vehicle_read(&self->car);
@@ -230,7 +218,7 @@ cockpit_sample cockpit_read(const cockpit *self)
         readings.speed_m_s = xy_dot(xy_of(self->motion.velocity), xy_from_heading(self->motion.heading_rad));
     return (cockpit_sample){.tick = self->tick,
                             .monotonic_s = self->monotonic_s,
-                            .world_t = world_clock_at(&self->world.world_clock, self->world.t),
+                            .world_t = world_time(self),
                             .stage = self->world.world_clock.stage,
                             .attempt = self->world.world_clock.attempt,
                             .is_paused = self->world.world_clock.is_paused,

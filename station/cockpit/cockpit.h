@@ -69,6 +69,4 @@ cockpit_output cockpit_step(cockpit *self, const cockpit_input *input, double mo
 /* After each step, until it is false: what to send to the hub, ahead of the step's update. */
 bool cockpit_next_report(cockpit *self, small_note *report);
 
-const feel *cockpit_feel(const cockpit *self);
-
 cockpit_sample cockpit_read(const cockpit *self);

@@ -4,12 +4,9 @@
 
 controls control_script_at(const control_script *self, double since_start_s)
 {
-    size_t low = 0, high = self->count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(self->items[middle].since_start_s <= since_start_s ? &low : &high) = middle;
-    }
-    const control_cue *from = &self->items[low], *to = &self->items[high < self->count ? high : low];
+    size_t next = BISECT(cue, self->count, self->items[cue].since_start_s <= since_start_s);
+    const control_cue *from = &self->items[next > 0 ? next - 1 : 0];
+    const control_cue *to = next < self->count ? &self->items[next] : from;
     double span_s = to->since_start_s - from->since_start_s;
     double share = span_s > 0 ? clamp((since_start_s - from->since_start_s) / span_s, 0, 1) : 0;
     return (controls){.steer_deg = mix(from->steer_deg, to->steer_deg, share),

@@ -1,5 +1,6 @@
 #include "cockpit/neighbours.h"
 
+#include "base/array.h"
 #include "protocol/news.h"
 #include "sync/distortion.h"
 #include "sync/interest.h"
@@ -10,12 +11,11 @@
 #include <string.h>
 
 enum {
-    MOST_WATCHED = 64,
     NOT_WATCHED = -1,
     MOST_BENT = 16, /* further long things are drawn straight */
 };
 
-#define DEFAULT_BEND_BOUND_M 0.02
+#define BEND_BOUND_M 0.02 /* how far a long thing may be drawn from its true bent shape */
 #define WATCHED_M 100.0
 #define TOUCHING_SOON_M 10.0
 #define STALEST_WATCHED_S 0.02
@@ -66,8 +66,6 @@ neighbours *neighbours_create(const neighbours_options *options)
     size_t capacity = options->capacity > 0 ? options->capacity : MOST_KNOWN_ENTITIES;
     self->options = *options;
     self->options.capacity = capacity;
-    if (!(options->bend_bound_m > 0))
-        self->options.bend_bound_m = DEFAULT_BEND_BOUND_M;
     self->storage = g_new(neighbour, capacity);
     self->roster = g_new(roster_entry, capacity);
     self->shown = g_new(shown_thing, capacity);
@@ -92,16 +90,7 @@ void neighbours_free(neighbours *self)
 /* Where the id is in the roster, or would go. */
 static size_t place_of(const neighbours *self, uint32_t id)
 {
-    size_t low = 0;
-    size_t high = self->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (self->roster[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return BISECT(place, self->count, self->roster[place].id < id);
 }
 
 static neighbour *find(const neighbours *self, uint32_t id)
@@ -255,7 +244,7 @@ shown_things neighbours_show(neighbours *self, const motion_state *viewer)
         if (distortion_applies_to(thing->model) && bent_count < MOST_BENT) {
             shown_slice *slices = self->slices[bent_count++];
             long_thing bent = {&other->past, thing->model};
-            thing->slice_count = distortion_slice(&bent, &self->lags, self->options.bend_bound_m, slices);
+            thing->slice_count = distortion_slice(&bent, &self->lags, BEND_BOUND_M, slices);
             thing->slices = slices;
         }
     }

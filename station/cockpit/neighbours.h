@@ -8,13 +8,16 @@
 #include "sync/shown.h"
 #include "sync/time_mode.h"
 
+enum {
+    MOST_WATCHED = 64
+};
+
 typedef struct news news;
 typedef struct neighbours neighbours;
 
 typedef struct neighbours_options {
     time_mode mode;
-    size_t capacity;     /* things beyond this many are not shown; default: 4096 */
-    double bend_bound_m; /* how far a long thing may be drawn from its true bent shape; default: 0.02 */
+    size_t capacity; /* things beyond this many are not shown; default: 4096 */
 } neighbours_options;
 
 /* Valid until the next call that takes the neighbours as other than const. */
@@ -32,8 +35,9 @@ void neighbours_take(neighbours *self, const news *item, double now_t);
 /* Every thing, for a frame at `viewer->t`. The viewer is the own car, or a spectator's camera. */
 shown_things neighbours_show(neighbours *self, const motion_state *viewer);
 
-/* The things within about 100 m of the own car, for a control tick at `own->t`, at a cost that does not grow with the
- * world. Those that are close enough to touch soon are as of this tick; the rest may be a few ticks old. */
+/* The nearest MOST_WATCHED things within about 100 m of the own car, for a control tick at `own->t`, at a cost that
+ * does not grow with the world. Those that are close enough to touch soon are as of this tick; the rest may be a few
+ * ticks old. */
 shown_things neighbours_watch(neighbours *self, const motion_state *own, body_model own_model);
 
 /* The tightest level at which anything needs the own car, as of neighbours_watch: what reckoner_step takes. */

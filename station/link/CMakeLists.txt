@@ -1,1 +1,1 @@
-causeway_folder(USES base protocol transport cockpit logs)
+causeway_folder(USES base logs protocol session transport)

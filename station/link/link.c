@@ -2,22 +2,18 @@
 
 #include "base/clock.h"
 #include "base/handover.h"
-#include "base/paths.h"
 #include "base/stop.h"
-#include "cockpit/session.h"
-#include "link/city_cache.h"
+#include "link/access.h"
 #include "link/leftovers.h"
 #include "link/news_queue.h"
-#include "link/private_hub.h"
 #include "protocol/message.h"
-#include "transport/introduction.h"
+#include "session/session.h"
 
 #include <glib.h>
 #include <pthread.h>
 #include <sodium.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Joining takes two dials and a few round trips to learn the time. */
 #define JOIN_PATIENCE_S 20.0
@@ -27,12 +23,8 @@
  * holds up everything behind it, so the line is doubled. */
 #define DOUBLING_ROUND_TRIP_S 0.04
 
-#define KEPT_CERTIFICATE_FILE "last-hub.pem"
-#define LOOPBACK_PREFIX "127."
-#define NAME_PATIENCE_S 0.3
 #define BACKLOG_PATIENCE_S 30.0
 #define GOODBYE_PATIENCE_S 0.5
-#define MS_PER_S 1e3
 
 enum {
     RECORDS_WAITING = 256,
@@ -45,11 +37,7 @@ typedef struct json_order {
 } json_order;
 
 struct hub_link {
-    private_hub child;
-    enquirer desk;
-    credentials tls;
-    char address_text[HOST_CAPACITY + sizeof ":65535"], code_text[JOIN_CODE_TEXT_CAPACITY];
-    char *city_path;
+    hub_access access;
     welcome first_welcome;
     queue *records, *small_reports;
     GAsyncQueue *orders; /* of json_order */
@@ -71,7 +59,7 @@ struct hub_link {
 static void ask_to_join(void *context, const join_request *request)
 {
     const hub_link *self = context;
-    enquirer_post(&self->desk, (desk_request){.topic = DESK_JOIN, .join = *request});
+    enquirer_post(&self->access.desk, (desk_request){.topic = DESK_JOIN, .join = *request});
 }
 
 static void send_packet(void *context, const uint8_t *bytes, size_t size)
@@ -83,7 +71,6 @@ static void send_packet(void *context, const uint8_t *bytes, size_t size)
 static void tell_readers(void *context, const news *item)
 {
     hub_link *self = context;
-
     for (int reader = 0; reader < LINK_READER_COUNT; reader++)
         news_queue_push(self->readers[reader], item);
 }
@@ -94,13 +81,13 @@ static void note_round_trip(void *context, double round_trip_s)
     histogram_add(&self->round_trips_ms, round_trip_s * MS_PER_S);
     double simulated_s = 2 * (self->quality.delay_s + self->quality.jitter_s);
     if (round_trip_s - simulated_s > DOUBLING_ROUND_TRIP_S)
-        hub_line_double(self->desk.line);
+        hub_line_double(self->access.desk.line);
 }
 
 static void redial(void *context)
 {
     const hub_link *self = context;
-    hub_line_redial(self->desk.line);
+    hub_line_redial(self->access.desk.line);
 }
 
 static void free_order(void *order)
@@ -127,7 +114,7 @@ static void take_event(hub_link *self, const line_event *event)
         return;
     desk_reply reply = desk_reply_decode(event->bytes, event->size);
     if (session_take_reply(self->session, &reply, self->now_s))
-        hub_line_enter(self->desk.line, reply.welcome.slot);
+        hub_line_enter(self->access.desk.line, reply.welcome.slot);
     if (reply.topic == DESK_REFUSAL) {
         self->is_refused = true;
         self->refusal = reply;
@@ -136,7 +123,7 @@ static void take_event(hub_link *self, const line_event *event)
 
 static void feed_session(hub_link *self)
 {
-    session_set_connected(self->session, hub_line_carries_packets(self->desk.line), self->now_s);
+    session_set_connected(self->session, hub_line_carries_packets(self->access.desk.line), self->now_s);
     size_t size = 0;
     for (const uint8_t *packet; (packet = channel_take(self->down, self->now_s, &size)) != NULL;)
         session_hear(self->session, packet, size, self->now_s);
@@ -153,7 +140,7 @@ static void feed_session(hub_link *self)
 static void turn(hub_link *self)
 {
     line_event event;
-    bool has_event = hub_line_wait(self->desk.line, self->wake_s, &event);
+    bool has_event = hub_line_wait(self->access.desk.line, self->wake_s, &event);
 
     pthread_mutex_lock(&self->lock);
     self->now_s = clock_now_s();
@@ -163,8 +150,8 @@ static void turn(hub_link *self)
     double session_due_s = session_advance(self->session, self->now_s);
     size_t size = 0;
     for (const uint8_t *packet; (packet = channel_take(self->up, self->now_s, &size)) != NULL;)
-        hub_line_send(self->desk.line, packet, size);
-    self->traffic = hub_line_traffic(self->desk.line);
+        hub_line_send(self->access.desk.line, packet, size);
+    self->traffic = hub_line_traffic(self->access.desk.line);
     self->wake_s = fmin(session_due_s, fmin(channel_next_due_s(self->up), channel_next_due_s(self->down)));
     pthread_mutex_unlock(&self->lock);
 }
@@ -187,7 +174,7 @@ static void say_goodbye(hub_link *self)
     session_say_goodbye(self->session);
     self->wake_s = self->now_s;
     double deadline_s = clock_now_s() + GOODBYE_PATIENCE_S + self->quality.delay_s + self->quality.jitter_s;
-    while (hub_line_carries_packets(self->desk.line) && clock_now_s() < deadline_s)
+    while (hub_line_carries_packets(self->access.desk.line) && clock_now_s() < deadline_s)
         turn(self);
 }
 
@@ -213,73 +200,6 @@ static bool check_name(const char *name, error *err)
            error_set(err, "the name must be UTF-8 text with no control characters; give another --name");
 }
 
-static bool read_destination(hub_address *address, join_code *code, const link_options *options, error *err)
-{
-    const char *typed = options->code != NULL ? options->code : g_getenv(JOIN_CODE_VARIABLE);
-    if (!hub_address_parse(address, options->hub, err))
-        return false;
-    if (typed == NULL)
-        return error_set(err, "%s:%u needs its join code; give --code the one that the hub shows", address->host,
-                         address->port);
-    return join_code_parse(code, typed, err);
-}
-
-static bool open_line(hub_link *self, hub_address address, const join_code *code, const certificate *hub, error *err)
-{
-    if (!station_credentials_make(&self->tls, code, hub, err))
-        return error_set(err, "%s:%u: %s", address.host, address.port, err->message);
-    if (!g_str_has_prefix(address.host, LOOPBACK_PREFIX))
-        hub_address_prefer_name(&address, hub->names.host_name, NAME_PATIENCE_S);
-    g_snprintf(self->address_text, sizeof self->address_text, "%s:%u", address.host, address.port);
-    join_code_format(code, self->code_text);
-    self->desk = (enquirer){hub_line_open(&address, &self->tls, err), address};
-    return self->desk.line != NULL;
-}
-
-static bool reach_private_hub(hub_link *self, const char *const *words, error *err)
-{
-    certificate shown;
-    return private_hub_start(&self->child, words, err) && introduction_make(&shown, &self->child.address, err) &&
-           open_line(self, self->child.address, &self->child.code, &shown, err);
-}
-
-/* The hub is most likely the last one, so it is dialled as that during the introduction. This saves two round trips. */
-static bool reach_hub(hub_link *self, const link_options *options, error *err)
-{
-    hub_address address;
-    join_code code;
-    if (!read_destination(&address, &code, options, err))
-        return false;
-    g_autofree char *kept_path = path_in_cache(KEPT_CERTIFICATE_FILE);
-    g_autofree char *kept_pem = NULL;
-    certificate kept, shown;
-    bool is_dialling = g_file_get_contents(kept_path, &kept_pem, NULL, NULL) && certificate_read_pem(&kept, kept_pem) &&
-                       open_line(self, address, &code, &kept, err);
-    if (!introduction_make(&shown, &address, err)) {
-        /* A line is never freed, so a station that keeps trying must not open one each time. */
-        unlink(kept_path);
-        return false;
-    }
-    if (is_dialling && strcmp(kept.pem, shown.pem) == 0)
-        return true;
-    g_clear_pointer(&self->desk.line, hub_line_retire);
-    if (!open_line(self, address, &code, &shown, err))
-        return false;
-    g_file_set_contents_full(kept_path, shown.pem, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
-    return true;
-}
-
-static bool get_city(hub_link *self, city_digest *digest, error *err)
-{
-    desk_reply reply;
-    if (!enquirer_ask(&self->desk, (desk_request){.topic = DESK_CITY}, &reply, err))
-        return false;
-    *digest = reply.city.digest;
-    bool is_at_hand = self->child.city_path != NULL;
-    self->city_path = is_at_hand ? g_strdup(self->child.city_path) : city_cache_get(&self->desk, &reply.city, err);
-    return self->city_path != NULL;
-}
-
 static bool join(hub_link *self, const link_options *options, city_digest city, error *err)
 {
     self->session = session_create(&(session_options){
@@ -292,10 +212,10 @@ static bool join(hub_link *self, const link_options *options, city_digest city, 
     double deadline_s = clock_now_s() + JOIN_PATIENCE_S + JOIN_PATIENCE_DELAYS * options->quality.delay_s;
     while (!session_is_ready(self->session)) {
         if (self->is_refused)
-            return enquirer_explain_refusal(&self->desk, &self->refusal, err);
+            return enquirer_explain_refusal(&self->access.desk, &self->refusal, err);
         if (stop_is_requested() || clock_now_s() > deadline_s) {
             say_goodbye(self);
-            return hub_address_explain_silence(&self->desk.address, err);
+            return hub_address_explain_silence(&self->access.desk.address, err);
         }
         turn(self);
     }
@@ -320,9 +240,7 @@ static hub_link *create(channel_quality quality)
 
 static void destroy(hub_link *self)
 {
-    if (self->desk.line != NULL)
-        hub_line_retire(self->desk.line);
-    private_hub_end(&self->child);
+    hub_access_release(&self->access);
     session_free(self->session);
     channel_free(self->up);
     channel_free(self->down);
@@ -332,7 +250,6 @@ static void destroy(hub_link *self)
     queue_free(self->small_reports);
     g_async_queue_unref(self->orders);
     pthread_mutex_destroy(&self->lock);
-    g_free(self->city_path);
     g_free(self);
 }
 
@@ -345,9 +262,9 @@ hub_link *link_open(const link_options *options, error *err)
     hub_link *self = create(options->quality);
     city_digest city;
     if (check_name(options->name, err) &&
-        (options->hub != NULL ? reach_hub(self, options, err)
-                              : reach_private_hub(self, options->private_hub_words, err)) &&
-        get_city(self, &city, err) && join(self, options, city, err) &&
+        (options->hub != NULL ? hub_access_reach(&self->access, options->hub, options->code, err)
+                              : hub_access_start_private(&self->access, options->private_hub_words, err)) &&
+        hub_access_get_city(&self->access, &city, err) && join(self, options, city, err) &&
         (pthread_create(&self->thread, NULL, run, self) == 0 || error_set(err, "cannot start the link's thread")))
         return self;
     destroy(self);
@@ -359,7 +276,7 @@ void link_close(hub_link *self)
     if (self == NULL)
         return;
     self->is_closing = true;
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
     pthread_join(self->thread, NULL);
     destroy(self);
 }
@@ -376,22 +293,22 @@ unsigned link_seat(const hub_link *self)
 
 const char *link_city_path(const hub_link *self)
 {
-    return self->city_path;
+    return self->access.city_path;
 }
 
 const char *link_hub_address(const hub_link *self)
 {
-    return self->address_text;
+    return self->access.address_text;
 }
 
 const char *link_join_code(const hub_link *self)
 {
-    return self->code_text;
+    return self->access.code_text;
 }
 
 const char *link_recording_path(const hub_link *self)
 {
-    return self->child.recording_path;
+    return self->access.child.recording_path;
 }
 
 bool link_next_news(hub_link *self, link_reader reader, news *item)
@@ -402,13 +319,13 @@ bool link_next_news(hub_link *self, link_reader reader, news *item)
 void link_publish(hub_link *self, const entity_record *record)
 {
     queue_push(self->records, record);
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
 }
 
 void link_report_small(hub_link *self, const small_note *report)
 {
     queue_push(self->small_reports, report);
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
 }
 
 json_t *link_next_order(hub_link *self, order_kind *kind)
@@ -426,24 +343,13 @@ bool link_report(hub_link *self, report_kind kind, const void *bytes, size_t siz
     self->now_s = clock_now_s();
     bool is_said = size <= LARGEST_NOTE_BYTES && session_report(self->session, (note){(uint8_t)kind, bytes, size});
     pthread_mutex_unlock(&self->lock);
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
     return is_said;
 }
 
 bool link_fetch_city(hub_link *self, const city_offer *offer, error *err)
 {
-    /* On a line of its own, so that packets go on flowing meanwhile. */
-    enquirer desk = self->desk;
-    desk.line = hub_line_open(&desk.address, &self->tls, err);
-    if (desk.line == NULL)
-        return false;
-    char *path = city_cache_get(&desk, offer, err);
-    hub_line_retire(desk.line);
-    if (path == NULL)
-        return false;
-    g_free(self->city_path);
-    self->city_path = path;
-    return true;
+    return hub_access_change_city(&self->access, offer, err);
 }
 
 void link_report_city(hub_link *self, const city_offer *offer)
@@ -451,7 +357,7 @@ void link_report_city(hub_link *self, const city_offer *offer)
     pthread_mutex_lock(&self->lock);
     session_set_city(self->session, offer->digest);
     pthread_mutex_unlock(&self->lock);
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
 }
 
 void link_retell(hub_link *self, link_reader reader)
@@ -470,7 +376,7 @@ void link_add_sample(hub_link *self, const drive_sample *sample)
     bool has_parcel = session_add_sample(self->session, sample, clock_now_s());
     pthread_mutex_unlock(&self->lock);
     if (has_parcel)
-        hub_line_wake(self->desk.line);
+        hub_line_wake(self->access.desk.line);
 }
 
 void link_ask_pause(hub_link *self, bool is_paused)
@@ -478,7 +384,7 @@ void link_ask_pause(hub_link *self, bool is_paused)
     pthread_mutex_lock(&self->lock);
     session_ask_pause(self->session, is_paused);
     pthread_mutex_unlock(&self->lock);
-    hub_line_wake(self->desk.line);
+    hub_line_wake(self->access.desk.line);
 }
 
 void link_set_quality(hub_link *self, channel_quality quality)

@@ -1,1 +1,1 @@
-causeway_folder(USES cockpit city)
+causeway_folder(USES base city sync telemetry)

@@ -5,9 +5,7 @@
 #include "sound/soundscape.h"
 #include "sound/speech.h"
 
-#define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
-#include <AL/alc.h>
 #include <AL/alext.h>
 #include <alsa/asoundlib.h>
 #include <glib.h>
@@ -49,7 +47,7 @@ static void create_sources(sound *self)
     }
 }
 
-static sound *open_on(ALCdevice *device, const ALCint *attributes)
+sound *sound_open_on(ALCdevice *device, const ALCint *attributes)
 {
     sound *self = g_new0(sound, 1);
     self->device = device;
@@ -78,24 +76,7 @@ void sound_hush_libraries(void)
 
 sound *sound_open(void)
 {
-    return open_on(alcOpenDevice(NULL), NULL);
-}
-
-sound *sound_open_recording(void)
-{
-    const ALCint format[] = {ALC_FORMAT_CHANNELS_SOFT,
-                             ALC_STEREO_SOFT,
-                             ALC_FORMAT_TYPE_SOFT,
-                             ALC_FLOAT_SOFT,
-                             ALC_FREQUENCY,
-                             SOUND_RECORDING_HZ,
-                             0};
-    return open_on(alcLoopbackOpenDeviceSOFT(NULL), format);
-}
-
-void sound_record(sound *self, float (*frames)[2], size_t frame_count)
-{
-    alcRenderSamplesSOFT(self->device, frames, (ALCsizei)frame_count);
+    return sound_open_on(alcOpenDevice(NULL), NULL);
 }
 
 void sound_close(sound *self)

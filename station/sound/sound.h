@@ -4,9 +4,7 @@
 
 #include "scene/scene.h"
 
-enum {
-    SOUND_RECORDING_HZ = 48000
-};
+#include <AL/alc.h>
 
 typedef struct sound sound;
 
@@ -26,11 +24,8 @@ void sound_hush_libraries(void);
 /* Never fails: with no sound device it says so once, and then stays silent. */
 sound *sound_open(void);
 
-/* Mixes into memory, when sound_record asks for it, and not to a device. */
-sound *sound_open_recording(void);
-
-/* The next frames of a recording, each a left and a right sample at SOUND_RECORDING_HZ. */
-void sound_record(sound *self, float (*frames)[2], size_t frame_count);
+/* The same on a device that the caller has opened, or NULL, which it takes over. `attributes` are its context's. */
+sound *sound_open_on(ALCdevice *device, const ALCint *attributes);
 
 void sound_close(sound *self); /* takes NULL */
 

@@ -33,7 +33,8 @@ static bool is_behind_vehicle(const tutor_frame *frame, const shown_thing *targe
     return false;
 }
 
-static bool parts(xy from, xy to, xy first, xy second)
+/* Whether the line through `from` and `to` has the two points on different sides. */
+static bool separates(xy from, xy to, xy first, xy second)
 {
     return xy_cross(xy_sub(to, from), xy_sub(first, from)) * xy_cross(xy_sub(to, from), xy_sub(second, from)) < 0;
 }
@@ -47,8 +48,8 @@ static bool is_behind_scenery(const ground *land, xyz eye, xyz point)
         ground_wall walls[MOST_WALLS];
         size_t count = ground_walls_near(land, middle, SIGHT_STRIDE_M / 2, walls, MOST_WALLS);
         for (const ground_wall *wall = walls; wall < walls + count; wall++)
-            if (parts(xy_of(eye), xy_of(point), wall->from, wall->to) &&
-                parts(wall->from, wall->to, xy_of(eye), xy_of(point)))
+            if (separates(xy_of(eye), xy_of(point), wall->from, wall->to) &&
+                separates(wall->from, wall->to, xy_of(eye), xy_of(point)))
                 return true;
         if (ground_at(land, middle).height_m > middle.z)
             return true;

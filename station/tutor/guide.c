@@ -13,6 +13,10 @@
 #define ON_WAY_M 12.0
 #define NO_DISTANCE_M 10.0
 
+enum {
+    TIMES_SAID = 2
+};
+
 void guide_release(guide *self)
 {
     journey_free(self->way);
@@ -48,12 +52,12 @@ static void speak(tutor *self, const char *words, double distance_m, double spee
 {
     guide *own = &self->guide;
     double late_m = fmax(LEAST_LATE_M, LATE_S * speed_m_s);
-    int due = distance_m <= late_m ? 2 : distance_m <= fmax(LEAST_EARLY_M, EARLY_S * speed_m_s);
+    int due = distance_m <= late_m ? TIMES_SAID : distance_m <= fmax(LEAST_EARLY_M, EARLY_S * speed_m_s);
     if (due <= own->times_said)
         return;
     own->times_said = due;
     g_autofree char *distance = distance_words(self->town, distance_m, false);
-    if (due == 2)
+    if (due == TIMES_SAID)
         tutor_say(self, g_strdup(words));
     else if (distance_m > late_m + SPEECH_S * speed_m_s)
         tutor_say(self, g_strdup_printf(TR("In %s: %s"), distance, words));

@@ -13,7 +13,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#define MS_PER_S 1e3
 #define NS_PER_S 1e9
 #define IDLE_S 0.2
 #define FIRST_PUPIL "P-0"

@@ -6,7 +6,6 @@
 #include "support/places.h"
 
 #define PERCENT 100.0
-#define MS_PER_S 1e3
 
 static void judge_crashes(double delay_s, int count, const char *phantom_target, const char *error_target)
 {

@@ -21,7 +21,6 @@
 #define ROUND_TRIP_S 0.1
 #define PATIENCE_S 120.0
 #define GLANCE_S 0.001
-#define MS_PER_S 1e3
 
 enum {
     CLASS_SIZE = 32,

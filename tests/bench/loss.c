@@ -22,7 +22,6 @@
 #define SHORT_STRETCH_S 0.5
 #define MM_PER_M 1000
 #define MM_PER_CM 10
-#define MS_PER_S 1000
 
 enum {
     STRETCHES_A_DRIVE = 3, /* twice as many stations would need more than two cores while they join */

@@ -1,6 +1,7 @@
 /* What road users add to a frame, with levels of detail and without, and what sound costs. */
 #include "sound/sound.h"
 #include "support/bench.h"
+#include "support/microphone.h"
 #include "support/picture/studio.h"
 #include "support/places.h"
 
@@ -13,7 +14,7 @@
 
 enum {
     ROAD_USERS = 200,
-    MIXED_FRAMES = SOUND_RECORDING_HZ / 60
+    MIXED_FRAMES = MICROPHONE_HZ / 60
 };
 
 typedef struct cost {
@@ -79,7 +80,7 @@ static cost cost_of_crowd(const char *city_name, renderer_options options, const
 static void bench_sound(const scene *crowded, int frame_count)
 {
     double began_ms = processor_ms();
-    sound *speakers = sound_open_recording();
+    sound *speakers = microphone_open();
     double opened_ms = processor_ms(), updating_ms = 0;
     scene shown = *crowded;
     for (int i = 0; i < frame_count; i++) {
@@ -88,7 +89,7 @@ static void bench_sound(const scene *crowded, int frame_count)
         double before_ms = processor_ms();
         sound_update(speakers, &shown, &(sound_cues){.throttle = 0.5});
         updating_ms += processor_ms() - before_ms;
-        sound_record(speakers, mixed, MIXED_FRAMES);
+        microphone_record(mixed, MIXED_FRAMES);
     }
     bench_table("Sound among 200 road users, in processor time", "real time");
     bench_row("synthesising every voice, ms", opened_ms - began_ms, NAN, "");

@@ -15,7 +15,6 @@
 #include <glib/gstdio.h>
 
 #define BYTES_PER_MB 1e6
-#define MS_PER_S 1e3
 #define PATIENCE_S 1800.0
 
 enum {

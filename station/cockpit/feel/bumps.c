@@ -86,11 +86,7 @@ void bumps_take_verdict(bumps *self, vehicle *car, const feeling *verdict, doubl
         hit->is_settled = true;
         hit->knock_m_s = verdict->code == VERDICT_MISS ? (xy){0, 0} : hit->knock_m_s;
     }
-    if (verdict->number != 0) {
-        self->upheld_count++;
-        self->last_verdict =
-            (bump_verdict){verdict->number, verdict->id, verdict->blow.closing_m_s, hit != NULL ? hit->taken : ruled};
-    }
+    self->upheld_count += verdict->number != 0;
 }
 
 void bumps_see_impact(bumps *self, uint32_t other_id)

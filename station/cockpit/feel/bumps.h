@@ -36,18 +36,10 @@ typedef struct bump {
     xy knock_m_s; /* what the other body is expected to have gained */
 } bump;
 
-/* The last verdict that found a collision. */
-typedef struct bump_verdict {
-    uint32_t number, other_id;
-    double closing_m_s;
-    blow settled;
-} bump_verdict;
-
 typedef struct bumps {
     bump items[MOST_BUMPS];
     uint32_t felt_count, upheld_count; /* jolts; and verdicts that found a collision */
     double last_closing_m_s;
-    bump_verdict last_verdict;
 } bumps;
 
 /* `other` is overlapping the car, as `found` says. */

@@ -105,7 +105,6 @@ feel_sample feel_read(const feel *self)
     const coupling *tie = &self->coupling;
     feel_sample sample = {.role = tie->role,
                           .partner_id = tie->partner_id,
-                          .are_wheels_linked = tie->terms.wheel_link > 0,
                           .delay_s = tie->terms.delay_s,
                           .rope_length_m = tie->terms.span_m + tie->terms.slack_m};
     for (size_t index = 0; index < MOST_BUMPS; index++)

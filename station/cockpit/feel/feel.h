@@ -33,7 +33,6 @@ typedef struct feel_sample {
     size_t shift_count;
     coupling_role role;
     uint32_t partner_id;
-    bool are_wheels_linked;
     double delay_s, rope_length_m;
     float tensions_n[ROPE_POINTS]; /* from the own end to the other */
 } feel_sample;
@@ -41,7 +40,7 @@ typedef struct feel_sample {
 /* Takes any news, and ignores the kinds that are not its own. */
 void feel_take_news(feel *self, vehicle *car, const news *item, double t);
 
-/* After the car's own step: meets the others, and pulls on the tow.  */
+/* After the car's own step: meets the others, and pulls on the tow. */
 void feel_others(feel *self, vehicle *car, const road_user *others, size_t other_count, double t);
 
 /* In every tick that is not paused: the hitch button and the dual controls. Returns the torque that they add. */

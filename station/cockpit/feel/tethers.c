@@ -12,7 +12,6 @@
 #define THIN_M 0.012  /* the rope's radius, which swells with its tension so that a wave is seen to pass */
 #define SWOLLEN_M 0.035
 #define BAR_RADIUS_M 0.035
-#define MS_PER_S 1e3
 
 enum {
     MOST_SEEN_ROPES = 16,
@@ -36,7 +35,7 @@ typedef struct rope {
 
 struct tethers {
     seen_rope ropes[MOST_SEEN_ROPES];
-    ARRAY(const char *) notices;
+    GQueue notices; /* of static texts, not yet translated */
     ARRAY(shown_thing) things;
     ARRAY(shown_slice) slices;
     ARRAY(scene_line) lines;
@@ -51,7 +50,7 @@ void tethers_free(tethers *self)
 {
     if (self == NULL)
         return;
-    ARRAY_FREE(&self->notices);
+    g_queue_clear(&self->notices);
     ARRAY_FREE(&self->things);
     ARRAY_FREE(&self->slices);
     ARRAY_FREE(&self->lines);
@@ -92,19 +91,14 @@ void tethers_take(tethers *self, const news *item)
     if (word.kind == FEELING_ROPE)
         self->ropes[word.id % MOST_SEEN_ROPES] = (seen_rope){word, item->received_t};
     const char *words = words_for(&word);
-    if (words != NULL && self->notices.count < MOST_NOTICES_WAITING)
-        ARRAY_PUSH(&self->notices, words);
+    if (words != NULL && self->notices.length < MOST_NOTICES_WAITING)
+        g_queue_push_tail(&self->notices, (char *)words);
 }
 
 const char *tethers_next_notice(tethers *self)
 {
-    if (self->notices.count == 0)
-        return NULL;
-    const char *text = TR(self->notices.items[0]);
-    self->notices.count--;
-    for (size_t index = 0; index < self->notices.count; index++)
-        self->notices.items[index] = self->notices.items[index + 1];
-    return text;
+    const char *text = g_queue_pop_head(&self->notices);
+    return text != NULL ? TR(text) : NULL;
 }
 
 char *tethers_status(const feel_sample *felt)
@@ -142,8 +136,8 @@ static void move_things(tethers *self, const feel_sample *felt, scene *frame)
     for (size_t index = 0; index < frame->thing_count; index++)
         most_slices += frame->things[index].slice_count;
     self->slices.count = 0;
-    while (self->slices.count <
-           2 * most_slices) /* a prop may have two shifts, and its slices must not move meanwhile */
+    /* A prop may have two shifts, and its slices must not move meanwhile. */
+    while (self->slices.count < 2 * most_slices)
         ARRAY_PUSH(&self->slices, (shown_slice){0});
     self->slices.count = self->things.count = 0;
     for (size_t index = 0; index < frame->thing_count; index++) {

@@ -90,12 +90,6 @@ static inline double distance_to_box(xyz point, xyz low, xyz high)
     return xyz_length(xyz_sub(point, nearest));
 }
 
-/* How many pixels `size_m` covers at `place`. */
-static inline double view_pixels(const view *self, xyz place, double size_m)
-{
-    return size_m * self->focal_px / fmax(xyz_length(xyz_sub(place, self->eye)), 0.1);
-}
-
 static inline void view_count_draw(const view *self, size_t triangles)
 {
     self->counts->triangles += triangles;

@@ -1,9 +1,9 @@
 /* A hub's logic with two stations that speak the protocol properly. The input adds messages of its own to what passes
  * between the hub and the first, or goes to the desk. Nothing absurd may come out at either station. */
-#include "cockpit/session.h"
 #include "fuzz/fuzz.h"
 #include "protocol/conversation.h"
 #include "school/school.h"
+#include "session/session.h"
 #include "transport/channel.h"
 
 #include <glib.h>

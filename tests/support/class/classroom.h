@@ -2,8 +2,8 @@
  * clock of its own, which is offset and drifts. The same seed and calls give the same hash. */
 #pragma once
 
-#include "cockpit/session.h"
 #include "school/school.h"
+#include "session/session.h"
 #include "support/class/lap.h"
 #include "support/class/ledger.h"
 #include "transport/channel.h"

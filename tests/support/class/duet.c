@@ -19,6 +19,9 @@ static void take_news(void *context, const news *item)
 {
     player *self = context;
     self->id = item->kind == NEWS_OWN_ID ? item->id : self->id;
+    feeling word;
+    if (feeling_of_news(&word, item) && word.kind == FEELING_VERDICT && word.number != 0)
+        self->last_verdict = word;
     cockpit_take_news(self->logic, item, self->monotonic_s);
 }
 
@@ -253,17 +256,17 @@ static void play_encounter(duet *pair, const approach_plan *plans)
     classroom_run(pair->room, QUIET_S);
 }
 
-static void score(crash_tally *tally, histogram *errors_m_s, const duet *pair, const bumps *before, const xy *truth_n_s)
+static void score(crash_tally *tally, histogram *errors_m_s, const duet *pair, const cockpit_sample *before,
+                  const xy *truth_n_s)
 {
-    const bumps *felt[] = {&cockpit_feel(pair->players[0].logic)->bumps, &cockpit_feel(pair->players[1].logic)->bumps};
     size_t ruled = duet_count(pair, "collision");
     bool has_jolted = false;
     for (int side = 0; side < 2; side++) {
-        const bump_verdict *verdict = &felt[side]->last_verdict;
-        has_jolted |= felt[side]->felt_count != before[side].felt_count;
+        const feeling *verdict = &pair->players[side].last_verdict;
+        has_jolted |= cockpit_read(pair->players[side].logic).jolts != before[side].jolts;
         if (truth_n_s == NULL)
             continue;
-        xy settled_n_s = ruled > 0 ? verdict->settled.impulse_n_s : (xy){0, 0};
+        xy settled_n_s = ruled > 0 ? verdict->blow.impulse_n_s : (xy){0, 0};
         histogram_add(errors_m_s,
                       xy_distance(settled_n_s, xy_scale(*truth_n_s, 1 - 2 * side)) / pair->players[side].spec.mass_kg);
     }
@@ -278,27 +281,26 @@ static void score(crash_tally *tally, histogram *errors_m_s, const duet *pair, c
 typedef struct testimony {
     double until_t;
     uint32_t counts[2];
-    bump_verdict last[2];
+    feeling last[2];
 } testimony;
 
-static testimony testify(const duet *pair, const bumps *before)
+static testimony testify(const duet *pair, const cockpit_sample *before)
 {
     testimony told = {.until_t = classroom_hub_t(pair->room)};
     for (int side = 0; side < 2; side++) {
-        const bumps *felt = &cockpit_feel(pair->players[side].logic)->bumps;
-        told.counts[side] = felt->upheld_count - before[side].upheld_count;
-        told.last[side] = felt->last_verdict;
+        told.counts[side] = cockpit_read(pair->players[side].logic).collisions - before[side].collisions;
+        told.last[side] = pair->players[side].last_verdict;
     }
     return told;
 }
 
-static bool is_recorded_as_told(const json_t *details, const bump_verdict *told)
+static bool is_recorded_as_told(const json_t *details, const feeling *told)
 {
     const double rounding_m_s = 1e-3;
-    double other_id = told->other_id;
+    double other_id = told->id;
     return json_number_at(details, "number") == (double)told->number &&
            (json_number_at(details, "striker") == other_id) != (json_number_at(details, "struck") == other_id) &&
-           fabs(json_number_at(details, "closing_speed") - told->closing_m_s) < rounding_m_s;
+           fabs(json_number_at(details, "closing_speed") - told->blow.closing_m_s) < rounding_m_s;
 }
 
 static int count_disagreements(const char *recording_path, const testimony *all, int count)
@@ -342,8 +344,7 @@ crash_tally measure_crashes(double delay_s, int count, uint64_t seed)
         plan_encounter(plans, &random);
         xy truth_n_s;
         bool is_crash = crash_in_truth(pair, plans, &truth_n_s);
-        const bumps before[] = {cockpit_feel(pair->players[0].logic)->bumps,
-                                cockpit_feel(pair->players[1].logic)->bumps};
+        const cockpit_sample before[] = {cockpit_read(pair->players[0].logic), cockpit_read(pair->players[1].logic)};
         json_array_clear(pair->happenings);
         play_encounter(pair, plans);
         score(&tally, &errors_m_s, pair, before, is_crash ? &truth_n_s : NULL);

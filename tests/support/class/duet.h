@@ -23,6 +23,7 @@ typedef struct player {
     controls hands; /* a test sets these */
     double torque_nm;
     double monotonic_s;
+    feeling last_verdict; /* that found a collision */
 } player;
 
 typedef struct duet {

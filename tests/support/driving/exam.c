@@ -3,6 +3,7 @@
 #include "city/lookup.h"
 #include "cockpit/sampling.h"
 #include "motion/contact.h"
+#include "motion/recover.h"
 #include "support/chance.h"
 #include "support/places.h"
 #include "support/testing.h"

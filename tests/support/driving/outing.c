@@ -4,6 +4,7 @@
 #include "city/signals.h"
 #include "import/resolve.h"
 #include "motion/contact.h"
+#include "motion/recover.h"
 #include "support/chance.h"
 #include "support/driving/manoeuvres.h"
 #include "support/testing.h"
@@ -42,7 +43,7 @@ outing *outing_open(const char *name)
 void outing_clear(outing *self)
 {
     for (size_t i = 0; i < self->car_count; i++) {
-        driver_destroy(self->cars[i].pilot);
+        driver_free(self->cars[i].pilot);
         ground_free(self->cars[i].land);
     }
     self->car_count = 0;

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "cockpit/session.h"
+#include "session/session.h"
 #include "support/network/websocket.h"
 #include "support/testing.h"
 #include "transport/doors.h"
@@ -15,7 +15,6 @@
 
 #define PUBLISH_INTERVAL_S 0.2
 #define FOLLOWING_S 0.4
-#define MS_PER_S 1e3
 
 enum {
     SENDINGS_KEPT = 32,

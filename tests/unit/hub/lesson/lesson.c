@@ -5,6 +5,7 @@
 #include "support/class/hazard_trial.h"
 #include "support/class/lesson_run.h"
 #include "support/driving/sketch.h"
+#include "support/microphone.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -348,14 +349,14 @@ TEST(the_examiner_is_watching_these_lessons_unless_told_not_to)
 TEST(a_text_is_spoken)
 {
     enum {
-        FRAMES = SOUND_RECORDING_HZ / 10
+        FRAMES = MICROPHONE_HZ / 10
     };
-    sound *speakers = sound_open_recording();
+    sound *speakers = microphone_open();
     sound_speak(speakers, "--help: turn left");
     static float frames[FRAMES][2];
     double loud_s = 0;
     for (double began_s = clock_now_s(); loud_s < 0.5 && clock_now_s() < began_s + 30; clock_sleep(0.01)) {
-        sound_record(speakers, frames, FRAMES);
+        microphone_record(frames, FRAMES);
         double energy = 0;
         for (size_t frame = 0; frame < FRAMES; frame++)
             energy += square(frames[frame][0]);

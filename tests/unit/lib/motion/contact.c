@@ -337,7 +337,6 @@ TEST(light_things_barely_slow_the_car_and_absurd_ones_are_ignored)
     vehicle car = start;
     contact found;
     assert_true(vehicle_touch(&car, &ball, &found));
-    assert_int_equal(found.other_id, 9);
     assert_near(found.closing_m_s, 10, 1e-9);
     assert_between(10 - vehicle_read(&car).speed_m_s, 10 * 40 / 1265.9, 2 * 10 * 40 / 1265.9);
 

@@ -174,7 +174,7 @@ TEST(follows_a_slower_car_at_about_two_seconds)
     outing *trip = open_crossroads("plain.osm", NULL, NULL);
     outing_car *behind = add_at(trip, -380, -HALF_LANE_M, 0, 5);
     outing_car *ahead = add_at(trip, -330, -HALF_LANE_M, 0, 6);
-    driver_destroy(ahead->pilot);
+    driver_free(ahead->pilot);
     ahead->pilot = driver_create(trip->town, &(driver_options){.seed = 6, .top_speed_m_s = 7});
     outing_run(trip, 38);
     assert_near(speed_of(behind), 7, 0.3);

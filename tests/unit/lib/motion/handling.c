@@ -9,6 +9,12 @@ static double speed_of(const vehicle *car)
     return vehicle_read(car).speed_m_s;
 }
 
+/* From the centre to either end stop, at the steering wheel. */
+static double lock_deg_of(const vehicle *car)
+{
+    return degrees(car->spec.steering.lock_rad * car->spec.steering.ratio);
+}
+
 TEST(step_steer_matches_the_multi_body_model)
 {
     for (int point = 0; point < STEP_STEER_POINTS; point++) {
@@ -92,8 +98,7 @@ TEST(turning_circle_at_a_crawl_is_the_geometric_one_in_both_directions)
         for (int reverse = 0; reverse <= 1; reverse++) {
             vehicle car = proving_car(model, GEARBOX_AUTOMATIC, 0);
             const body_shape *shape = body_shape_of(model);
-            controls input = {.steer_deg = vehicle_spec_lock_deg(&car.spec),
-                              .buttons = reverse ? 1U << BUTTON_REVERSE : 0};
+            controls input = {.steer_deg = lock_deg_of(&car), .buttons = reverse ? 1U << BUTTON_REVERSE : 0};
             proving_run(&car, &input, NULL, 0, 8);
             double radius_m = speed_of(&car) / vehicle_motion(&car, 0).yaw_rate_rad_s;
             assert_between(speed_of(&car) * (reverse ? -1 : 1), 0.8, 2.5);
@@ -220,7 +225,7 @@ TEST(wheel_is_heavy_when_parking_and_stops_at_its_lock)
     assert_between(parked_nm, -4, -2);
     assert_between(steady_torque(BODY_HATCHBACK, 2, 120) / parked_nm, 0.1, 0.5);
     vehicle car = proving_car(BODY_HATCHBACK, GEARBOX_AUTOMATIC, 0);
-    double lock_deg = vehicle_spec_lock_deg(&car.spec);
+    double lock_deg = lock_deg_of(&car);
     assert_true(steady_torque(BODY_HATCHBACK, 2, lock_deg + 20) < steady_torque(BODY_HATCHBACK, 2, lock_deg) - 5);
 }
 

@@ -2,6 +2,7 @@
 #include "sound/sound.h"
 #include "base/array.h"
 #include "sound/voices.h"
+#include "support/microphone.h"
 #include "support/testing.h"
 
 #include <complex.h>
@@ -10,8 +11,8 @@
 #define SPEED_OF_SOUND_M_S 343.3
 
 enum {
-    FRAME_SAMPLES = SOUND_RECORDING_HZ / 50,
-    TAKE_SAMPLES = SOUND_RECORDING_HZ / 2,
+    FRAME_SAMPLES = MICROPHONE_HZ / 50,
+    TAKE_SAMPLES = MICROPHONE_HZ / 2,
     LEFT = 0,
     RIGHT = 1
 };
@@ -29,7 +30,7 @@ typedef struct booth {
 static int open_booth(void **state)
 {
     booth *self = g_new0(booth, 1);
-    self->speakers = sound_open_recording();
+    self->speakers = microphone_open();
     self->car = (scene_car){.is_stalled = true, .thing.state.heading_rad = M_PI / 2};
     self->other.id = 2;
     self->shown = (scene){.car = &self->car, .things = &self->other};
@@ -47,9 +48,9 @@ static int close_booth(void **state)
 static void record(booth *self)
 {
     for (size_t at = 0; at < TAKE_SAMPLES; at += FRAME_SAMPLES) {
-        self->shown.t += (double)FRAME_SAMPLES / SOUND_RECORDING_HZ;
+        self->shown.t += (double)FRAME_SAMPLES / MICROPHONE_HZ;
         sound_update(self->speakers, &self->shown, &self->cues);
-        sound_record(self->speakers, &self->take[at], FRAME_SAMPLES);
+        microphone_record(&self->take[at], FRAME_SAMPLES);
     }
 }
 
@@ -77,7 +78,7 @@ static double strongest_hz(const booth *self, int lowest_hz, int highest_hz)
 {
     double strongest = 0, found_hz = 0;
     for (int hz = lowest_hz; hz <= highest_hz; hz++) {
-        double complex sum = 0, phase = 1, turn = cexp(I * 2 * M_PI * hz / SOUND_RECORDING_HZ);
+        double complex sum = 0, phase = 1, turn = cexp(I * 2 * M_PI * hz / MICROPHONE_HZ);
         for (size_t i = 0; i < TAKE_SAMPLES; i++, phase *= turn)
             sum += self->take[i][LEFT] * phase;
         if (cabs(sum) > strongest) {
@@ -168,7 +169,7 @@ TEST(the_indicator_clicks_at_a_lawful_rate)
         record(self);
         for (size_t i = 0; i < TAKE_SAMPLES; i++, quiet_samples++)
             if (fabsf(self->take[i][LEFT]) > 0.02F) {
-                clicks += quiet_samples > SOUND_RECORDING_HZ / 10;
+                clicks += quiet_samples > MICROPHONE_HZ / 10;
                 quiet_samples = 0;
             }
     }

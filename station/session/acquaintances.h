@@ -2,8 +2,8 @@
  * promises in protocol/news.h, whatever the hub sends, and can tell the present again to a reader that fell behind. */
 #pragma once
 
-#include "cockpit/session.h"
 #include "protocol/message.h"
+#include "session/session.h"
 
 typedef struct teller {
     news_outlet outlet;

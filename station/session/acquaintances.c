@@ -1,4 +1,4 @@
-#include "cockpit/acquaintances.h"
+#include "session/acquaintances.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
-#include "cockpit/session.h"
+#include "session/session.h"
 
-#include "cockpit/acquaintances.h"
 #include "protocol/conversation.h"
+#include "session/acquaintances.h"
 #include "sync/clock_estimate.h"
 #include "sync/ghost.h"
 

@@ -1,0 +1,1 @@
+causeway_folder(USES base protocol sync telemetry)
