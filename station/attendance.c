@@ -109,6 +109,8 @@ static void report_health(station *host, drive *journey, frame_stats *stats, con
     if (sample != NULL)
         json_object_set_new(health, "tick_late_ms", json_real(1000 * sample->latest_tick_s));
     json_object_set_new(health, "profile_failed", json_boolean(host->has_profile_failed));
+    if (journey->unsent_files > 0)
+        json_object_set_new(health, "unsent_files", json_integer((json_int_t)journey->unsent_files));
     char *text = json_dumps(health, JSON_COMPACT | JSON_REAL_PRECISION(HEALTH_DIGITS));
     if (text != NULL)
         link_report(journey->link, REPORT_HEALTH, text, strlen(text));

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "city/lookup.h"
+#include "link/unsent.h"
 #include "logs/rows.h"
 #include "protocol/placing.h"
 #include "station/inputs_file.h"
@@ -38,6 +39,7 @@ static bool join(drive *self, const destination *where, error *err)
                            err);
     if (self->link == NULL)
         return false;
+    self->unsent_files = unsent_count();
     error unremembered;
     if (where->hub != NULL &&
         !remembered_write(link_hub_address(self->link), link_join_code(self->link), where->name, &unremembered))

@@ -16,6 +16,7 @@ typedef struct drive {
     vehicle_spec spec;
     control_script script;
     hub_link *link;
+    size_t unsent_files; /* that earlier drives left, as of the join */
     city *town;
     ground *land;
     cockpit *logic;

@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "base/stop.h"
 #include "base/translate.h"
+#include "link/unsent.h"
 #include "sound/sound.h"
 #include "station/attendance.h"
 #include "station/debrief.h"
@@ -64,6 +65,19 @@ static bool show_frames(station *self, drive *journey, frame_stats *stats, error
     return false;
 }
 
+static void close_drive(station *self, drive *journey)
+{
+    size_t unsent_before = unsent_count();
+    drive_close(journey);
+    if (unsent_count() <= unsent_before)
+        return;
+    g_autofree char *folder = unsent_folder();
+    g_autofree char *shown_folder = g_filename_display_name(folder);
+    g_autofree char *words =
+        g_strdup_printf(TR("The hub has not recorded the end of this drive. It is kept in %s"), shown_folder);
+    notices_post(&self->notices, words, true, clock_now_s());
+}
+
 static bool drive_to(station *self, const destination *where, error *err)
 {
     drive *journey = lobby_open_drive(self, where, err);
@@ -76,7 +90,7 @@ static bool drive_to(station *self, const destination *where, error *err)
         is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
     g_autofree char *recording_path = g_strdup(link_recording_path(journey->link));
     self->is_removed = journey->world.link_state == LINK_REMOVED;
-    drive_close(journey);
+    close_drive(self, journey);
     if (is_well && recording_path != NULL)
         is_well = debrief_hand_over(self, recording_path, err);
     is_well = attendance_end(self, err) && is_well;

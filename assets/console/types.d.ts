@@ -16,7 +16,7 @@ interface Station {
   x: number | null; y: number | null; heading: number | null;
   rtt_ms: number; added_delay_ms: number; driver?: number; faults?: number; route?: number[][];
   tells_faults?: boolean; finished?: boolean; at_barrier?: boolean; hazards?: { kind: string; state: string }[];
-  health: (Omit<Controls, 'speed'> & { fps?: number; wheel?: string; wheel_status?: string; profile_failed?: boolean }) | null;
+  health: (Omit<Controls, 'speed'> & { fps?: number; wheel?: string; wheel_status?: string; profile_failed?: boolean; unsent_files?: number }) | null;
   coupling?: { kind: string; role: string; partner: number; bandwidth_hz: number; tension_n: number; taken_over: boolean } | null;
 }
 interface Trial { participants: string[]; condition: string }

@@ -1,8 +1,8 @@
 #include "atlas/chart.h"
 
+#include "base/digits.h"
 #include "city/line.h"
 #include "city/store.h"
-#include "export/digits.h"
 #include "export/export.h"
 #include "osm/tags.h"
 

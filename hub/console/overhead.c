@@ -1,7 +1,7 @@
 #include "console/overhead.h"
 
+#include "base/digits.h"
 #include "city/signals.h"
-#include "export/digits.h"
 
 #define TENTHS 10.0
 #define HUNDREDTHS 100.0

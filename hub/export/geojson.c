@@ -1,8 +1,8 @@
 #include "export/export.h"
 
+#include "base/digits.h"
 #include "city/line.h"
 #include "city/scenery.h"
-#include "export/digits.h"
 
 #include <jansson.h>
 

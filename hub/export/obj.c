@@ -1,7 +1,7 @@
 #include "export/export.h"
 
+#include "base/digits.h"
 #include "city/scenery.h"
-#include "export/digits.h"
 
 #define THOUSAND 1000.0
 

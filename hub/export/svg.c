@@ -1,10 +1,10 @@
 #include "export/export.h"
 
+#include "base/digits.h"
 #include "city/box.h"
 #include "city/ground_tile.h"
 #include "city/line.h"
 #include "city/scenery.h"
-#include "export/digits.h"
 
 #include <string.h>
 

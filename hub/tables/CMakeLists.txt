@@ -1,1 +1,1 @@
-causeway_folder(USES base export recording report PACKAGES libarchive)
+causeway_folder(USES base recording report telemetry PACKAGES libarchive)

@@ -1,10 +1,10 @@
 #include "tables/rows.h"
 
+#include "base/digits.h"
 #include "base/stop.h"
 #include "base/table.h"
-#include "export/digits.h"
 #include "recording/hindsight.h"
-#include "sync/time_mode.h"
+#include "telemetry/sample_row.h"
 
 #include <inttypes.h>
 
@@ -40,81 +40,6 @@ bool write_drivers(const export_source *from, FILE *stream, G_GNUC_UNUSED error 
                 who->distance_m);
     }
     return true;
-}
-
-static void add_real(GString *row, double value, int decimals)
-{
-    static const double scales[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
-    append_decimal(row, ',', llrint(value * scales[decimals]), decimals);
-}
-
-static void add_whole(GString *row, int64_t value)
-{
-    append_decimal(row, ',', value, 0);
-}
-
-#define TELEMETRY_COLUMNS                                                                                              \
-    "driver,t,world_t,attempt,monotonic,x,y,z,heading,speed,vx,vy,ax,ay,yaw_rate,steer,road_wheel,throttle,brake,"     \
-    "clutch,gear,force,lane_offset,lane,handbrake,engine_rpm,indicator,headlamps,horn,look,respond,kerb_hits,stalls,"  \
-    "collisions,wheels_off_road,hands_off,paused,hub_delay,unheard,time_mode,sample\n"
-
-static void add_motion(GString *row, const drive_sample *sample)
-{
-    const motion_state *motion = &sample->motion;
-    add_real(row, motion->t, 6);
-    add_real(row, sample->world_t, 6);
-    add_whole(row, sample->attempt);
-    add_real(row, sample->monotonic_s, 6);
-    add_real(row, motion->position.x, 3);
-    add_real(row, motion->position.y, 3);
-    add_real(row, motion->position.z, 3);
-    add_real(row, motion->heading_rad, 4);
-    add_real(row, sample_speed_m_s(sample), 3);
-    add_real(row, motion->velocity.x, 3);
-    add_real(row, motion->velocity.y, 3);
-    add_real(row, motion->acceleration.x, 2);
-    add_real(row, motion->acceleration.y, 2);
-    add_real(row, motion->yaw_rate_rad_s, 4);
-}
-
-static void add_driving(GString *row, const drive_sample *sample)
-{
-    add_real(row, sample->steer_deg, 2);
-    add_real(row, sample->road_wheel_rad, 4);
-    add_real(row, sample->throttle, 3);
-    add_real(row, sample->brake, 3);
-    add_real(row, sample->clutch, 3);
-    add_whole(row, sample->gear);
-    add_real(row, sample->force, 3);
-    if (sample->lane != CITY_NONE) {
-        add_real(row, sample->lane_offset_m, 3);
-        add_whole(row, sample->lane);
-    } else {
-        g_string_append(row, ",,");
-    }
-    add_real(row, sample->handbrake, 3);
-    add_real(row, sample->engine_rpm, 0);
-}
-
-static void add_states(GString *row, const drive_sample *sample)
-{
-    unsigned lamps = sample->motion.lamps;
-    add_whole(row, ((lamps & LAMP_LEFT) != 0) - ((lamps & LAMP_RIGHT) != 0));
-    add_whole(row, (lamps & LAMP_HEAD) != 0);
-    add_whole(row, (lamps & LAMP_HORN) != 0);
-    add_whole(row, sample_holds(sample, BUTTON_LOOK_LEFT) - sample_holds(sample, BUTTON_LOOK_RIGHT));
-    add_whole(row, sample_holds(sample, BUTTON_RESPOND));
-    add_whole(row, sample->kerb_hits);
-    add_whole(row, sample->stalls);
-    add_whole(row, sample->collisions);
-    add_whole(row, sample->wheels_off_road);
-    add_whole(row, sample->is_hands_off);
-    add_whole(row, sample->is_paused);
-    add_real(row, sample->hub_delay_s, 3);
-    add_real(row, sample->unheard_s, 2);
-    g_string_append_c(row, ',');
-    g_string_append(row, time_mode_names[sample->time_mode]);
-    add_whole(row, sample->number);
 }
 
 typedef struct sample_rows {
@@ -161,16 +86,13 @@ static bool write_each_sample(recording *source, sample_writer *add, FILE *strea
 static bool add_telemetry(sample_rows *self, const drive_sample *sample, G_GNUC_UNUSED error *err)
 {
     g_string_append(self->text, self->number);
-    add_motion(self->text, sample);
-    add_driving(self->text, sample);
-    add_states(self->text, sample);
-    g_string_append_c(self->text, '\n');
+    sample_row_append(self->text, sample);
     return true;
 }
 
 bool write_telemetry(const export_source *from, FILE *stream, error *err)
 {
-    fputs(TELEMETRY_COLUMNS, stream);
+    fputs("driver," SAMPLE_ROW_HEADER, stream);
     return write_each_sample(from->file, add_telemetry, stream, err);
 }
 
@@ -183,14 +105,14 @@ static void add_things(sample_rows *self, const drive_sample *sample, const char
             xy_distance(xy_of(state->position), xy_of(sample->motion.position)) > OTHERS_REACH_M)
             continue;
         g_string_append(row, self->number);
-        add_real(row, sample->motion.t, 6);
+        append_real(row, ',', sample->motion.t, 6);
         g_string_append_printf(row, ",%s,%u,%s", view, thing->id, shown_thing_kind(thing));
-        add_real(row, state->t, 6);
-        add_real(row, state->position.x, 3);
-        add_real(row, state->position.y, 3);
-        add_real(row, state->position.z, 3);
-        add_real(row, angle_wrap(state->heading_rad), 4);
-        add_real(row, xy_length(xy_of(state->velocity)), 3);
+        append_real(row, ',', state->t, 6);
+        append_real(row, ',', state->position.x, 3);
+        append_real(row, ',', state->position.y, 3);
+        append_real(row, ',', state->position.z, 3);
+        append_real(row, ',', angle_wrap(state->heading_rad), 4);
+        append_real(row, ',', xy_length(xy_of(state->velocity)), 3);
         g_string_append_c(row, '\n');
     }
 }

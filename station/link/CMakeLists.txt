@@ -1,1 +1,1 @@
-causeway_folder(USES base logs protocol session transport)
+causeway_folder(USES base protocol session telemetry transport)

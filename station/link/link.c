@@ -4,8 +4,8 @@
 #include "base/handover.h"
 #include "base/stop.h"
 #include "link/access.h"
-#include "link/leftovers.h"
 #include "link/news_queue.h"
+#include "link/unsent.h"
 #include "protocol/message.h"
 #include "session/session.h"
 
@@ -165,7 +165,7 @@ static void hand_in_samples(hub_link *self)
         turn(self);
     bool is_removed = self->is_refused && self->refusal.refusal == REFUSAL_REMOVED;
     if (session_delivery(self->session) != DELIVERY_DONE && !is_removed)
-        leftovers_keep(session_samples(self->session));
+        unsent_keep(session_samples(self->session));
 }
 
 /* The hub hangs up when it has heard. Without a goodbye it would keep the seat for a while. */

@@ -42,7 +42,8 @@ typedef struct hub_link hub_link;
  * A private hub's failure comes back in `err`. */
 hub_link *link_open(const link_options *options, error *err);
 
-/* Tells the hub that this station is leaving, and ends a private hub. No other thread may be using the link. */
+/* Tells the hub that this station is leaving, and ends a private hub. Samples that the hub has not taken go to
+ * unsent_keep. No other thread may be using the link. Takes NULL. */
 void link_close(hub_link *self);
 
 /* As given at the first join. If a newcomer has taken it at a restarted hub, another id comes as NEWS_OWN_ID. */

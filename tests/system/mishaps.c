@@ -6,6 +6,7 @@
 #include "support/api.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
+#include "support/reports.h"
 #include "support/testing.h"
 
 #include <glib.h>
@@ -17,6 +18,10 @@
 #define PATIENCE_S 120.0
 #define GLANCE_S 0.05
 #define YEAR_S (365L * 24 * 3600)
+
+enum {
+    ROWS_DRIVEN_ALONE = 100
+};
 
 #define AWAIT(condition)                                                                                               \
     for (double end_s = clock_now_s() + PATIENCE_S; !(condition); clock_sleep(GLANCE_S))                               \
@@ -144,10 +149,43 @@ TEST(a_suspended_hub_or_station_loses_nothing)
     assert_recorded_whole(&self);
 }
 
+static size_t rows_driven(const drive *self)
+{
+    table *rows = peek_telemetry(self->telemetry_path);
+    size_t count = rows != NULL ? table_row_count(rows) : 0;
+    table_free(rows);
+    return count;
+}
+
+static json_int_t unsent_files_shown_by(const running_hub *hub)
+{
+    json_auto_t *state = api_get(hub, "api/state");
+    const json_t *health = json_object_get(json_array_get(json_object_get(state, "stations"), 0), "health");
+    return json_integer_value(json_object_get(health, "unsent_files"));
+}
+
+static void assert_next_hub_is_told(void)
+{
+    running_hub next = hub_start(COMMAND("--city", "pad"));
+    process station = process_start(COMMAND("causeway-station", "--headless", "--hub", next.address));
+    AWAIT(unsent_files_shown_by(&next) == 1);
+    assert_ends_cleanly(&station);
+    assert_ends_cleanly(&next.process);
+}
+
+static void assert_has_exported_columns(const char *path, const running_hub *hub)
+{
+    assert_runs(COMMAND("causeway-hub", "export", hub->recording, "-o", scratch_path("tables")));
+    const char *exported = text_of_file(scratch_path("tables/telemetry.csv")) + strlen("driver,");
+    assert_memory_equal(text_of_file(path), exported, strcspn(exported, "\n") + 1);
+}
+
 TEST(a_station_that_is_closed_without_its_hub_keeps_what_was_not_recorded)
 {
     drive self = begin_drive("orphaned.csv");
     process_stop(&self.hub.process, SIGKILL);
+    size_t rows_at_loss = rows_driven(&self);
+    AWAIT(rows_driven(&self) > rows_at_loss + ROWS_DRIVEN_ALONE);
     const char *said = assert_ends_cleanly(&self.station).err;
     const char *named = strstr(said, "which is kept in ");
     assert_that(named != NULL, "%s", said);
@@ -159,8 +197,16 @@ TEST(a_station_that_is_closed_without_its_hub_keeps_what_was_not_recorded)
     table *driven = read_telemetry(self.telemetry_path), *kept = read_telemetry(path);
     size_t first = table_row_count(driven) - table_row_count(kept);
     assert_in_range(first, 0, recorded_by(&self.hub).sample_count);
-    for (size_t row = 0; row < table_row_count(kept); row++)
+    double distance_m = 0;
+    for (size_t row = 0; row < table_row_count(kept); row++) {
         assert_near(xy_distance(cell_place(kept, row), cell_place(driven, first + row)), 0, 0.005);
+        assert_near(cell_number(kept, row, "sample"), (double)(first + row), 0);
+        distance_m += row > 0 ? xy_distance(cell_place(driven, first + row - 1), cell_place(driven, first + row)) : 0;
+    }
+    assert_has_exported_columns(path, &self.hub);
+    json_auto_t *reported = report_drivers(COMMAND(path));
+    assert_near(measure_in(json_array_get(reported, 0), "distance_m") / distance_m, 1, 0.1);
+    assert_next_hub_is_told();
     table_free(driven);
     table_free(kept);
 }

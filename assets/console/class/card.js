@@ -38,6 +38,7 @@ function factsOf(station) {
     !force && ['Force off', true],
     added_delay_ms > 0 && [`${Math.round(added_delay_ms)} ms added`, true],
     has_profile && (health?.profile_failed ? ['The profile does not work here, so the car is held', true] : ['Own profile', false]),
+    !!health?.unsent_files && [`${counted(health.unsent_files, 'unrecorded drive')} in this station's “unsent” folder`, true],
     !!station.at_barrier && ['Waiting for the others', false],
     !!station.finished && ['Finished', false],
     !!coupling && [`${COUPLING_WORDS[coupling.role]} ${partner?.name ?? ''}, felt up to ${coupling.bandwidth_hz.toFixed(1)} Hz`, false],

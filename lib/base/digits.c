@@ -1,4 +1,4 @@
-#include "export/digits.h"
+#include "base/digits.h"
 
 #include <string.h>
 
