@@ -363,9 +363,7 @@ void link_report_city(hub_link *self, const city_offer *offer)
 void link_retell(hub_link *self, link_reader reader)
 {
     pthread_mutex_lock(&self->lock);
-    for (news stale; news_queue_pop(self->readers[reader], &stale);)
-        continue;
-    news_queue_wants_present(self->readers[reader]);
+    news_queue_start_afresh(self->readers[reader]);
     session_retell(self->session, (news_outlet){self->readers[reader], news_queue_push}, clock_now_s());
     pthread_mutex_unlock(&self->lock);
 }

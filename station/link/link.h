@@ -64,7 +64,7 @@ void link_report_city(hub_link *self, const city_offer *offer);
 void link_retell(hub_link *self, link_reader reader);
 
 /* False when there is none. One thread for each reader. Never waits or allocates. A reader that falls far behind
- * gets NEWS_OWN_ID and the present instead of a backlog. */
+ * gets the orders that last, then NEWS_OWN_ID and the present, instead of a backlog. */
 bool link_next_news(hub_link *self, link_reader reader, news *item);
 
 /* Sends the own car's record, or a spectator's viewpoint; the link sets its id. From one thread. Never waits or

@@ -1,5 +1,6 @@
 /* News on its way from the link's thread to one reader. When the reader falls too far behind, what is waiting is thrown
- * away and the present is told instead. Private to this folder. */
+ * away and the present is told instead. Orders that last are kept, since the present does not hold them. Private to
+ * this folder. */
 #pragma once
 
 #include "protocol/news.h"
@@ -14,6 +15,9 @@ void news_queue_push(void *self, const news *item);
 
 /* For the writer: true once after each overflow, when it must push everything that it knows. */
 bool news_queue_wants_present(news_queue *self);
+
+/* For the writer, while nobody reads: throws everything away. It must then push all that it knows. */
+void news_queue_start_afresh(news_queue *self);
 
 /* For the reader. Never waits or allocates. */
 bool news_queue_pop(news_queue *self, news *item);

@@ -2,6 +2,7 @@
  * all, and the part that falls on the relay's thread. The world is paused, and what the idle hub uses is taken off. */
 
 #include "base/clock.h"
+#include "base/geometry.h"
 #include "pupils/pupils.h"
 #include "support/api.h"
 #include "support/bench.h"

@@ -1,5 +1,6 @@
 /* Collisions against a run with no network, and the tow and the linked wheels against a plain spring or their targets.
  */
+#include "base/geometry.h"
 #include "support/bench.h"
 #include "support/class/duet.h"
 #include "support/driving/towing.h"

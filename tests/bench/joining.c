@@ -2,6 +2,7 @@
  * two network namespaces, so that TCP's own handshake is delayed too. Those who join are links in this process. */
 
 #include "base/clock.h"
+#include "base/geometry.h"
 #include "link/link.h"
 #include "support/api.h"
 #include "support/bench.h"

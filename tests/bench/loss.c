@@ -3,6 +3,7 @@
  * `./run bench loss [100|400]` measures only the link of that many milliseconds. */
 
 #include "base/array.h"
+#include "base/geometry.h"
 #include "support/bench.h"
 #include "support/hubs.h"
 #include "support/network/convoy.h"

@@ -2,6 +2,7 @@
  * export and to verify. The baseline is the same drive as the CSV files that a station can write. */
 
 #include "base/clock.h"
+#include "base/geometry.h"
 #include "base/random.h"
 #include "recording/database.h"
 #include "recording/hindsight.h"

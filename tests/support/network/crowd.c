@@ -1,6 +1,7 @@
 #include "support/network/crowd.h"
 
 #include "base/clock.h"
+#include "base/geometry.h"
 #include "base/random.h"
 #include "session/session.h"
 #include "support/network/websocket.h"
