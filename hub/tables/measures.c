@@ -13,14 +13,15 @@ static bool is_completed_trial(const recorded_event *event)
     return strcmp(event->kind, "trial") == 0 && strcmp(json_text_or(event->details, "status", ""), "completed") == 0;
 }
 
-/* NULL unless a trial was completed on that stage, and not run again later. */
-static const json_t *trial_on(const recording_contents *contents, uint32_t stage)
+/* NULL unless a trial was completed on that driver's stage, and not run again later. The next participant may be seated
+ * there afterwards, and has no part in it. */
+static const json_t *trial_of(const recording_contents *contents, const recorded_driver *who)
 {
     const json_t *found = NULL;
     for (const recorded_event *event = contents->events; event < contents->events + contents->event_count; event++) {
         if (!is_completed_trial(event))
             continue;
-        if (event->stage == stage)
+        if (event->stage == who->stage->number && who->first_t < event->t)
             found = event->details;
         else if (json_equal(found, event->details))
             found = NULL;
@@ -76,7 +77,7 @@ static bool write_parts(const export_source *from, bool is_of_trials, FILE *stre
     for (size_t i = 0; i < json_array_size(from->drivers); i++) {
         const json_t *driver = json_array_get(from->drivers, i), *parts = json_object_get(driver, "parts");
         const recorded_driver *who = recording_find_driver(from->file, (uint32_t)measure_in(driver, "driver"));
-        const json_t *trial = who != NULL ? trial_on(recording_contents_of(from->file), who->stage->number) : NULL;
+        const json_t *trial = who != NULL ? trial_of(recording_contents_of(from->file), who) : NULL;
         for (size_t part = 0; part < json_array_size(parts) && (trial != NULL || !is_of_trials); part++) {
             if (is_of_trials)
                 write_trial(stream, driver, trial);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "support/api.h"
 #include "support/class/learner_rig.h"
+#include "support/class/recorded_class.h"
 #include "support/drive_logs.h"
 #include "support/places.h"
 #include "support/testing.h"
@@ -102,9 +103,49 @@ TEST(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort)
     table_free(rows);
 }
 
-int main(void)
+static bool room_has_completed(const classroom *room, int count)
 {
+    json_auto_t *state = school_state(classroom_school(room));
+    return has_completed(state, count);
+}
+
+/* The station drives on until it hears of the trial's end, and by then the hub has seated the next participant. */
+TEST(over_a_slow_link_no_participant_gets_a_row_in_the_trial_before)
+{
+    scenario_written("{'version':1,'title':'Trial','events':[{'when':{'time_s':2},'do':[{'do':'finish'}]}]}");
+    const char *file =
+        scratch_file("alone.json", "{\"scenario\": \"trial.json\", \"participants\": [[\"A\"], [\"B\"]], "
+                                   "\"conditions\": [{\"name\": \"only\"}]}");
+    const char *path = scratch_path("slow.recording");
+    recorded_class *lab = recorded_class_open(
+        &(recorded_class_options){.path = path, .city = "pad", .driver_count = 1, .quality = {.delay_s = 0.2}});
+    recorded_class_run(lab, 3);
+    classroom_command(lab->room, "{\"do\": \"study_open\", \"file\": \"%s\"}", file);
+    for (int trial = 1; trial <= 2; trial++) {
+        classroom_command(lab->room, "{\"do\": \"study_start\"}");
+        for (double end_t = classroom_hub_t(lab->room) + 20; !room_has_completed(lab->room, trial);
+             classroom_run(lab->room, 0.01))
+            assert_that(classroom_hub_t(lab->room) < end_t, "trial %d never ended", trial);
+    }
+    recorded_class_end(lab);
+    recorded_class_free(lab);
+    assert_runs(COMMAND("causeway-hub", "export", path, "-o", scratch_path("slow")));
+
+    table *rows = read_trials(scratch_path("slow"));
+    assert_int_equal(table_row_count(rows), 2);
+    assert_string_equal(cell_text(rows, 0, "participant"), "A");
+    assert_string_equal(cell_text(rows, 1, "participant"), "B");
+    assert_near(cell_number(rows, 1, "trial"), 2, 0);
+    table_free(rows);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort)};
+        cmocka_unit_test(four_pairs_in_two_conditions_give_a_balanced_table_despite_an_abort),
+        cmocka_unit_test(over_a_slow_link_no_participant_gets_a_row_in_the_trial_before),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
