@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <nng/supplemental/tls/engine.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -77,6 +78,7 @@ static int ignore_name(__attribute__((unused)) nng_tls_engine_config *self, __at
 enum {
     LONGEST_FRAME_HEADER = 14,
     LONGEST_RECORD = 16384,
+    LONGEST_DIAL_MS = 4500, /* NNG allows 2 s for its request, and 2 s for the answer */
 };
 
 struct nng_tls_engine_conn {
@@ -85,6 +87,8 @@ struct nng_tls_engine_conn {
     gnutls_session_t session;
     int standing; /* NNG_EAGAIN during the handshake, and then its outcome for good */
     bool must_wait;
+    nng_aio *dial_timer; /* NULL at the hub */
+    atomic_bool has_heard;
 
     uint8_t header[LONGEST_FRAME_HEADER];
     size_t header_size; /* 0 when none is held back */
@@ -123,6 +127,23 @@ static int check_peer(gnutls_session_t session)
     return is_trusted ? 0 : GNUTLS_E_CERTIFICATE_ERROR;
 }
 
+/* When NNG gives up a dial, it may wait for a read or write that will never end, on the one thread that clears away all
+ * of the program's connections. Closing the carrier, which is a stream, ends them. */
+static void end_if_unanswered(void *context)
+{
+    nng_tls_engine_conn *self = context;
+    if (nng_aio_result(self->dial_timer) == 0 && !self->has_heard)
+        nng_stream_close(self->carrier);
+}
+
+static int time_dial(nng_tls_engine_conn *self)
+{
+    int result = nng_aio_alloc(&self->dial_timer, end_if_unanswered, self);
+    if (result == 0)
+        nng_sleep_aio(LONGEST_DIAL_MS, self->dial_timer);
+    return result;
+}
+
 static int begin_connection(nng_tls_engine_conn *self, void *carrier, nng_tls_engine_config *settings)
 {
     *self = (nng_tls_engine_conn){.carrier = carrier, .settings = settings, .standing = NNG_EAGAIN};
@@ -135,11 +156,13 @@ static int begin_connection(nng_tls_engine_conn *self, void *carrier, nng_tls_en
     gnutls_transport_set_ptr(self->session, self);
     gnutls_transport_set_push_function(self->session, push);
     gnutls_transport_set_pull_function(self->session, pull);
-    return 0;
+    return settings->is_server ? 0 : time_dial(self);
 }
 
 static void end_connection(nng_tls_engine_conn *self)
 {
+    nng_aio_stop(self->dial_timer);
+    nng_aio_free(self->dial_timer);
     gnutls_deinit(self->session);
 }
 
@@ -199,6 +222,8 @@ static int receive_bytes(nng_tls_engine_conn *self, uint8_t *bytes, size_t *size
     for (self->must_wait = false; count == GNUTLS_E_AGAIN && !self->must_wait;)
         count = gnutls_record_recv(self->session, bytes, *size);
     *size = (size_t)count;
+    if (count > 0)
+        atomic_store_explicit(&self->has_heard, true, memory_order_relaxed);
     return count > 0 ? 0 : error_of(count);
 }
 

@@ -251,22 +251,10 @@ TEST(a_retired_line_stops_dialling)
     close(listener);
 }
 
-/* As when the hub's machine loses its power in the middle of a handshake. */
-TEST(a_dial_that_is_taken_and_never_answered_is_given_up_and_made_again)
+static int take_call(int listener)
 {
-    hub_address address;
-    int listener = listen_on_loopback(&address);
-    error err;
-    hub_line *line = hub_line_open(&address, &both_sides()->station, &err);
-    int calls[2];
-    for (size_t index = 0; index < COUNT_OF(calls); index++) {
-        assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, (int)(1000 * PATIENCE_S)), 1);
-        calls[index] = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    }
-    hub_line_retire(line);
-    close(calls[0]);
-    close(calls[1]);
-    close(listener);
+    assert_int_equal(poll(&(struct pollfd){listener, POLLIN, 0}, 1, (int)(1000 * PATIENCE_S)), 1);
+    return accept4(listener, NULL, NULL, SOCK_CLOEXEC);
 }
 
 static hub_address address_of(const proxy *cable)
@@ -323,6 +311,30 @@ static void ask_until_heard(gate *hub, hub_line *station, size_t mark)
         for (gate_event event; gate_wait(hub, clock_now_s() + GLANCE_S, &event);)
             is_heard |= event.kind == GATE_REQUEST && memcmp(event.bytes, &mark, sizeof mark) == 0;
     }
+}
+
+/* As when the hub's machine loses its power in the middle of a handshake. */
+TEST(a_dial_that_is_never_answered_is_made_again_and_keeps_no_other_line_from_coming_back)
+{
+    gate *hub = open_gate();
+    proxy *cable = proxy_start(&(proxy_options){.target_port = gate_port(hub)});
+    hub_address address = address_of(cable), silent_address;
+    int listener = listen_on_loopback(&silent_address);
+    error err;
+    hub_line *line = hub_line_open(&address, &both_sides()->station, &err);
+    hub_line *unanswered = hub_line_open(&silent_address, &both_sides()->station, &err);
+    ask_until_heard(hub, line, 1);
+
+    int first_call = take_call(listener);
+    int second_call = take_call(listener);
+    hub_line_retire(unanswered);
+    proxy_cut(cable);
+    ask_until_heard(hub, line, 2);
+    hub_line_retire(line);
+    proxy_stop(cable);
+    close(first_call);
+    close(second_call);
+    close(listener);
 }
 
 static size_t bytes_to_open_a_line(gate *hub)
@@ -424,7 +436,7 @@ int main(void)
         cmocka_unit_test(a_message_of_any_size_arrives_whole_with_nothing_behind_it),
         cmocka_unit_test(a_line_that_hangs_up_is_noticed),
         cmocka_unit_test(a_retired_line_stops_dialling),
-        cmocka_unit_test(a_dial_that_is_taken_and_never_answered_is_given_up_and_made_again),
+        cmocka_unit_test(a_dial_that_is_never_answered_is_made_again_and_keeps_no_other_line_from_coming_back),
         cmocka_unit_test(an_introduction_that_is_cut_off_is_tried_again),
         cmocka_unit_test(another_kind_of_server_is_not_waited_for),
         cmocka_unit_test(lines_get_in_wherever_their_first_dials_are_cut),
