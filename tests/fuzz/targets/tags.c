@@ -3,6 +3,17 @@
 #include "fuzz/fuzz.h"
 #include "rules/limits.h"
 
+#include <sched.h>
+
+/* The reader would share its work among threads, whose timing would change the coverage, and so the next input. */
+__attribute__((constructor)) static void keep_to_one_core(void)
+{
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)sched_getcpu(), &only);
+    sched_setaffinity(0, sizeof only, &only);
+}
+
 static void read_values(const osm_map *map, const customs *place)
 {
     for (size_t index = 0; index < map->tags.count; index++) {
