@@ -4,7 +4,7 @@ add_subdirectory(support)
 add_subdirectory(fuzz)
 
 # Only a sanitized build links this; the others compile it for the linter.
-add_library(sanitizer_defaults_linted OBJECT sanitizer/defaults.c sanitizer/threads.c)
+add_library(sanitizer_defaults_linted OBJECT sanitizer/defaults.c sanitizer/nng_leaks.c sanitizer/threads.c)
 
 function(causeway_test_program name source)
     add_executable(${name} "${source}")

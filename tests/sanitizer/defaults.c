@@ -11,9 +11,7 @@ const char *leak_suppressions(void)
     return "leak:libfontconfig\nleak:libdbus\nleak:_dri.so\nleak:libgallium\nleak:libEGL\nleak:libGLX\nleak:libLLVM\n"
            "leak:libasound\nleak:libX11\n"
            /* The C library's newlocale, which GnuTLS calls, does not free its copy of LOCPATH. */
-           "leak:argz_add_sep\n"
-           /* NNG 1.5 does not free the message that it is writing when a WebSocket connection breaks. */
-           "leak:message_of\n";
+           "leak:argz_add_sep\n";
 }
 
 const char *leak_options(void)

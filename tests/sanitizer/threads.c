@@ -1,10 +1,9 @@
 /* Linked into every program of a build with ThreadSanitizer, which cannot see GLib's locks, since they call the kernel
  * directly, nor NNG's counts of references. */
 
+#include "callers.h"
+
 #include <dlfcn.h>
-#include <link.h>
-#include <stdbool.h>
-#include <string.h>
 
 void begin_ignoring(const char *file, int line) __asm__("AnnotateIgnoreWritesBegin");
 void end_ignoring(const char *file, int line) __asm__("AnnotateIgnoreWritesEnd");
@@ -21,9 +20,7 @@ void *try_pop_noted(void *queue) __asm__("g_async_queue_try_pop");
  * callbacks on those threads are still checked. */
 __attribute__((no_sanitize("thread"))) void free_noted(void *memory)
 {
-    struct dl_find_object caller;
-    bool is_nngs = _dl_find_object(__builtin_return_address(0), &caller) == 0 &&
-                   strstr(caller.dlfo_link_map->l_name, "/libnng.so") != NULL;
+    bool is_nngs = is_called_from(NNG_LIBRARY, __builtin_return_address(0));
     if (is_nngs)
         begin_ignoring(__FILE__, __LINE__);
     free_checked(memory);
