@@ -13,8 +13,6 @@ uniform sampler2DArray details;  // unit 7
 #define QUICK
 #endif
 
-const vec3 TUNNEL_LIGHT = vec3(0.62, 0.55, 0.42);
-
 #ifdef FRAGMENT
 // For haze from the vertices of what lies flat: a large triangle under the eye would bring its far corners' haze near.
 vec3 haze_apply_near(vec3 colour, vec4 haze)

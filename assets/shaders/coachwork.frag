@@ -8,6 +8,7 @@ in vec2 uv;
 centroid in vec4 light;
 #ifdef FINE
 centroid in vec3 surface_place, surface_normal;
+flat in float in_tunnel;
 #else
 centroid in vec4 mirrored;
 #endif
@@ -24,7 +25,7 @@ void main()
     vec4 finish = texture(skin_finish, uv);
     fade_apply(paint.a);
 #ifdef FINE
-    vec4 mirrored = reflection(surface_place, normalize(surface_normal), light.a);
+    vec4 mirrored = reflection(surface_place, normalize(surface_normal), light.a, in_tunnel);
 #endif
     vec3 lit = (skin.rgb + skin.a * paint.rgb) * light.rgb * (1.0 - mirrored.a * finish.a) + mirrored.rgb * finish.a;
     vec3 glow = finish.r * red_lamp.rgb + finish.g * amber_lamp + finish.b * white_lamp;

@@ -7,6 +7,7 @@ out vec2 uv;
 centroid out vec4 light; // a: the share of the sun
 #ifdef FINE
 centroid out vec3 surface_place, surface_normal;
+flat out float in_tunnel;
 #else
 centroid out vec4 mirrored;
 #endif
@@ -34,12 +35,13 @@ void main()
 
     float sunlit = sunlit_share(place, normal);
     float open_to_sky = clamp(0.7 + 0.55 * local.z, 0.0, 1.1);
-    light = vec4(min(daylight(normal, sunlit) + lamplight(place), 1.0) * open_to_sky, sunlit);
+    light = vec4(min(surrounding_light(normal, sunlit) + lamplight(place), 1.0) * open_to_sky, sunlit);
 #ifdef FINE
     surface_place = place;
     surface_normal = normal;
+    in_tunnel = indoors;
 #else
-    mirrored = reflection(place, normal, sunlit);
+    mirrored = reflection(place, normal, sunlit, indoors);
 #endif
     uv = vertex_surface.xy;
     paint = tint;

@@ -12,6 +12,7 @@ layout(location = 8) in vec4 tint;        // w: fade
 layout(location = 9) in vec4 motion;      // cosine, sine, steer, blur
 layout(location = 10) in vec4 lamps;      // red, left amber, right amber, white
 layout(location = 11) in vec4 more_lamps; // green, reversing, brake; w: variety
+layout(location = 12) in float indoors;   // 1 in a tunnel
 
 const float ROLE_RED_LAMP = 1.0, ROLE_AMBER_LAMP = 2.0, ROLE_GREEN_LAMP = 3.0, ROLE_WHITE_LAMP = 4.0,
             ROLE_REVERSING_LAMP = 5.0, ROLE_BRAKE_LAMP = 6.0, ROLE_WHEEL = 7.0, ROLE_CABIN = 8.0;
@@ -30,6 +31,12 @@ vec3 moved_position()
 vec3 world_normal()
 {
     return normalize(to_world(vec4(vertex_normal.xyz, 0.0)));
+}
+
+// A tunnel's lamps are overhead, and its walls send some of their light back.
+vec3 surrounding_light(vec3 normal, float sunlit)
+{
+    return mix(daylight(normal, sunlit), TUNNEL_LIGHT * (0.8 + 0.2 * normal.z), indoors);
 }
 
 // A bright red lamp is paler to the eye, which is how a brake lamp differs from a tail lamp.

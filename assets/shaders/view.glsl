@@ -23,6 +23,7 @@ layout(std140) uniform View { // binding 0
 uniform sampler2D lamp_map;               // unit 4
 uniform sampler2DArrayShadow shadow_maps; // unit 5
 
+const vec3 TUNNEL_LIGHT = vec3(0.62, 0.55, 0.42);
 const vec3 EARTH = vec3(0.2, 0.17, 0.12); // seen through a crack in a tunnel
 
 vec4 project(vec3 place)

@@ -1,4 +1,4 @@
-/* One sector's triangles and walls, filed in a grid for quick questions. Private to the ground. */
+/* One sector's triangles and walls, filed in a grid for quick questions. */
 #pragma once
 
 #include "city/box.h"

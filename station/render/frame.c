@@ -35,6 +35,7 @@ void painters_close(painters *self)
 {
     ARRAY_FREE(&self->tones);
     ARRAY_FREE(&self->pools);
+    ARRAY_FREE(&self->tunnel_floors);
     patterns_free(&self->textures);
     streets_close(&self->buildings);
     if (self->things != NULL)
@@ -72,6 +73,16 @@ static void find_road_below(frame *self)
     self->is_in_tunnel = (town->roads[town->lanes[match.lane].road].flags & (ROAD_TUNNEL | ROAD_COVERED)) != 0 &&
                          match.foot.distance_m < TUNNEL_REACH_M &&
                          self->common.eye.z < self->road_z_m + TUNNEL_HEIGHT_M;
+}
+
+static void list_tunnel_floors(frame *self)
+{
+    const stream *sectors = self->plan->sectors;
+    tunnel_floor_list *listed = &self->with->tunnel_floors;
+    listed->count = 0;
+    for (size_t i = 0; sectors != NULL && i < sectors->held.count; i++)
+        if (sectors->held.items[i]->arriving.chunks.tunnel_floors != NULL)
+            ARRAY_PUSH(listed, sectors->held.items[i]->arriving.chunks.tunnel_floors);
 }
 
 static view common_view(const frame_plan *plan, const outdoor_light *light, draw_counts *counts)
@@ -299,7 +310,8 @@ draw_counts frame_draw(painters *with, const frame_plan *plan)
     self.common.mirror_fade = inside_mirror_fade(&self);
     find_road_below(&self);
     fill_common_block(&self);
-    models_update(with->things, plan->shown);
+    list_tunnel_floors(&self);
+    models_update(with->things, plan->shown, with->tunnel_floors);
     lines_update(&with->ribbons, plan->shown, self.common.anchor);
 
     set_usual_state();

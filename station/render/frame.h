@@ -22,6 +22,7 @@ typedef struct painters {
     shadows shade;
     lamp_map lamps;
     light_pool_array pools;
+    tunnel_floor_list tunnel_floors;
     mirrors glass;
     lines ribbons;
     GLuint block_buffer;

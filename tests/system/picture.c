@@ -249,7 +249,7 @@ static const char *road_with_tunnel(void)
     return scratch_file("tunnel.osm", sketch_to_xml(&map));
 }
 
-static picture take_from_road(const char *map, double east_m, bool has_full_detail)
+static xyz place_on_road(const char *map, double east_m)
 {
     city *town = studio_city(map);
     xy origin = projection_to_plane(&town->origin, (lat_lon){52.5, 13.4});
@@ -257,9 +257,14 @@ static picture take_from_road(const char *map, double east_m, bool has_full_deta
         town, &(lane_query){.at = {origin.x + east_m, origin.y, -2}, .forward = {1, 0}, .is_roads_only = true});
     assert_that(road.lane != CITY_NONE, "there is no road %.0f m east", east_m);
     city_close(town);
+    return road.foot.pose.at;
+}
+
+static picture take_from_road(const char *map, double east_m, bool has_full_detail)
+{
     renderer *studio = studio_open(
         map, (renderer_options){.width_px = WIDTH_PX, .height_px = HEIGHT_PX, .has_full_detail = has_full_detail});
-    scene shown = studio_scene(xyz_add(road.foot.pose.at, (xyz){0, 0, 1.2}), 0, 0);
+    scene shown = studio_scene(xyz_add(place_on_road(map, east_m), (xyz){0, 0, 1.2}), 0, 0);
     picture taken = studio_take(studio, &shown);
     renderer_close(studio);
     return taken;
@@ -278,6 +283,33 @@ TEST(a_tunnel_has_lamps_and_is_seen_through_its_mouth)
     g_free(inside.rgb);
     g_free(outside.rgb);
     g_free(unculled.rgb);
+}
+
+/* How much of the picture a bus, a walker and the own cabin change between noon and night, at this place. */
+static double change_at_night(renderer *studio, xyz foot)
+{
+    const shown_thing things[] = {studio_thing(2, BODY_BUS, 0xFFFFFF, xyz_add(foot, (xyz){10, 0, 0}), 0),
+                                  studio_thing(3, BODY_PEDESTRIAN, 0xFFFFFF, xyz_add(foot, (xyz){3, 0.4, 0}), 0)};
+    scene_car car = studio_car(foot, 0);
+    scene shown = studio_seat_scene(&car);
+    shown.things = things;
+    shown.thing_count = COUNT_OF(things);
+    picture by_day = studio_take(studio, &shown);
+    shown.conditions.hour = 23;
+    picture by_night = studio_take(studio, &shown);
+    double change = picture_difference(&by_day, &by_night);
+    g_free(by_day.rgb);
+    g_free(by_night.rgb);
+    return change;
+}
+
+TEST(road_users_in_a_tunnel_look_the_same_by_day_and_by_night)
+{
+    const char *map = road_with_tunnel();
+    xyz inside = place_on_road(map, 200);
+    renderer *studio = studio_open(map, (renderer_options){.width_px = 160, .height_px = 90, .has_no_mirrors = true});
+    assert_between(change_at_night(studio, inside), 0, 0.03);
+    renderer_close(studio);
 }
 
 TEST(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too)
@@ -410,6 +442,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(fog_hides_a_bus_that_is_plain_on_a_clear_day),
         cmocka_unit_test(no_sky_shows_through_the_floor_of_a_tunnel),
         cmocka_unit_test(a_tunnel_has_lamps_and_is_seen_through_its_mouth),
+        cmocka_unit_test(road_users_in_a_tunnel_look_the_same_by_day_and_by_night),
         cmocka_unit_test(the_sun_casts_shadows_at_medium_quality_and_a_wet_night_draws_there_too),
         cmocka_unit_test(a_graphics_card_is_timed_at_its_first_start_and_the_choice_is_kept),
         cmocka_unit_test(sectors_come_and_go_within_the_budget_as_the_eye_crosses_the_town),

@@ -1,6 +1,7 @@
 #include "models/actors.h"
 
 #define LONGEST_FRAME_S 0.4
+#define ENTERING_S 0.3 /* about as long as a car takes to pass through a tunnel's mouth */
 
 static int compare_actors(const void *a, const void *b)
 {
@@ -22,15 +23,18 @@ static const actor *find(const actor *items, size_t count, const actor *like)
 }
 
 /* `elapsed_s` is infinite after a jump in time. */
-static void follow(actors *self, const shown_thing *thing, bool is_own, double elapsed_s)
+static void follow(actors *self, const shown_thing *thing, bool is_own, tunnel_floor_list floors, double elapsed_s)
 {
     xy forward = xy_from_heading(thing->state.heading_rad);
     actor next = {.thing = *thing, .speed_m_s = xy_dot(xy_of(thing->state.velocity), forward), .is_own = is_own};
+    xyz foot = xyz_sub(thing->state.position, (xyz){0, 0, body_shape_of(thing->model)->centre_height_m});
+    next.indoors = tunnel_floors_bear(floors, foot);
     const actor *before = find(self->before.items, self->before.count, &next);
     if (before != NULL) {
         xy moved = xy_of(xyz_sub(thing->state.position, before->thing.state.position));
         next.travelled_m = before->travelled_m + xy_dot(moved, forward);
         next.presence = before->presence;
+        next.indoors = approach(before->indoors, next.indoors, elapsed_s / ENTERING_S);
     }
     next.presence = is_own ? 1 : approach(next.presence, 1, elapsed_s / ACTOR_FADE_S);
     ARRAY_PUSH(&self->now, next);
@@ -54,7 +58,7 @@ static void keep_leavers(actors *self, double elapsed_s)
         sort(&self->now);
 }
 
-void actors_update(actors *self, const scene *shown)
+void actors_update(actors *self, const scene *shown, tunnel_floor_list floors)
 {
     double elapsed_s = shown->t - self->t;
     if (!self->has_begun || !(elapsed_s > 0 && elapsed_s < LONGEST_FRAME_S))
@@ -64,9 +68,9 @@ void actors_update(actors *self, const scene *shown)
     self->now.count = 0;
 
     for (size_t i = 0; i < shown->thing_count; i++)
-        follow(self, &shown->things[i], false, elapsed_s);
+        follow(self, &shown->things[i], false, floors, elapsed_s);
     if (shown->car != NULL)
-        follow(self, &shown->car->thing, true, elapsed_s);
+        follow(self, &shown->car->thing, true, floors, elapsed_s);
     sort(&self->now);
     keep_leavers(self, elapsed_s);
 }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "scene/scene.h"
+#include "view/tunnels.h"
 
 #define ACTOR_FADE_S 0.5
 
@@ -11,6 +12,7 @@ typedef struct actor {
     double travelled_m; /* forwards: turns wheels and swings legs */
     double speed_m_s;
     double presence; /* rises to 1 after it arrives, and falls to 0 after it leaves */
+    double indoors;  /* from 0 in the open to 1 in a tunnel */
     bool is_own;
 } actor;
 
@@ -24,5 +26,5 @@ typedef struct actors {
 } actors;
 
 /* Things come and go at once unless the scene follows closely on the one before, so that a still picture is whole. */
-void actors_update(actors *self, const scene *shown);
+void actors_update(actors *self, const scene *shown, tunnel_floor_list floors);
 void actors_free(actors *self);

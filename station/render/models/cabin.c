@@ -108,12 +108,14 @@ static pose cabin_pose(const scene_car *car)
     return body;
 }
 
-static void gather(model *part, const view *seen_by, const scene_car *car, pose in_cabin, double radius_m, double fade)
+static void gather(const cabin *self, model *part, const view *seen_by, const scene_car *car, pose in_cabin,
+                   double radius_m, double fade)
 {
     pose whole = cabin_pose(car), place = pose_within(&whole, in_cabin);
     instance copy = instance_at(seen_by, &place);
     colour_to_floats(car->thing.colour, copy.tint);
     copy.fade = (float)fade;
+    copy.indoors = (float)self->indoors;
     if (view_sees(seen_by, place.at, radius_m))
         model_gather_level(part, seen_by->quality == QUALITY_LOW, &copy);
 }
@@ -129,7 +131,7 @@ static void gather_wipers(cabin *self, const scene_car *car, const view *seen_by
     xyz forward = along_glass(self, arm), left = along_glass(self, xy_left(arm));
     for (size_t wiper = 0; wiper < WIPER_COUNT; wiper++)
         gather(
-            &self->wiper, seen_by, car,
+            self, &self->wiper, seen_by, car,
             (pose){xyz_add(GLASS_FOOT, along_glass(self, wiper_pivot(wiper))), forward, left, xyz_cross(forward, left)},
             1, 1);
 }
@@ -147,24 +149,24 @@ static void gather_mirror(cabin *self, const scene_car *car, const view *seen_by
                     xyz_scale(away, MIRROR_DEPTH_M),
                     xyz_at(xy_scale(xy_left(xy_of(away)), width_m + MIRROR_RIM_M), 0),
                     {0, 0, height_m + MIRROR_RIM_M}};
-    gather(&self->mirror, seen_by, car, housing, width_m, fade);
+    gather(self, &self->mirror, seen_by, car, housing, width_m, fade);
 
     xyz neck = pose_point(&housing, (xyz){0.5, 0, is_inside ? 0.4 : -0.45});
     xyz root = is_inside ? (xyz){0.56, at.y, 0.23} : (xyz){0.72, copysign(0.8, at.y), -0.28};
     xyz stem = xyz_sub(root, neck), aside = xyz_unit(xyz_cross(stem, (xyz){1, 0, 0}));
     double thickness_m = height_m * 0.3;
-    gather(&self->mirror, seen_by, car,
+    gather(self, &self->mirror, seen_by, car,
            (pose){neck, stem, xyz_scale(aside, thickness_m), xyz_scale(xyz_unit(xyz_cross(stem, aside)), thickness_m)},
            width_m, fade);
 }
 
 void cabin_draw(cabin *self, const scene_car *car, const view *seen_by, view_shader *plain_shader)
 {
-    gather(&self->steering_wheel, seen_by, car,
+    gather(self, &self->steering_wheel, seen_by, car,
            pose_make(handed(self, WHEEL_HUB), 0, -WHEEL_TILT_RAD, -radians(car->steer_deg)), 0.2, 1);
     for (mirror_place place = 0; place < MIRROR_COUNT; place++)
         gather_mirror(self, car, seen_by, place);
-    gather(&self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2, 1);
+    gather(self, &self->shell, seen_by, car, pose_make((xyz){0}, 0, 0, 0), 2, 1);
     gather_wipers(self, car, seen_by);
     model *const parts[] = {&self->steering_wheel, &self->mirror, &self->shell, &self->wiper};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

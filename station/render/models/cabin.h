@@ -9,7 +9,8 @@ typedef struct cabin {
     model shell, steering_wheel, wiper, mirror;
     instruments panel;
     wipers blades;
-    double hand; /* 1 with the driver on the left, -1 on the right */
+    double indoors; /* as the own car's actor has it */
+    double hand;    /* 1 with the driver on the left, -1 on the right */
 } cabin;
 
 /* Close it whether or not these succeed. */

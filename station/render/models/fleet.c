@@ -204,6 +204,7 @@ static void gather_beam(fleet *self, const view *seen_by, const actor *beam)
         instance copy = instance_at(seen_by, &piece);
         colour_to_floats(slices[i].colour, copy.tint);
         copy.fade = (float)beam->presence;
+        copy.indoors = (float)beam->indoors;
         if (view_sees(seen_by, middle, xyz_length(piece.forward) / 2 + shape->width_m))
             model_gather(&self->bodies[BODY_BEAM], seen_by, 0, &copy);
     }
@@ -223,6 +224,7 @@ static void gather_body(fleet *self, const scene *shown, const view *seen_by, co
     instance copy = instance_at(seen_by, &foot);
     colour_to_floats(thing->colour, copy.tint);
     copy.fade = (float)one->presence;
+    copy.indoors = (float)one->indoors;
     copy.variety = (float)random_between(&(random_source){thing->id}, 0, 1);
     set_motion(&copy, one, shown);
     set_lamps(&copy, one, seen_by);
@@ -236,7 +238,8 @@ static void gather_body(fleet *self, const scene *shown, const view *seen_by, co
     pose ground = foot_of(thing, 0);
     ground.at = pose_point(&ground, (xyz){shape->nose_m - shape->length_m / 2, 0, 0});
     /* A shadow is seen edge on, and so is lost from sight long before its body. */
-    glows_add_shadow(glows, seen_by, &ground, size_m, one->presence * model_presence(body, seen_by, 4 * distance_m));
+    glows_add_shadow(glows, seen_by, &ground, size_m, one->presence * model_presence(body, seen_by, 4 * distance_m),
+                     seen_by->sunshine * (1 - one->indoors));
 }
 
 void fleet_draw(fleet *self, const scene *shown, const view *seen_by, view_shader *plain_shader, sprites *glows)

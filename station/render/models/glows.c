@@ -70,15 +70,16 @@ static void add_cast_patch(sprites *glows, const view *seen_by, const pose *foot
     ARRAY_LAST(&glows->gathered).detail[3] = 1;
 }
 
-void glows_add_shadow(sprites *glows, const view *seen_by, const pose *foot, xyz size_m, double strength)
+void glows_add_shadow(sprites *glows, const view *seen_by, const pose *foot, xyz size_m, double strength,
+                      double sunshine)
 {
     if (strength < FAINTEST)
         return;
     double bulk = fmin(size_m.y, 1);
     add_patch(glows, seen_by, foot->at, xyz_scale(foot->forward, size_m.x / 2),
               xyz_scale(foot->left, size_m.y * bulk / 2), CONTACT_DARKNESS * bulk * strength);
-    if (seen_by->sunshine > 0)
-        add_cast_patch(glows, seen_by, foot, size_m, CAST_DARKNESS * seen_by->sunshine * strength);
+    if (sunshine > 0)
+        add_cast_patch(glows, seen_by, foot, size_m, CAST_DARKNESS * sunshine * strength);
 }
 
 void glows_add_drop(sprites *glows, const view *seen_by, xyz towards, double radius_rad, double strength)

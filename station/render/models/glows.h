@@ -14,8 +14,10 @@ typedef struct halo {
 
 void glows_add_halo(sprites *glows, const view *seen_by, const halo *glare);
 
-/* Darkens the ground below a body of that size which stands at `foot`, and where the sun casts its shadow. */
-void glows_add_shadow(sprites *glows, const view *seen_by, const pose *foot, xyz size_m, double strength);
+/* Darkens the ground below a body of that size which stands at `foot`, and where the sun casts its shadow. `sunshine`
+ * is the view's, as far as it reaches there. */
+void glows_add_shadow(sprites *glows, const view *seen_by, const pose *foot, xyz size_m, double strength,
+                      double sunshine);
 
 /* `towards` is a unit vector from the eye. */
 void glows_add_drop(sprites *glows, const view *seen_by, xyz towards, double radius_rad, double strength);

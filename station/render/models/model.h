@@ -12,7 +12,8 @@ typedef struct instance {
     float cosine, sine, steer_rad, blur;
     float red, left_amber, right_amber, white; /* how bright each lamp is, from 0 to 1 */
     float green, reversing, brake;
-    float variety; /* from 0 to 1: picks clothes and greens. Of a sign, the layer of its face */
+    float variety;            /* from 0 to 1: picks clothes and greens. Of a sign, the layer of its face */
+    float indoors, unused[3]; /* from 0 under the sky to 1 under a tunnel's lamps */
 } instance;
 
 typedef struct model_level {

@@ -48,10 +48,11 @@ seat_layout models_seat(const models *self, body_model body)
     return cabin_seat(&self->inside, body);
 }
 
-void models_update(models *self, const scene *shown)
+void models_update(models *self, const scene *shown, tunnel_floor_list floors)
 {
     self->shown = shown;
-    actors_update(&self->movers.cast, shown);
+    actors_update(&self->movers.cast, shown, floors);
+    self->inside.indoors = shown->car != NULL ? ARRAY_LAST(&self->movers.cast.now).indoors : 0;
     roadside_begin_frame(&self->fixtures);
     wipers_update(&self->inside.blades, shown->car != NULL && shown->car->has_wipers_on, shown->t);
 }

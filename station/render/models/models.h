@@ -1,7 +1,7 @@
 /* Everything in the frame that is not the city's own mesh: road users, trees, lamps, signs, signals and the cockpit.
  * For the thread that owns the OpenGL context.
  *
- *     models_update(m, &scene);                   once a frame, and then for each view:
+ *     models_update(m, &scene, floors);           once a frame, and then for each view:
  *     models_draw_cockpit(m, &near_view);         screens only
  *     models_add_fixtures(m, &view, fixtures);    for each sector that may be seen
  *     models_draw(m, &view);
@@ -36,7 +36,7 @@ void fixture_set_free(fixture_set *self);
 seat_layout models_seat(const models *self, body_model body);
 
 /* `shown` must last until the frame's last view is drawn. */
-void models_update(models *self, const scene *shown);
+void models_update(models *self, const scene *shown, tunnel_floor_list floors);
 
 /* Culls a sector's fixtures, and keeps those that are seen for models_draw. */
 void models_add_fixtures(models *self, const view *seen_by, const fixture_set *fixtures);

@@ -166,7 +166,7 @@ static void gather_lamp(roadside *self, const sighting *one)
 static void gather_tunnel_lamp(roadside *self, const sighting *one)
 {
     instance copy = stand(one, one->seen->facing, 1, 1);
-    copy.white = 1;
+    copy.white = copy.indoors = 1;
     model_gather(&self->furniture[FURNITURE_TUNNEL_LAMP], one->seen_by, one->distance_m, &copy);
 }
 

@@ -1,5 +1,7 @@
 #include "streets/chunks.h"
 
+#include "city/ground_tile.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -88,7 +90,7 @@ chunk_set chunk_set_cut(scenery_mesh *mesh, xy origin)
         triangles[i].key = key_of(mesh, triangles[i].corners);
     }
 
-    chunk_set set = {.mouths = tunnel_mouths_find(mesh, origin)};
+    chunk_set set = {.mouths = tunnel_mouths_find(mesh, origin), .tunnel_floors = tunnel_floors_find(mesh, origin)};
     for (size_t run = 0; run < RUN_COUNT; run++) {
         if (bounds[run] == bounds[run + 1])
             continue;
@@ -108,6 +110,7 @@ void chunk_set_free(chunk_set *self)
     for (size_t run = 0; run < RUN_COUNT; run++)
         ARRAY_FREE(&self->runs[run]);
     ARRAY_FREE(&self->mouths);
+    g_clear_pointer(&self->tunnel_floors, ground_tile_release);
 }
 
 /* The direction in which the distance across the stripe grows, within one triangle. */

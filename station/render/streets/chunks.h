@@ -22,6 +22,7 @@ typedef struct chunk_set {
     chunk_array runs[RUN_COUNT];
     bool is_underground; /* some of it */
     tunnel_mouths mouths;
+    ground_tile *tunnel_floors; /* NULL with none */
 } chunk_set;
 
 /* Reorders the triangles within each of the mesh's runs. */

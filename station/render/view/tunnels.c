@@ -1,15 +1,47 @@
 #include "view/tunnels.h"
 
+#include "city/ground_tile.h"
+
 #include <glib.h>
 
 static const double CELL_M = 1;          /* two of them are less than the least cover over a tunnel's floor */
 static const double WIDEST_MOUTH_M = 30; /* points nearer than this to a mouth's middle are part of it */
+static const double ON_FLOOR_M = 1.5;    /* under half of that cover */
 static const xyz BELOW_FLOOR_M = {2, 2, 1}, ABOVE_FLOOR_M = {2, 2, 5};
 
 bool vertex_is_in_tunnel(const scenery_vertex *vertex)
 {
     return vertex->material == MATERIAL_TUNNEL ||
            (vertex->material <= MATERIAL_PAINT && (vertex->variant & VARIANT_INDOORS) != 0);
+}
+
+static xyz place_of(const scenery_vertex *vertex, xy origin)
+{
+    return (xyz){origin.x + vertex->position[0], origin.y + vertex->position[1], vertex->position[2]};
+}
+
+ground_tile *tunnel_floors_find(const scenery_mesh *mesh, xy origin)
+{
+    ARRAY(ground_triangle) floors = {0};
+    for (size_t i = mesh->first_ground_index; i + 2 < mesh->first_paint_index; i += 3) {
+        const scenery_vertex *vertices = mesh->vertices.items;
+        const uint32_t *corners = &mesh->indices.items[i];
+        if (vertex_is_in_tunnel(&vertices[corners[0]]))
+            ARRAY_PUSH(&floors, (ground_triangle){.corners = {place_of(&vertices[corners[0]], origin),
+                                                              place_of(&vertices[corners[1]], origin),
+                                                              place_of(&vertices[corners[2]], origin)}});
+    }
+    ground_tile *filed = floors.count > 0 ? ground_tile_create(floors.items, floors.count, NULL, 0) : NULL;
+    ARRAY_FREE(&floors);
+    return filed;
+}
+
+bool tunnel_floors_bear(tunnel_floor_list floors, xyz foot)
+{
+    const ground_triangle *below = NULL;
+    for (size_t i = 0; i < floors.count; i++)
+        below = ground_tile_find(floors.items[i], foot, below);
+    return below != NULL && fabs(ground_triangle_point(below, xy_of(foot)).height_m - foot.z) < ON_FLOOR_M;
 }
 
 /* The key of one of the eight cells that meet nearest to the vertex. Two points share one if they are within a cell of
@@ -59,8 +91,7 @@ tunnel_mouths tunnel_mouths_find(const scenery_mesh *mesh, xy origin)
     for (size_t i = mesh->first_ground_index; i < mesh->first_paint_index && g_hash_table_size(floor_cells) > 0; i++) {
         const scenery_vertex *vertex = &mesh->vertices.items[mesh->indices.items[i]];
         if (!vertex_is_in_tunnel(vertex) && touches(floor_cells, vertex))
-            add_threshold(&found,
-                          (xyz){origin.x + vertex->position[0], origin.y + vertex->position[1], vertex->position[2]});
+            add_threshold(&found, place_of(vertex, origin));
     }
     return found;
 }

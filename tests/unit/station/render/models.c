@@ -227,18 +227,18 @@ TEST(a_thing_fades_in_when_it_arrives_and_out_when_it_leaves)
     actors cast = {0};
     shown_thing things[] = {{.id = 9}, {.id = 4, .state.velocity = {10, 0, 0}}};
     scene shown = {.things = things, .thing_count = 1};
-    actors_update(&cast, &shown);
+    actors_update(&cast, &shown, (tunnel_floor_list){0});
     assert_near(cast.now.items[0].presence, 1, 0);
     for (int frame = 1; frame <= 29; frame++) {
         shown.t = frame * frame_s;
         shown.thing_count = frame <= 20 ? 2 : 1;
-        actors_update(&cast, &shown);
+        actors_update(&cast, &shown, (tunnel_floor_list){0});
         assert_int_equal(cast.now.items[0].thing.id, 4);
         assert_near(cast.now.items[0].presence, fmin(fmin(frame, 30 - frame) * frame_s / ACTOR_FADE_S, 1), 1e-9);
     }
     assert_near(cast.now.items[0].thing.state.position.x, 10 * 9 * frame_s, 1e-9);
     shown.t += 2 * frame_s;
-    actors_update(&cast, &shown);
+    actors_update(&cast, &shown, (tunnel_floor_list){0});
     assert_int_equal(cast.now.count, 1);
     actors_free(&cast);
 }
@@ -248,9 +248,9 @@ TEST(wheels_turn_back_when_a_car_reverses)
     actors cast = {0};
     shown_thing car = {.state.heading_rad = M_PI / 2};
     scene shown = {.things = &car, .thing_count = 1};
-    actors_update(&cast, &shown);
+    actors_update(&cast, &shown, (tunnel_floor_list){0});
     car.state.position = (xyz){0.5, -3, 0};
-    actors_update(&cast, &shown);
+    actors_update(&cast, &shown, (tunnel_floor_list){0});
     assert_near(cast.now.items[0].travelled_m, -3, 1e-9);
     actors_free(&cast);
 }

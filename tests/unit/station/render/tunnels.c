@@ -39,6 +39,24 @@ TEST(a_mouth_is_where_the_floor_meets_open_road_and_not_where_ground_lies_over_i
     scenery_mesh_free(&mesh);
 }
 
+TEST(a_tunnel_bears_what_is_in_it_and_not_what_is_before_it_or_on_the_ground_above)
+{
+    scenery_mesh mesh = {0};
+    add_strip(&mesh, 0, 50, -3.2F, 0);
+    assert_null(tunnel_floors_find(&mesh, (xy){1000, 0}));
+    add_strip(&mesh, 50, 150, -3.2F, VARIANT_INDOORS);
+    add_strip(&mesh, 50, 150, 0, 0);
+    chunk_set set = chunk_set_cut(&mesh, (xy){1000, 0});
+    const tunnel_floor_list floors = {.items = (const ground_tile *[]){set.tunnel_floors}, .count = 1};
+
+    assert_true(tunnel_floors_bear(floors, (xyz){1051, 4, -3.2}));
+    assert_true(tunnel_floors_bear(floors, (xyz){1149, 1, -3.1}));
+    assert_false(tunnel_floors_bear(floors, (xyz){1049, 4, -3.2}));
+    assert_false(tunnel_floors_bear(floors, (xyz){1100, 4, 0}));
+    chunk_set_free(&set);
+    scenery_mesh_free(&mesh);
+}
+
 static xyz somewhere(random_source *dice, xyz low, xyz high)
 {
     double x = random_between(dice, low.x, high.x), y = random_between(dice, low.y, high.y);
@@ -68,6 +86,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mouth_is_where_the_floor_meets_open_road_and_not_where_ground_lies_over_it),
+        cmocka_unit_test(a_tunnel_bears_what_is_in_it_and_not_what_is_before_it_or_on_the_ground_above),
         cmocka_unit_test(all_that_a_ray_reaches_through_a_mouth_is_revealed_and_little_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
