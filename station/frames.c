@@ -247,7 +247,7 @@ static bool prepare(frame_loop *self, error *err)
         self->car = camera_own_car(&first, &journey->world.own, self->scene.t);
         self->scene.car = &self->car;
     }
-    if (!renderer_set_city(self->host->picture, link_city_path(journey->link), err))
+    if (!renderer_set_city(self->host->picture, journey->town, err))
         return false;
     GThread *sound_opener = g_thread_new("sound", open_sound, NULL);
     renderer_wait_until_loaded(self->host->picture, &self->scene);

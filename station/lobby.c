@@ -84,7 +84,8 @@ bool lobby_offer_wizard(station *self, error *err)
 bool lobby_choose(station *self, destination *where, error *err)
 {
     station_open_menu(self, self->menu.is_joining ? MENU_JOIN : MENU_MAIN);
-    if (!renderer_set_city(self->picture, NULL, err))
+    renderer_warm_up(self->picture);
+    if (!renderer_check(self->picture, err))
         return false;
     for (menu_action action = MENU_NOTHING; action != MENU_DRIVE && !self->must_quit;) {
         action = waiting_show_sky(self);

@@ -86,6 +86,7 @@ static bool drive_to(station *self, const destination *where, error *err)
     g_autofree frame_stats *stats = g_new0(frame_stats, 1);
     bool is_well = show_frames(self, journey, stats, err);
     is_well = drive_finish(journey, err) && is_well;
+    is_well = (self->picture == NULL || renderer_set_city(self->picture, NULL, err)) && is_well;
     if (is_well && self->options->stats_path != NULL)
         is_well = stats_write(self->options->stats_path, stats, journey, self->devices, err);
     g_autofree char *recording_path = g_strdup(link_recording_path(journey->link));

@@ -80,6 +80,7 @@ tracker *tracker_create(stage *tracked, recording_batch *batch)
                              .world = tracked->id,
                              .lane_count = place->town != NULL ? (uint32_t)place->town->lane_count : 0,
                              .t = school_time(tracked->school),
+                             .city = place->offer.digest,
                              .city_path = g_strdup(place->path),
                              .city_name = g_strdup(tracked->plan.city),
                              .lesson = g_strdup(tracked->plan.lesson != NULL ? tracked->plan.lesson : "")});

@@ -2,12 +2,14 @@
  * value is empty. The batch owns its texts. */
 #pragma once
 
+#include "protocol/desk.h"
 #include "recording/recording.h"
 #include "telemetry/formats.h"
 
 typedef struct stage_entry {
     uint32_t number, world, lane_count;
     double t;
+    city_digest city;
     char *city_path, *city_name, *lesson;
 } stage_entry;
 

@@ -2,7 +2,6 @@
 
 #include "base/output.h"
 #include "base/paths.h"
-#include "protocol/desk.h"
 
 #include <glib.h>
 #include <sodium.h>
@@ -19,7 +18,7 @@ static char *spell(const city_digest *digest)
     return g_strdup(sodium_bin2hex(text, sizeof text, digest->bytes, sizeof digest->bytes));
 }
 
-char *cities_store(database *file, const char *city_path)
+char *cities_store(database *file, const char *city_path, const city_digest *digest)
 {
     g_autoptr(GMappedFile) mapped = g_mapped_file_new(city_path, FALSE, NULL);
     if (mapped == NULL) {
@@ -28,8 +27,7 @@ char *cities_store(database *file, const char *city_path)
     }
     const char *bytes = g_mapped_file_get_contents(mapped);
     size_t size = g_mapped_file_get_length(mapped);
-    city_digest digest = city_digest_of(bytes, size);
-    char *hash = spell(&digest);
+    char *hash = spell(digest);
     for (size_t offset = 0; offset < size; offset += PIECE_BYTES)
         database_run(file, "INSERT OR IGNORE INTO city_pieces VALUES (?, ?, ?)",
                      SQL_VALUES(SQL_TEXT(hash), SQL_WHOLE(offset / PIECE_BYTES),

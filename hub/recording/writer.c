@@ -48,7 +48,7 @@ recording_writer *recording_writer_create(const char *path, const char *build, e
 
 static void begin_stage(recording_writer *self, const stage_entry *stage)
 {
-    g_autofree char *hash = cities_store(&self->file, stage->city_path);
+    g_autofree char *hash = cities_store(&self->file, stage->city_path, &stage->city);
     database_run(&self->file, "INSERT INTO stages VALUES (?, ?, ?, ?, ?, ?, ?7, ?7)",
                  SQL_VALUES(SQL_WHOLE(stage->number), SQL_WHOLE(stage->world), SQL_TEXT(hash),
                             SQL_TEXT(stage->city_name), SQL_TEXT(stage->lesson), SQL_WHOLE(stage->lane_count),

@@ -65,6 +65,18 @@ void library_free(library *self)
     g_free(self);
 }
 
+typedef struct hashing {
+    GMappedFile *file;
+    city_digest digest;
+} hashing;
+
+static void *hash_file(void *job)
+{
+    hashing *self = job;
+    self->digest = city_digest_of(g_mapped_file_get_contents(self->file), g_mapped_file_get_length(self->file));
+    return NULL;
+}
+
 static bool read_volume(volume *self, error *err)
 {
     self->file = open(self->path, O_RDONLY | O_CLOEXEC);
@@ -76,13 +88,14 @@ static bool read_volume(volume *self, error *err)
     if (size > LARGEST_CITY_BYTES)
         return error_set(err, "%s: a hub cannot send a city of over 4 GiB; import a smaller part with --bbox",
                          self->path);
+    hashing job = {.file = mapped};
+    GThread *hasher = g_thread_new("hasher", hash_file, &job);
     self->town = city_open(self->path, err);
-    if (self->town == NULL)
-        return false;
-    self->roads = network_make(self->town);
-    city_offer offer = {city_digest_of(g_mapped_file_get_contents(mapped), size), size};
-    self->shown = (school_city){self->name, self->path, self->town, offer, &self->roads};
-    return true;
+    if (self->town != NULL)
+        self->roads = network_make(self->town);
+    g_thread_join(hasher);
+    self->shown = (school_city){self->name, self->path, self->town, {job.digest, size}, &self->roads};
+    return self->town != NULL;
 }
 
 static volume *open_volume(const char *name, const char *path, error *err)

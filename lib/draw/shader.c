@@ -102,7 +102,7 @@ static bool link_program(GLuint program, const char *name, error *err)
 /* GLSL 3.30 has no layout(binding), so a comment on the declaration stands in for it. */
 static void tie_bindings(GLuint program, const char *text)
 {
-    g_autoptr(GRegex) pattern = g_regex_new("(\\w+) *[;{] *// (unit|binding) (\\d+)", 0, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new("\\b(\\w++) *[;{] *// (unit|binding) (\\d+)", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     glUseProgram(program);
     for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {

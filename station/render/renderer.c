@@ -22,8 +22,8 @@ struct renderer {
     painters brushes;
     quality level;
     bool awaits_trial; /* the level is to be measured once there is a city to draw */
-    bool has_patterns, has_rehearsed;
-    city *town;
+    bool has_tried_brushes, has_brushes, has_patterns, has_rehearsed;
+    const city *town;
     stream *sectors;
     pacer pace;
     double last_t, chase_heading_rad;
@@ -53,9 +53,19 @@ static void set_quality(renderer *self, quality level)
     window_set_samples(self->output, quality_settings_of(level)->samples);
 }
 
+static bool ready_brushes(renderer *self)
+{
+    if (!self->has_tried_brushes) {
+        self->has_tried_brushes = true;
+        self->has_brushes = painters_open(&self->brushes, &self->failure);
+        self->has_failed = !self->has_brushes;
+    }
+    return self->has_brushes;
+}
+
 void renderer_warm_up(renderer *self)
 {
-    if (self->has_patterns)
+    if (!ready_brushes(self) || self->has_patterns)
         return;
     self->has_patterns = true;
     const quality_settings *settings = quality_settings_of(self->level);
@@ -98,47 +108,30 @@ renderer *renderer_open(const renderer_options *options, error *err)
     self->last_t = NAN;
     if (!options->has_no_vsync)
         self->pace = (pacer){.period_s = 1 / window_refresh_hz(output), .is_locked = !window_is_software(output)};
-    if (!painters_open(&self->brushes, err)) {
-        renderer_close(self);
-        return NULL;
-    }
     set_quality(self, first_quality(self));
     return self;
-}
-
-static void close_city(renderer *self)
-{
-    stream_close(self->sectors);
-    if (self->town != NULL)
-        city_close(self->town);
-    self->sectors = NULL;
-    self->town = NULL;
 }
 
 void renderer_close(renderer *self)
 {
     if (self == NULL)
         return;
-    stream_close(g_steal_pointer(&self->sectors));
-    painters_close(&self->brushes);
-    close_city(self);
+    stream_close(self->sectors);
+    if (self->has_tried_brushes)
+        painters_close(&self->brushes);
     window_close(self->output);
     g_free(self);
 }
 
-bool renderer_set_city(renderer *self, const char *city_path, error *err)
+bool renderer_set_city(renderer *self, const city *town, error *err)
 {
-    if (!models_set_city(self->brushes.things, NULL, err))
-        return false;
-    close_city(self);
+    if (!ready_brushes(self))
+        return renderer_check(self, err);
+    stream_close(g_steal_pointer(&self->sectors));
     shadows_forget(&self->brushes.shade);
-    if (city_path == NULL)
-        return true;
-    self->town = city_open(city_path, err);
-    if (self->town == NULL || !models_set_city(self->brushes.things, self->town, err))
-        return false;
-    self->sectors = stream_open(self->town, err);
-    return self->sectors != NULL;
+    self->town = town;
+    return models_set_city(self->brushes.things, town, err) &&
+           (town == NULL || (self->sectors = stream_open(town, err)) != NULL);
 }
 
 static quality_settings present_settings(const renderer *self)
@@ -281,6 +274,8 @@ static void rehearse(renderer *self, const scene *shown)
 
 void renderer_wait_until_loaded(renderer *self, const scene *shown)
 {
+    if (!ready_brushes(self))
+        return;
     settle_quality(self, shown);
     renderer_warm_up(self);
     load_all(self, shown);
@@ -298,6 +293,8 @@ double renderer_wait_for_frame(renderer *self)
 
 void renderer_draw(renderer *self, const scene *shown)
 {
+    if (!ready_brushes(self))
+        return;
     settle_quality(self, shown);
     draw_frame(self, shown);
 }

@@ -40,14 +40,17 @@ typedef struct renderer_stats {
 
 typedef struct renderer renderer;
 
+/* Opens the windows, and leaves the slow work for later. NULL on failure. */
 renderer *renderer_open(const renderer_options *options, error *err);
 void renderer_close(renderer *self);
 
-/* Paints the textures, which the first frame would do otherwise: for a caller that is waiting anyway. */
+/* Builds the models and paints the textures, which the first use would do otherwise: for a caller that is waiting
+ * anyway. After a failure nothing is drawn, and renderer_set_city and renderer_check give the cause. */
 void renderer_warm_up(renderer *self);
 
-/* Opens a compiled city for itself, in place of any before. NULL leaves none, and frames show only the sky. */
-bool renderer_set_city(renderer *self, const char *city_path, error *err);
+/* In place of any before, which it lets go of whatever the outcome. The city must last until the next call, or until
+ * the renderer is closed. NULL leaves none, and frames show only the sky. */
+bool renderer_set_city(renderer *self, const city *town, error *err);
 
 /* Blocks until all that the scene's camera needs is loaded, and ends every fade: for a first frame or a screenshot. */
 void renderer_wait_until_loaded(renderer *self, const scene *shown);

@@ -89,8 +89,9 @@ static int drive_and_print(const drive *plan)
                                 .draw_distance_m = plan->whole_range_m,
                                 .fov_deg = plan->whole_range_m > 0 ? PEER_FOV_DEG : 0};
     error err;
+    city *town = studio_city(plan->city_path);
     renderer *screens = renderer_open(&options, &err);
-    assert_that(screens != NULL && renderer_set_city(screens, plan->city_path, &err), "%s", err.message);
+    assert_that(screens != NULL && renderer_set_city(screens, town, &err), "%s", err.message);
     tour route = route_of(plan);
     histogram frame_ms;
     double triangles = 0;
@@ -118,6 +119,7 @@ static int drive_and_print(const drive *plan)
            1000 * frames / frame_ms.sum, histogram_percentile(&frame_ms, 50), histogram_percentile(&frame_ms, 99),
            1000 * (processor_time_s(getpid()) - processor_s) / frames, triangles / frames);
     renderer_close(screens);
+    city_close(town);
     free(route.points);
     return EXIT_SUCCESS;
 }

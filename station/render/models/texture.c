@@ -15,12 +15,22 @@ static GLuint create_bound(GLenum target)
     return texture;
 }
 
+/* On a software renderer, glGenerateMipmap takes several times as long as halving the picture here. */
 GLuint texture_create(cairo_t *art)
 {
     GLuint texture = create_bound(GL_TEXTURE_2D);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, artwork_width(art), artwork_height(art), 0, GL_BGRA,
-                 GL_UNSIGNED_INT_8_8_8_8_REV, artwork_pixels(art));
-    glGenerateMipmap(GL_TEXTURE_2D);
+    cairo_t *halved = NULL;
+    for (int level = 0;; level++) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, artwork_width(art), artwork_height(art), 0, GL_BGRA,
+                     GL_UNSIGNED_INT_8_8_8_8_REV, artwork_pixels(art));
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level);
+        if (artwork_width(art) % 2 != 0 || artwork_height(art) % 2 != 0)
+            break;
+        art = artwork_halve(art);
+        g_clear_pointer(&halved, artwork_free);
+        halved = art;
+    }
+    g_clear_pointer(&halved, artwork_free);
     return texture;
 }
 

@@ -21,10 +21,12 @@ renderer *studio_open(const char *city_name, renderer_options options)
         options.height_px = HEIGHT_PX;
     }
     options.has_no_vsync = true;
-    const char *path = city_name != NULL ? studio_city_path(city_name) : NULL;
+    static city *town; /* of the one studio that may be open */
+    city_close(town);
+    town = city_name != NULL ? studio_city(city_name) : NULL;
     error err;
     renderer *studio = renderer_open(&options, &err);
-    assert_that(studio != NULL && renderer_set_city(studio, path, &err), "%s", err.message);
+    assert_that(studio != NULL && renderer_set_city(studio, town, &err), "%s", err.message);
     return studio;
 }
 
