@@ -8,8 +8,10 @@
 #include <stdatomic.h>
 #include <sys/prctl.h>
 
-/* A longer stall, such as a suspended laptop's, is skipped instead of being made up. */
+/* A longer stall, such as a suspended laptop's, is skipped instead of being made up. A person's car runs blind while it
+ * catches up, but a script or the autopilot goes on driving. */
 #define LONGEST_CATCH_UP_S 1.0
+#define LONGEST_HANDS_OFF_CATCH_UP_S 2.5
 
 enum {
     TICKS_PER_SAMPLE = 10,
@@ -93,7 +95,7 @@ static void *run(void *shared)
         clock_sleep_until(self->due_s);
         double now_s = clock_now_s();
         note_lateness(self, now_s - self->due_s);
-        if (now_s - self->due_s > LONGEST_CATCH_UP_S)
+        if (now_s - self->due_s > (self->sample.car.is_hands_off ? LONGEST_HANDS_OFF_CATCH_UP_S : LONGEST_CATCH_UP_S))
             self->due_s = now_s;
         tick(self, now_s);
         histogram_add(&self->timing.tick_us, (clock_now_s() - now_s) * 1e6);

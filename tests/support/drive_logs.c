@@ -7,6 +7,8 @@
 #include <glib.h>
 #include <string.h>
 
+#define GRIP_M_S2 10.0
+
 static table *read_rows(const char *path, const char *const *columns)
 {
     error err;
@@ -20,18 +22,28 @@ table *read_telemetry(const char *path)
     return read_rows(path, COMMAND("t", "x", "y", "force"));
 }
 
-table *peek_telemetry(const char *path)
+table *read_observed(const char *path)
+{
+    return read_rows(path, COMMAND("t", "name", "shown_t"));
+}
+
+static table *peek(const char *path, table *(*read)(const char *path))
 {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL) || strchr(text, '\n') == strrchr(text, '\n'))
         return NULL;
     strrchr(text, '\n')[1] = '\0';
-    return read_telemetry(scratch_file("peeked.csv", text));
+    return read(scratch_file("peeked.csv", text));
 }
 
-table *read_observed(const char *path)
+table *peek_telemetry(const char *path)
 {
-    return read_rows(path, COMMAND("t", "name", "shown_t"));
+    return peek(path, read_telemetry);
+}
+
+table *peek_observed(const char *path)
+{
+    return peek(path, read_observed);
 }
 
 double cell_number(const table *rows, size_t row, const char *column)
@@ -72,4 +84,12 @@ double stats_figure(const char *path, const char *figure)
     double number = json_number_at(stats, figure);
     json_decref(stats);
     return number;
+}
+
+reckoning_slack slack_for_holdups(const char *stats_path)
+{
+    double holdup_s =
+        fmax(stats_figure(stats_path, "tick_late_us.max") / 1e6,
+             fmax(stats_figure(stats_path, "rtt_ms.max"), stats_figure(stats_path, "frame_ms.max")) / 1e3);
+    return (reckoning_slack){GRIP_M_S2 * square(holdup_s) / 2, GRIP_M_S2 * holdup_s};
 }

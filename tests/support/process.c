@@ -96,6 +96,13 @@ outcome assert_runs(const char *const *words)
     return result;
 }
 
+outcome assert_ends_cleanly(process *self)
+{
+    outcome result = process_stop(self, SIGTERM);
+    assert_that(result.status == 0, "it ended with %d: %s", result.status, result.err);
+    return result;
+}
+
 void assert_refuses(const char *const *words, int status, const char *phrase)
 {
     outcome result = process_run(words);

@@ -30,6 +30,9 @@ outcome process_run(const char *const *words);
 /* Runs the command, and fails the test unless it exits with 0. */
 outcome assert_runs(const char *const *words);
 
+/* Sends SIGTERM, and fails the test unless the process then exits with 0. */
+outcome assert_ends_cleanly(process *self);
+
 /* Fails the test unless the command exits with `status` and prints one line, which holds `phrase`, as its error. */
 void assert_refuses(const char *const *words, int status, const char *phrase);
 

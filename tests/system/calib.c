@@ -69,7 +69,6 @@ TEST(the_screens_are_set_by_flags_and_then_by_keys_in_the_window)
     process server = display_start(1280, 720);
     process editor = process_start(COMMAND("causeway-calib", "screens", "-o", path));
     display_await_colour(COLOUR_PANEL >> 8, 1000);
-    /* With no delay, a key is never held for long enough to repeat. */
     assert_runs(COMMAND("xdotool", "key", "--delay", "0", "Down", "Right", "Right", "Return"));
     outcome ended = process_wait(&editor, 60);
     display_stop(&server);

@@ -14,7 +14,7 @@
 #include <string.h>
 
 #define PATIENCE_S 120.0
-#define GLANCE_S 0.1
+#define GLANCE_S 0.25
 #define GONE_WITHIN_S 5.0
 #define NEAR_M 15.0
 #define MOVING_M_S 0.5
@@ -32,15 +32,23 @@ static process start_driver(const running_hub *hub, const char *name)
                                  "--stats", file_of(name, "stats")));
 }
 
-static void await_sight(const char *viewer, const char *other)
+/* On the monotonic clock; -INFINITY if never. */
+static double last_seen_s(const char *viewer, const char *other)
 {
-    g_autofree char *cell = g_strdup_printf(",\"%s\",driver,", other);
-    for (double end_s = clock_now_s() + PATIENCE_S;; clock_sleep(GLANCE_S)) {
-        g_autofree char *rows = NULL;
-        if (g_file_get_contents(file_of(viewer, "observed"), &rows, NULL, NULL) && strstr(rows, cell) != NULL)
-            return;
-        assert_that(clock_now_s() < end_s, "%s never saw %s", viewer, other);
-    }
+    table *seen = peek_observed(file_of(viewer, "observed"));
+    double last_s = -INFINITY;
+    for (size_t row = 0; seen != NULL && row < table_row_count(seen); row++)
+        if (strcmp(cell_text(seen, row, "name"), other) == 0 && strcmp(cell_text(seen, row, "kind"), "driver") == 0)
+            last_s = cell_number(seen, row, "monotonic");
+    table_free(seen);
+    return last_s;
+}
+
+static void await_meeting(const char *one, const char *other, double after_s)
+{
+    for (double end_s = clock_now_s() + PATIENCE_S; fmin(last_seen_s(one, other), last_seen_s(other, one)) <= after_s;
+         clock_sleep(GLANCE_S))
+        assert_that(clock_now_s() < end_s, "%s and %s did not see each other", one, other);
 }
 
 static void assert_sees_truly(const char *viewer, const char *other)
@@ -63,23 +71,13 @@ static void assert_sees_truly(const char *viewer, const char *other)
     printf("%s sees %s within %.3f m (p99 of %zu frames in motion), on %.1f updates a second\n", viewer, other,
            histogram_percentile(&errors_m, 99), (size_t)errors_m.count, updates_per_s);
     assert_between((double)errors_m.count, 10, INFINITY);
-    assert_between(histogram_percentile(&errors_m, 99), 0, 0.25);
+    double slack_m =
+        fmax(slack_for_holdups(file_of(viewer, "stats")).place_m, slack_for_holdups(file_of(other, "stats")).place_m);
+    assert_between(histogram_percentile(&errors_m, 99), 0, 0.25 + slack_m);
     assert_between(updates_per_s, 0.1, 4.999);
     table_free(seen);
     table_free(own);
     table_free(truth);
-}
-
-/* On the monotonic clock; -INFINITY if never. */
-static double last_seen_s(const char *viewer, const char *other)
-{
-    table *seen = read_observed(file_of(viewer, "observed"));
-    double last_s = -INFINITY;
-    for (size_t row = 0; row < table_row_count(seen); row++)
-        if (strcmp(cell_text(seen, row, "name"), other) == 0)
-            last_s = cell_number(seen, row, "monotonic");
-    table_free(seen);
-    return last_s;
 }
 
 /* Each step waits for what it needs, since a busy machine may take seconds to load a city. The world is paused
@@ -89,26 +87,22 @@ static void drive_together(const char *city)
     running_hub hub = hub_start(COMMAND("--city", city, "--traffic", "0"));
     json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
     process first = start_driver(&hub, "first"), second = start_driver(&hub, "second");
-    await_sight("first", "second");
-    await_sight("second", "first");
+    await_meeting("first", "second", 0);
     json_decref(api_command(&hub, "{\"do\":\"resume\"}"));
     process late = start_driver(&hub, "late");
     const char *const early[] = {"first", "second"};
-    for (size_t index = 0; index < 2; index++) {
-        await_sight("late", early[index]);
-        await_sight(early[index], "late");
-    }
-    double killed_s = clock_now_s();
+    for (size_t index = 0; index < 2; index++)
+        await_meeting("late", early[index], 0);
     process_stop(&late, SIGKILL);
-    clock_sleep(GONE_WITHIN_S + 2);
+    double gone_by_s = clock_now_s() + GONE_WITHIN_S;
+    await_meeting("first", "second", gone_by_s);
     assert_int_equal(process_stop(&first, SIGTERM).status, 0);
     assert_int_equal(process_stop(&second, SIGTERM).status, 0);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 
     for (size_t index = 0; index < 2; index++) {
         assert_sees_truly(early[index], early[1 - index]);
-        assert_between(last_seen_s(early[index], "late"), killed_s - 1, killed_s + GONE_WITHIN_S);
-        assert_between(last_seen_s(early[index], early[1 - index]), killed_s + GONE_WITHIN_S, INFINITY);
+        assert_between(last_seen_s(early[index], "late"), 0, gone_by_s);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "support/class/ledger.h"
 #include "support/hubs.h"
 #include "support/network/proxy.h"
+#include "support/patience.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -17,13 +18,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PATIENCE_S 60.0
-#define GLANCE_S 0.01
-
-/* Reads the guest's news until the condition holds, and fails the test if it has not within the limit. */
-#define AWAIT(waiter, condition, limit_s)                                                                              \
-    for (double end_s = clock_now_s() + (limit_s); read_news(waiter), !(condition); clock_sleep(GLANCE_S))             \
-    assert_that(clock_now_s() < end_s, "%s did not come about in %g s", #condition, limit_s)
+/* Reads the guest's news until the condition holds. */
+#define READ_UNTIL(waiter, condition) AWAIT((read_news(waiter), condition))
 
 typedef struct guest {
     hub_link *link;
@@ -71,12 +67,6 @@ static uint64_t reconnects_of(const guest *self)
     return stats.reconnects;
 }
 
-static void assert_ends_cleanly(running_hub *hub)
-{
-    outcome ended = process_stop(&hub->process, SIGTERM);
-    assert_that(ended.status == 0, "the hub ended with %d: %s", ended.status, ended.err);
-}
-
 static GBytes *contents_of(const char *path)
 {
     char *bytes = NULL;
@@ -103,7 +93,7 @@ TEST(what_cannot_be_served_or_joined_is_refused_in_one_line)
     assert_refuses(
         COMMAND("causeway-hub", "serve", "--listen", "localhost", "--city", "pad", "--port", text_of("%u", hub.port)),
         1, text_of("port %u is in use", hub.port));
-    assert_ends_cleanly(&hub);
+    assert_ends_cleanly(&hub.process);
     assert_refuses(COMMAND("causeway-station", "--headless", "--hub", hub.address), 1,
                    text_of("no hub answers at %s", hub.address));
 
@@ -161,31 +151,32 @@ TEST(the_city_is_fetched_once_resumed_when_cut_off_fetched_again_when_damaged_an
     assert_true(truncate(path, 1) == 0 && truncate(path, (off_t)size) == 0);
     assert_true(g_file_set_contents(part_path, "not its beginning", -1, NULL));
     assert_between(bytes_to_join(&hub, city, &path), size, 2 * size + chatter);
-    assert_ends_cleanly(&hub);
+    assert_ends_cleanly(&hub.process);
 }
 
-TEST(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns)
+/* How soon is held in simulated time, by the tests of hub/world. */
+TEST(a_killed_or_frozen_station_disappears_and_a_thawed_one_returns)
 {
     running_hub hub = hub_start(COMMAND("--city", "pad", "--hour", "21.5", "--rain", "0.25"));
     process killed = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Rig 9"));
     process frozen = process_start(COMMAND("causeway-station", "--headless", "--hub", hub.address, "--name", "Fay"));
     guest watcher = join(hub.address);
     assert_true(watcher.known.view.conditions.hour == 21.5 && watcher.known.view.conditions.rain == 0.25);
-    AWAIT(&watcher, watcher.known.entries.count == 2, PATIENCE_S);
+    READ_UNTIL(&watcher, watcher.known.entries.count == 2);
 
     process_stop(&killed, SIGKILL);
-    AWAIT(&watcher, watcher.known.entries.count == 1, 5.0);
+    READ_UNTIL(&watcher, watcher.known.entries.count == 1);
     entity_identity left = watcher.known.entries.items[0].identity;
     assert_string_equal(left.name, "Fay");
 
     kill(frozen.id, SIGSTOP);
-    AWAIT(&watcher, watcher.known.entries.count == 0, 5.0);
+    READ_UNTIL(&watcher, watcher.known.entries.count == 0);
     kill(frozen.id, SIGCONT);
-    AWAIT(&watcher, ledger_find(&watcher.known, left.id) != NULL, PATIENCE_S);
+    READ_UNTIL(&watcher, ledger_find(&watcher.known, left.id) != NULL);
 
     assert_int_equal(process_stop(&frozen, SIGINT).status, 0);
     leave(&watcher);
-    assert_ends_cleanly(&hub);
+    assert_ends_cleanly(&hub.process);
 }
 
 TEST(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself)
@@ -196,24 +187,24 @@ TEST(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself)
     guest remote = join(proxy_address(cable));
     park_at(&direct, 1);
     park_at(&remote, 2);
-    AWAIT(&remote, sees_at(&remote, &direct, 1), PATIENCE_S);
+    READ_UNTIL(&remote, sees_at(&remote, &direct, 1));
 
     proxy_cut(cable);
     park_at(&remote, 3);
-    AWAIT(&remote, reconnects_of(&remote) == 1, PATIENCE_S);
-    AWAIT(&direct, sees_at(&direct, &remote, 3), PATIENCE_S);
+    READ_UNTIL(&remote, reconnects_of(&remote) >= 1);
+    READ_UNTIL(&direct, sees_at(&direct, &remote, 3));
 
     proxy_hold_replies(cable, true);
-    AWAIT(&remote, remote.known.view.link_state == LINK_LOST, PATIENCE_S);
+    READ_UNTIL(&remote, remote.known.view.link_state == LINK_LOST);
     park_at(&direct, 4);
     proxy_hold_replies(cable, false);
-    AWAIT(&remote, sees_at(&remote, &direct, 4), PATIENCE_S);
+    READ_UNTIL(&remote, sees_at(&remote, &direct, 4));
     assert_int_equal(remote.known.view.own.id, link_identity(remote.link)->id);
 
     leave(&remote);
     leave(&direct);
     proxy_stop(cable);
-    assert_ends_cleanly(&hub);
+    assert_ends_cleanly(&hub.process);
 }
 
 TEST(stations_return_to_a_hub_that_was_killed_and_started_again)
@@ -224,18 +215,18 @@ TEST(stations_return_to_a_hub_that_was_killed_and_started_again)
     guest other = join(hub.address);
     leave(&leaver); /* so that the other two come back to other slots */
     process_stop(&hub.process, SIGKILL);
-    AWAIT(&one, one.known.view.link_state == LINK_LOST, PATIENCE_S);
+    READ_UNTIL(&one, one.known.view.link_state == LINK_LOST);
 
     hub = hub_start(COMMAND("--city", "pad", "--port", text_of("%u", hub.port)));
-    AWAIT(&one, one.known.fresh_starts == 2, PATIENCE_S);
-    AWAIT(&other, other.known.fresh_starts == 2, PATIENCE_S);
-    park_at(&other, 7);
-    AWAIT(&one, sees_at(&one, &other, 7), PATIENCE_S);
+    READ_UNTIL(&one, one.known.fresh_starts >= 2);
+    READ_UNTIL(&other, other.known.fresh_starts >= 2);
+    /* The hub ignores a car's records until its station has heard where the new seat puts it. */
+    READ_UNTIL(&one, (park_at(&other, 7), sees_at(&one, &other, 7)));
     assert_int_equal(one.known.view.own.id, link_identity(one.link)->id);
     assert_int_equal(other.known.view.own.id, link_identity(other.link)->id);
     leave(&one);
     leave(&other);
-    assert_ends_cleanly(&hub);
+    assert_ends_cleanly(&hub.process);
 }
 
 TEST(a_private_hub_ends_when_its_station_is_killed)
@@ -244,12 +235,11 @@ TEST(a_private_hub_ends_when_its_station_is_killed)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const char *path = scratch_path("alone.csv");
     process station = process_start(COMMAND("causeway-station", "--headless", "--city", "pad", "--telemetry", path));
-    assert_true(wait_for_file(path, PATIENCE_S));
+    assert_true(wait_for_file(path, AWAIT_PATIENCE_S));
     process_stop(&station, SIGKILL);
 
     int status = -1;
-    for (double end_s = clock_now_s() + PATIENCE_S; waitpid(-1, &status, WNOHANG) == 0; clock_sleep(GLANCE_S))
-        assert_that(clock_now_s() < end_s, "the private hub outlived its station");
+    AWAIT(waitpid(-1, &status, WNOHANG) != 0);
     assert_int_equal(status, 0);
 }
 
@@ -259,7 +249,7 @@ int main(void)
         cmocka_unit_test(the_ready_file_is_private_and_the_hub_ends_after_its_duration),
         cmocka_unit_test(what_cannot_be_served_or_joined_is_refused_in_one_line),
         cmocka_unit_test(the_city_is_fetched_once_resumed_when_cut_off_fetched_again_when_damaged_and_kept_while_used),
-        cmocka_unit_test(a_killed_or_frozen_station_disappears_within_five_seconds_and_a_thawed_one_returns),
+        cmocka_unit_test(a_killed_or_frozen_station_disappears_and_a_thawed_one_returns),
         cmocka_unit_test(a_station_whose_connections_are_cut_or_go_silent_rejoins_as_itself),
         cmocka_unit_test(stations_return_to_a_hub_that_was_killed_and_started_again),
         cmocka_unit_test(a_private_hub_ends_when_its_station_is_killed),

@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 #include "city/city.h"
+#include "gateway/dis.h"
 #include "gateway/earth_motion.h"
 #include "import/resolve.h"
 #include "support/api.h"
+#include "support/class/classroom.h"
 #include "support/drive_logs.h"
 #include "support/hubs.h"
 #include "support/network/listening.h"
+#include "support/patience.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -17,6 +20,11 @@
 
 #define PAD "--city", "pad", "--traffic", "0"
 #define DRIVER(hub, name) "causeway-station", "--hub", (hub).address, "--name", name, "--headless"
+
+enum {
+    PDU_TYPE_OFFSET = 2,
+    COLLISION_TYPE = 4,
+};
 
 static const char *circling(void)
 {
@@ -34,16 +42,40 @@ static projection origin_of_pad(void)
     return origin;
 }
 
-/* Every packet that is waiting, as tshark decodes it: one line each, with these fields. */
-static GStrv decode_with_tshark(const listening_post *post, const char *filter, const char *fields)
+/* What a hub has sent as DIS. */
+typedef struct capture {
+    listening_post post;
+    GString *dump;
+    entity_state_pdu last_state;
+    bool has_collision;
+} capture;
+
+static capture capture_open(void)
 {
-    g_autoptr(GString) dump = g_string_new(NULL);
+    return (capture){.post = listening_post_open(), .dump = g_string_new(NULL)};
+}
+
+static const capture *capture_waiting(capture *self)
+{
     uint8_t bytes[2048];
-    for (size_t size; (size = listening_post_hear(post, bytes, sizeof bytes, 0)) > 0; g_string_append_c(dump, '\n')) {
-        g_string_append(dump, "0000");
+    for (size_t size; (size = listening_post_hear(&self->post, bytes, sizeof bytes, 0)) > 0;) {
+        g_string_append(self->dump, "0000");
         for (size_t index = 0; index < size; index++)
-            g_string_append_printf(dump, " %02x", bytes[index]);
+            g_string_append_printf(self->dump, " %02x", bytes[index]);
+        g_string_append_c(self->dump, '\n');
+        if (bytes[PDU_TYPE_OFFSET] == COLLISION_TYPE)
+            self->has_collision = true;
+        else
+            assert_true(entity_state_read(&self->last_state, bytes, size));
     }
+    return self;
+}
+
+/* Ends the capture, and gives its packets as tshark decodes them: one line each, with these fields. */
+static GStrv decode_with_tshark(capture *heard, const char *filter, const char *fields)
+{
+    g_autoptr(GString) dump = capture_waiting(heard)->dump;
+    datagram_close(&heard->post.socket);
     assert_runs(
         COMMAND("text2pcap", "-q", "-u", "3000,3000", scratch_file("dump.txt", dump->str), scratch_path("dis.pcap")));
     g_autofree char *lines = g_strdup(
@@ -68,15 +100,15 @@ static void read_numbers(const char *line, double *numbers, size_t count)
 
 TEST(tshark_and_proj_agree_with_where_the_car_was)
 {
-    listening_post post = listening_post_open();
+    capture heard = capture_open();
     running_hub hub = hub_start(
-        COMMAND(PAD, "--dis", post.address, "--dis-exercise", "9", "--dis-site", "42", "--dis-application", "7"));
+        COMMAND(PAD, "--dis", heard.post.address, "--dis-exercise", "9", "--dis-site", "42", "--dis-application", "7"));
     assert_runs(COMMAND(DRIVER(hub, "Rig Né 2"), "--inputs", circling(), "--start", "700,-600,1,12", "--duration", "4",
-                        "--telemetry", scratch_path("car.csv")));
+                        "--telemetry", scratch_path("car.csv"), "--stats", scratch_path("car.json")));
     process_stop(&hub.process, SIGTERM);
 
     g_auto(GStrv) lines = decode_with_tshark(
-        &post,
+        &heard,
         "dis.pdu_type == 1 && dis.proto_ver == 6 && dis.exer_id == 9 && dis.entity_id_site == 42 && "
         "dis.entity_id_application == 7 && dis.entity_marking == \"Rig Ne 2\" && dis[88] == 04 && dis.entityKind == 1 "
         "&& dis.entityDomain == 1 && !_ws.malformed",
@@ -87,6 +119,7 @@ TEST(tshark_and_proj_agree_with_where_the_car_was)
     projection origin = origin_of_pad();
     const char *topocentric = text_of("cct -d 4 -I +proj=topocentric +ellps=WGS84 +lat_0=%.9f +lon_0=%.9f +h_0=0",
                                       origin.latitude_deg, origin.longitude_deg);
+    reckoning_slack slack = slack_for_holdups(scratch_path("car.json"));
     int compared = 0;
     /* The last says that the car has gone. */
     for (char **line = lines; line[1] != NULL; line++) {
@@ -101,31 +134,34 @@ TEST(tshark_and_proj_agree_with_where_the_car_was)
             assert_runs(COMMAND("sh", "-c", text_of("echo %.4f %.4f %.4f 0 | %s", place.x, place.y, up_m, topocentric)))
                 .out,
             expected, 3);
-        assert_between(xyz_length((xyz){sent[1] - expected[0], sent[2] - expected[1], sent[3] - expected[2]}), 0, 0.1);
-        assert_near(xyz_length((xyz){sent[4], sent[5], sent[6]}), telemetry_at(truth, "speed", sent[0]), 0.3);
+        assert_between(xyz_length((xyz){sent[1] - expected[0], sent[2] - expected[1], sent[3] - expected[2]}), 0,
+                       0.1 + slack.place_m);
+        assert_near(xyz_length((xyz){sent[4], sent[5], sent[6]}), telemetry_at(truth, "speed", sent[0]),
+                    0.3 + slack.speed_m_s);
         compared++;
     }
     assert_between(compared, 3, 40);
     table_free(truth);
-    datagram_close(&post.socket);
 }
 
-static void assert_sees(const char *viewer, const char *other)
+/* In how many frames so far the viewer was shown the other within a metre of the truth. */
+static size_t count_true_sightings(const char *viewer, const char *other)
 {
-    table *seen = read_observed(scratch_path(text_of("%s.seen", viewer))),
-          *truth = read_telemetry(scratch_path(text_of("%s.csv", other)));
-    size_t rows = table_row_count(seen), near = 0;
-    /* The two hubs have clocks of their own, but this machine's is the same for both. */
-    double offset_s = cell_number(truth, 0, "t") - cell_number(truth, 0, "monotonic");
-    for (size_t row = 0; row < rows; row++) {
+    table *seen = peek_observed(scratch_path(text_of("%s.seen", viewer))),
+          *truth = peek_telemetry(scratch_path(text_of("%s.csv", other)));
+    size_t near = 0;
+    for (size_t row = 0; seen != NULL && truth != NULL && row < table_row_count(seen); row++) {
         assert_string_equal(cell_text(seen, row, "name"), other);
+        /* The two hubs have clocks of their own, but this machine's is the same for both. */
+        size_t newest = table_row_count(truth) - 1;
         double t = cell_number(seen, row, "monotonic") + cell_number(seen, row, "shown_t") -
-                   cell_number(seen, row, "t") + offset_s;
+                   cell_number(seen, row, "t") + cell_number(truth, newest, "t") -
+                   cell_number(truth, newest, "monotonic");
         near += xy_distance(cell_place(seen, row), (xy){telemetry_at(truth, "x", t), telemetry_at(truth, "y", t)}) < 1;
     }
-    assert_between((double)near, 60, (double)rows);
     table_free(seen);
     table_free(truth);
+    return near;
 }
 
 TEST(two_hubs_see_each_others_drivers)
@@ -134,15 +170,16 @@ TEST(two_hubs_see_each_others_drivers)
     running_hub east = hub_start(COMMAND(PAD, "--dis", west_port, "--dis-listen", east_port)),
                 west = hub_start(COMMAND(PAD, "--dis", east_port, "--dis-listen", west_port));
     process stations[] = {
-        process_start(COMMAND(DRIVER(east, "east"), "--inputs", circling(), "--start", "0,6,0,5", "--duration", "5",
-                              "--telemetry", scratch_path("east.csv"), "--observed", scratch_path("east.seen"))),
-        process_start(COMMAND(DRIVER(west, "west"), "--inputs", circling(), "--start", "0,-6,0,5", "--duration", "5",
-                              "--telemetry", scratch_path("west.csv"), "--observed", scratch_path("west.seen"))),
+        process_start(COMMAND(DRIVER(east, "east"), "--inputs", circling(), "--start", "0,6,0,5", "--telemetry",
+                              scratch_path("east.csv"), "--observed", scratch_path("east.seen"))),
+        process_start(COMMAND(DRIVER(west, "west"), "--inputs", circling(), "--start", "0,-6,0,5", "--telemetry",
+                              scratch_path("west.csv"), "--observed", scratch_path("west.seen"))),
     };
-    assert_int_equal(process_wait(&stations[0], 60).status + process_wait(&stations[1], 60).status, 0);
-    assert_int_equal(process_stop(&east.process, SIGTERM).status + process_stop(&west.process, SIGTERM).status, 0);
-    assert_sees("east", "west");
-    assert_sees("west", "east");
+    AWAIT(count_true_sightings("east", "west") >= 120 && count_true_sightings("west", "east") >= 120);
+    assert_ends_cleanly(&stations[0]);
+    assert_ends_cleanly(&stations[1]);
+    assert_ends_cleanly(&east.process);
+    assert_ends_cleanly(&west.process);
 }
 
 static void send_car(const char *address, const projection *origin, uint8_t exercise, motion_state motion,
@@ -160,65 +197,101 @@ static void send_car(const char *address, const projection *origin, uint8_t exer
     datagram_close(&out);
 }
 
-TEST(a_guest_is_hit_and_reported_and_times_out)
+static bool has_seen_anything(const char *observed_path)
 {
-    listening_post post = listening_post_open();
+    table *peeked = peek_observed(observed_path);
+    bool has_any = peeked != NULL;
+    table_free(peeked);
+    return has_any;
+}
+
+static bool has_stopped(const char *telemetry_path)
+{
+    table *rows = peek_telemetry(telemetry_path);
+    size_t last = rows != NULL ? table_row_count(rows) - 1 : 0;
+    bool is_still =
+        rows != NULL && cell_number(rows, last, "brake") == 1 && fabs(cell_number(rows, last, "speed")) < 0.01;
+    table_free(rows);
+    return is_still;
+}
+
+TEST(a_guest_is_hit_and_reported)
+{
+    capture heard = capture_open();
     const char *port = free_udp_address(),
-               *coasting = scratch_file("coast.csv", "t,steer,throttle,brake\n0,0,0,0\n3,0,0,0\n3,0,0,1\n");
+               *coasting = scratch_file("coast.csv", "t,steer,throttle,brake\n0,0,0,0\n5,0,0,0\n5,0,0,1\n");
     projection origin = origin_of_pad();
-    running_hub hub = hub_start(COMMAND(PAD, "--dis", post.address, "--dis-listen", port));
-    process station = process_start(COMMAND(DRIVER(hub, "ours"), "--inputs", coasting, "--start", "0,0,0,10",
-                                            "--duration", "15", "--observed", scratch_path("ours.seen")));
-    assert_true(wait_for_file(scratch_path("ours.seen"), 60));
-    double sent_s = clock_now_s();
+    running_hub hub = hub_start(COMMAND(PAD, "--dis", heard.post.address, "--dis-listen", port));
+    process station =
+        process_start(COMMAND(DRIVER(hub, "ours"), "--inputs", coasting, "--start", "0,0,0,10", "--telemetry",
+                              scratch_path("ours.csv"), "--observed", scratch_path("ours.seen")));
     /* It stands, since terms as wild as these are not reckoned on. */
-    send_car(port, &origin, 1, (motion_state){.position = {24, 0, 300}, .acceleration = {0, 500}, .yaw_rate_rad_s = 40},
-             "guest");
-    send_car(port, &origin, 2, (motion_state){.position = {0, 9, 300}}, "elsewhere");
-    assert_int_equal(process_wait(&station, 60).status, 0);
-    process_stop(&hub.process, SIGTERM);
+    const motion_state wild = {.position = {40, 0, 300}, .acceleration = {0, 500}, .yaw_rate_rad_s = 40};
+    AWAIT((send_car(port, &origin, 1, wild, "guest"), has_seen_anything(scratch_path("ours.seen"))));
+    send_car(port, &origin, 2, (motion_state){.position = {24, 9, 300}}, "elsewhere");
+    AWAIT(capture_waiting(&heard)->has_collision && has_stopped(scratch_path("ours.csv")));
+    assert_ends_cleanly(&station);
+    assert_ends_cleanly(&hub.process);
 
     table *seen = read_observed(scratch_path("ours.seen"));
     size_t last = table_row_count(seen) - 1;
     for (size_t row = 0; row <= last; row++)
         assert_string_equal(cell_text(seen, row, "name"), "guest");
     assert_near(cell_number(seen, last, "z"), 0.56, 0.05);
-    assert_between(xy_distance(cell_place(seen, last), (xy){24, 0}), 0, 0.05);
+    assert_between(xy_distance(cell_place(seen, last), (xy){40, 0}), 0, 0.05);
     assert_near(cell_number(seen, last, "heading"), 0, 0.01);
-    assert_between(cell_number(seen, last, "monotonic") - sent_s, 11.5, 14);
     table_free(seen);
 
-    g_auto(GStrv) collisions = decode_with_tshark(&post, "dis.pdu_type == 4 && dis.pdu_length == 60 && !_ws.malformed",
+    g_auto(GStrv) collisions = decode_with_tshark(&heard, "dis.pdu_type == 4 && dis.pdu_length == 60 && !_ws.malformed",
                                                   "-e dis.entity_id_site -e dis.entity_id_application");
     assert_int_equal(g_strv_length(collisions), 1);
     assert_that(g_regex_match_simple("^1 5 [0-9]+ 6$", collisions[0], 0, 0), "the collision is between %s",
                 collisions[0]);
-    datagram_close(&post.socket);
+}
+
+static void add_gateway(void *options, school *host)
+{
+    error err;
+    assert_that(dis_join_school(host, options, &err), "%s", err.message);
+}
+
+TEST(a_guest_goes_after_twelve_seconds_of_silence)
+{
+    dis_options options = {.listen_on = free_udp_address()};
+    projection origin = origin_of_pad();
+    classroom *room = classroom_create(
+        &(classroom_options){.city = "pad", .load = "{\"traffic\": 0}", .add_parts = add_gateway, .context = &options});
+    const pupil *watcher = classroom_add(room, &(pupil_options){0});
+    classroom_run(room, 2);
+    send_car(options.listen_on, &origin, 1, (motion_state){.position = {24, 0, 0}}, "guest");
+    AWAIT((classroom_run(room, 0.05), watcher->known.entries.count == 1));
+    classroom_run(room, 11.5);
+    assert_int_equal(watcher->known.entries.count, 1);
+    classroom_run(room, 1);
+    assert_int_equal(watcher->known.entries.count, 0);
+    classroom_free(room);
 }
 
 TEST(a_guest_that_strikes_a_driver_is_reported_under_the_pupils_name)
 {
-    listening_post post = listening_post_open();
+    capture heard = capture_open();
     const char *port = free_udp_address(), *braking = scratch_file("brake.csv", "t,steer,throttle,brake\n0,0,0,1\n");
     projection origin = origin_of_pad();
-    running_hub hub = hub_start(COMMAND(PAD, "--dis", post.address, "--dis-listen", port));
-    process station = process_start(COMMAND(DRIVER(hub, "rig"), "--inputs", braking, "--start", "0,0,0", "--duration",
-                                            "5", "--observed", scratch_path("rig.seen")));
-    assert_true(wait_for_file(scratch_path("rig.seen"), 60));
-    uint8_t bytes[ENTITY_STATE_BYTES];
-    entity_state_pdu ours = {0};
-    assert_true(entity_state_read(&ours, bytes, listening_post_hear(&post, bytes, sizeof bytes, 30)));
-    assert_string_equal(ours.marking, "rig");
-    send_car(port, &origin, 1, (motion_state){.position = {-12, 0, 0}, .velocity = {8, 0, 0}}, "guest");
-    json_decref(api_command(&hub, text_of("{\"do\": \"seat\", \"station\": %d, \"name\": \"P07\"}", ours.id.entity)));
-    assert_int_equal(process_wait(&station, 60).status, 0);
-    process_stop(&hub.process, SIGTERM);
+    running_hub hub = hub_start(COMMAND(PAD, "--dis", heard.post.address, "--dis-listen", port));
+    process station = process_start(COMMAND(DRIVER(hub, "rig"), "--inputs", braking, "--start", "0,0,0"));
+    AWAIT(strcmp(capture_waiting(&heard)->last_state.marking, "rig") == 0);
+    json_decref(api_command(
+        &hub, text_of("{\"do\": \"seat\", \"station\": %d, \"name\": \"P07\"}", heard.last_state.id.entity)));
+    AWAIT(strcmp(capture_waiting(&heard)->last_state.marking, "P07") == 0);
+    send_car(port, &origin, 1, (motion_state){.position = {-24, 0, 0}, .velocity = {8, 0, 0}}, "guest");
+    AWAIT(capture_waiting(&heard)->has_collision);
+    assert_ends_cleanly(&station);
+    assert_ends_cleanly(&hub.process);
 
-    g_auto(GStrv) lines = decode_with_tshark(&post, "dis.pdu_type == 4 || dis.entity_marking == \"P07\"",
+    g_auto(GStrv) lines = decode_with_tshark(&heard, "dis.pdu_type == 4 || dis.entity_marking == \"P07\"",
                                              "-e dis.pdu_type -e dis.entity_id_site");
     assert_true(g_strv_contains((const char *const *)lines, "1 1"));
     assert_true(g_strv_contains((const char *const *)lines, "4 1 5"));
-    datagram_close(&post.socket);
 }
 
 /* The published structures, as a C compiler lays them out. */
@@ -319,7 +392,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tshark_and_proj_agree_with_where_the_car_was),
         cmocka_unit_test(two_hubs_see_each_others_drivers),
-        cmocka_unit_test(a_guest_is_hit_and_reported_and_times_out),
+        cmocka_unit_test(a_guest_is_hit_and_reported),
+        cmocka_unit_test(a_guest_goes_after_twelve_seconds_of_silence),
         cmocka_unit_test(a_guest_that_strikes_a_driver_is_reported_under_the_pupils_name),
         cmocka_unit_test(outgauge_and_outsim_carry_the_telemetry),
         cmocka_unit_test(a_mark_comes_in_and_goes_out_with_both_clocks),

@@ -5,6 +5,7 @@
 #include "recording/recording.h"
 #include "support/api.h"
 #include "support/drive_logs.h"
+#include "support/patience.h"
 #include "support/places.h"
 #include "support/reports.h"
 #include "support/testing.h"
@@ -15,17 +16,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PATIENCE_S 120.0
-#define GLANCE_S 0.05
 #define YEAR_S (365L * 24 * 3600)
 
 enum {
     ROWS_DRIVEN_ALONE = 100
 };
-
-#define AWAIT(condition)                                                                                               \
-    for (double end_s = clock_now_s() + PATIENCE_S; !(condition); clock_sleep(GLANCE_S))                               \
-    assert_that(clock_now_s() < end_s, "%s did not come about", #condition)
 
 typedef struct drive {
     running_hub hub;
@@ -97,13 +92,6 @@ static drive begin_drive(const char *name)
     g_unsetenv("LD_PRELOAD");
     await_recording_of_now(&self);
     return self;
-}
-
-static outcome assert_ends_cleanly(process *ended)
-{
-    outcome result = process_stop(ended, SIGTERM);
-    assert_that(result.status == 0, "it ended with %d: %s", result.status, result.err);
-    return result;
 }
 
 /* Both programs run on this machine, so the hub's clock must keep pace with its monotonic one. */

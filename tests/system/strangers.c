@@ -34,10 +34,9 @@ static hub_link *join(const running_hub *hub)
     return joined;
 }
 
-static void assert_ends_cleanly(running_hub *hub)
+static void assert_ends_discreetly(running_hub *hub)
 {
-    outcome ended = process_stop(&hub->process, SIGTERM);
-    assert_that(ended.status == 0, "the hub ended with %d: %s", ended.status, ended.err);
+    outcome ended = assert_ends_cleanly(&hub->process);
     assert_null(strstr(ended.err, hub->code));
     assert_null(strstr(ended.out, hub->code));
 }
@@ -79,13 +78,13 @@ TEST(only_the_code_lets_a_station_in_and_it_is_typed_once)
     hub = hub_start(again);
     g_unsetenv(JOIN_CODE_VARIABLE);
     assert_runs(COMMAND("causeway-station", "--headless", "--duration", "0"));
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 
     assert_runs(COMMAND("causeway-hub", "code", "--renew"));
     hub = hub_start(again);
     g_unsetenv(JOIN_CODE_VARIABLE);
     assert_refuses(COMMAND("causeway-station", "--headless", "--duration", "0"), 1, "is not this hub's");
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 TEST(another_version_of_the_protocol_is_told_so)
@@ -102,7 +101,7 @@ TEST(another_version_of_the_protocol_is_told_so)
     assert_int_equal(reply.version, PROTOCOL_VERSION);
     websocket_close(desk);
     websocket_dialer_free(dialer);
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 /* curl is a second opinion on the hub's TLS. It has no key to show. */
@@ -120,7 +119,7 @@ TEST(without_a_key_no_http_is_spoken_and_with_one_it_may_be_changed)
     assert_int_equal(websocket_ask_desk(desk, &(desk_request){.topic = DESK_CITY}).topic, DESK_CITY);
     websocket_close(desk);
     websocket_dialer_free(dialer);
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 static bool is_thrown_out(const running_hub *hub, nuisance_kind kind, double limit_s)
@@ -158,7 +157,7 @@ TEST(those_who_misbehave_are_thrown_out_and_the_others_stay)
     }
     assert_never_lost(driver);
     link_close(driver);
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 TEST(a_station_cannot_move_another)
@@ -188,7 +187,7 @@ TEST(a_station_cannot_move_another)
     ledger_clear(&known);
     link_close(victim);
     link_close(witness);
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 /* Each connection says a byte and then waits, as a guess does, but it costs the test no handshake. */
@@ -210,7 +209,7 @@ TEST(an_address_that_keeps_trying_is_barred_for_a_while)
     link_close(join(&hub));
     assert_never_lost(driver);
     link_close(driver);
-    assert_ends_cleanly(&hub);
+    assert_ends_discreetly(&hub);
 }
 
 int main(void)

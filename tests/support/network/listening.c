@@ -3,7 +3,14 @@
 #include "support/places.h"
 #include "support/testing.h"
 
+#include <arpa/inet.h>
 #include <poll.h>
+#include <unistd.h>
+
+enum {
+    OWN_HOSTS = 0x7F400000, /* 127.64.0.0, with room for the 22 bits of a process id */
+    FIRST_FREE_PORT = 23000,
+};
 
 listening_post listening_post_open(void)
 {
@@ -17,11 +24,12 @@ listening_post listening_post_open(void)
     return (listening_post){opened, text_of("127.0.0.1:%d", ntohs(opened.address.sin_port))};
 }
 
+/* The host is this process's own, and the kernel lends out no port this low, so no other program can take it first. */
 const char *free_udp_address(void)
 {
-    listening_post post = listening_post_open();
-    datagram_close(&post.socket);
-    return post.address;
+    static int next_port = FIRST_FREE_PORT;
+    struct in_addr host = {htonl(OWN_HOSTS | (in_addr_t)getpid())};
+    return text_of("%s:%d", inet_ntoa(host), next_port++);
 }
 
 size_t listening_post_hear(const listening_post *self, void *bytes, size_t capacity, double limit_s)

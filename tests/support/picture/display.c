@@ -31,9 +31,10 @@ static process start_server(const char *const *words)
     test_fail(__FILE__, __LINE__, "%s did not start: %s", words[0], process_stop(&server, SIGTERM).err);
 }
 
+/* Keys do not repeat, however long a busy machine holds one down. */
 process display_start(int width_px, int height_px)
 {
-    return start_server(COMMAND("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
+    return start_server(COMMAND("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-r", "-screen", "0",
                                 text_of("%dx%dx24", width_px, height_px)));
 }
 
