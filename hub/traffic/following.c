@@ -38,9 +38,8 @@ static pressure pressure_on(const traffic_vehicle *self, double step_s)
 static inline void feel(pressure *self, double gap_m, double ahead_m_s, double standing_gap_m, double time_gap_s)
 {
     double speed = self->speed_m_s, moving_m = speed * (time_gap_s + (speed - ahead_m_s) * self->closing_s2_m);
-    double interaction =
-        square((standing_gap_m + (moving_m > 0 ? moving_m : 0)) / (gap_m > LAST_GAP_M ? gap_m : LAST_GAP_M));
-    self->interaction = interaction > self->interaction ? interaction : self->interaction;
+    double interaction = square((standing_gap_m + greater(moving_m, 0)) / greater(gap_m, LAST_GAP_M));
+    self->interaction = greater(interaction, self->interaction);
 
     double lag_m_s = PLANNED_BRAKING_M_S2 * self->step_s / 2;
     double room = square(lag_m_s) + square(ahead_m_s) * (PLANNED_BRAKING_M_S2 / HARDEST_BRAKING_M_S2) +
@@ -59,7 +58,7 @@ static double acceleration_under(const pressure *felt, const traffic_vehicle *se
     /* Above the wanted speed IDM's own term is too abrupt. */
     double open_road = 1 - square(square(self->speed_m_s / wanted_m_s)),
            most_m_s2 = self->temperament.acceleration_m_s2;
-    open_road = open_road > -COMFORTABLE_BRAKING_M_S2 / most_m_s2 ? open_road : -COMFORTABLE_BRAKING_M_S2 / most_m_s2;
+    open_road = greater(open_road, -COMFORTABLE_BRAKING_M_S2 / most_m_s2);
     return most_m_s2 * (open_road - felt->interaction);
 }
 
@@ -75,30 +74,15 @@ static double squared_speed_before(double speed_m_s, double distance_m)
     return square(speed_m_s) + 2 * BEND_BRAKING_M_S2 * distance_m;
 }
 
-double following_wanted_speed(const traffic *all, const traffic_vehicle *self)
+double following_wanted_speed(const traffic_vehicle *self)
 {
-    const leg *front = leg_at(self, self->front_leg);
-    const city_lane *lane = lane_of(all, front);
-    const city_point *points = all->roads.town->points;
-    double along_m = self->odometer_m - front->start_m;
-    uint32_t next = lane->line.first + 1;
-    for (uint32_t last = lane->line.first + lane->line.count - 1; next < last;) {
-        uint32_t middle = (next + last) / 2;
-        if (points[middle].along_m < along_m)
-            next = middle + 1;
-        else
-            last = middle;
-    }
-    double squared = squared_speed_before(all->roads.point_speeds_m_s[next], points[next].along_m - along_m);
-    squared = squared < square(lane->limit_m_s) ? squared : square(lane->limit_m_s);
+    double squared = lesser(squared_speed_before(self->bend.speed_m_s, self->bend.at_m - self->odometer_m),
+                            square(self->bend.limit_m_s));
     for (uint32_t count = self->front_leg + 1; count < self->planned_end; count++) {
         const leg *later = leg_at(self, count);
-        double allowed = squared_speed_before(all->roads.point_speeds_m_s[lane_of(all, later)->line.first],
-                                              later->start_m - self->odometer_m);
-        squared = allowed < squared ? allowed : squared;
+        squared = lesser(squared_speed_before(later->entry_m_s, later->start_m - self->odometer_m), squared);
     }
-    double wanted_m_s = sqrt(squared) * self->temperament.speed_share;
-    return wanted_m_s < self->temperament.top_speed_m_s ? wanted_m_s : self->temperament.top_speed_m_s;
+    return lesser(sqrt(squared) * self->temperament.speed_share, self->temperament.top_speed_m_s);
 }
 
 static bool has_parted(const traffic *all, const traffic_vehicle *other, const leg *theirs)
@@ -165,10 +149,10 @@ static void feel_signals(traffic *all, traffic_vehicle *self, pressure *felt)
     uint32_t berth = CITY_NONE; /* the last, until a signal has come after it */
     for (uint32_t count = self->tail_leg + 1; count < self->granted_end; count++) {
         const leg *approach = leg_at(self, count - 1);
-        const city_lane *movement = lane_of(all, leg_at(self, count));
         berth = approach->is_berth ? count - 1 : berth;
-        if (!lane_is_movement(movement) || movement->signal_group == CITY_NONE)
+        if (!leg_at(self, count)->has_signal)
             continue;
+        const city_lane *movement = lane_of(all, leg_at(self, count));
         uint32_t before = berth;
         berth = CITY_NONE;
         double line_m = approach->start_m + lane_of(all, approach)->stop_m;
@@ -245,10 +229,9 @@ void following_decide(traffic *all, traffic_vehicle *self)
     if (!self->is_leaving || !population_lets_go(all, self))
         feel_line(&felt, self->gate_m - self->odometer_m);
 
-    double acceleration = acceleration_under(&felt, self, following_wanted_speed(all, self));
+    double acceleration = acceleration_under(&felt, self, following_wanted_speed(self));
     double safe_m_s2 = felt.safe_m_s > 0 ? (felt.safe_m_s - self->speed_m_s) / all->step_s : -HARDEST_BRAKING_M_S2;
-    acceleration = acceleration < safe_m_s2 ? acceleration : safe_m_s2;
-    self->acceleration_m_s2 = acceleration > -HARDEST_BRAKING_M_S2 ? acceleration : -HARDEST_BRAKING_M_S2;
+    self->acceleration_m_s2 = greater(lesser(acceleration, safe_m_s2), -HARDEST_BRAKING_M_S2);
 }
 
 static void advance_legs(traffic *all, traffic_vehicle *self)
@@ -283,4 +266,5 @@ void following_move(traffic *all, traffic_vehicle *self)
     self->stood_s = speed_m_s < STANDING_M_S ? self->stood_s + step_s : 0;
     self->eagerness = speed_m_s < QUEUEING_M_S ? 1 : approach(self->eagerness, 0, step_s / EAGERNESS_S);
     advance_legs(all, self);
+    pose_advance(all, self);
 }

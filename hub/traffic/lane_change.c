@@ -30,9 +30,9 @@ static ahead find_ahead(const traffic *all, uint32_t lane, uint32_t leader, doub
     return found;
 }
 
-static double acceleration_behind(const traffic *all, const traffic_vehicle *self, double gap_m, double speed_m_s)
+static double acceleration_behind(const traffic_vehicle *self, double gap_m, double speed_m_s)
 {
-    return following_acceleration(self, following_wanted_speed(all, self), gap_m, speed_m_s);
+    return following_acceleration(self, following_wanted_speed(self), gap_m, speed_m_s);
 }
 
 /* What a follower gains when the vehicle is no longer between it and `beyond`. */
@@ -44,8 +44,8 @@ static double follower_gain(const traffic *all, uint32_t follower, const traffic
         return 0;
     const traffic_vehicle *other = owner_of(all, follower);
     double gap_m = along_m - self->length_m - front_on_lane_m(all, follower);
-    *behind_us_m_s2 = gap_m < LEAST_GAP_M ? -INFINITY : acceleration_behind(all, other, gap_m, self->speed_m_s);
-    return acceleration_behind(all, other, gap_m + self->length_m + beyond.gap_m, beyond.speed_m_s) - *behind_us_m_s2;
+    *behind_us_m_s2 = gap_m < LEAST_GAP_M ? -INFINITY : acceleration_behind(other, gap_m, self->speed_m_s);
+    return acceleration_behind(other, gap_m + self->length_m + beyond.gap_m, beyond.speed_m_s) - *behind_us_m_s2;
 }
 
 static bool is_outsider_coming(const traffic *all, uint32_t lane, const traffic_vehicle *self, double along_m)
@@ -101,7 +101,7 @@ static change weigh(traffic *all, const traffic_vehicle *self, uint32_t lane, do
 
     uint32_t leader = queue_leg_ahead_of(all, lane, there_m), follower = queue_leg_behind(all, lane, leader);
     ahead future = find_ahead(all, lane, leader, there_m);
-    double own_m_s2 = acceleration_behind(all, self, future.gap_m, future.speed_m_s), new_follower_m_s2 = 0,
+    double own_m_s2 = acceleration_behind(self, future.gap_m, future.speed_m_s), new_follower_m_s2 = 0,
            old_follower_m_s2 = 0;
     double others_gain = follower_gain(all, own->behind, self, here_m, present, &old_follower_m_s2) -
                          follower_gain(all, follower, self, there_m, future, &new_follower_m_s2);
@@ -109,7 +109,7 @@ static change weigh(traffic *all, const traffic_vehicle *self, uint32_t lane, do
         own_m_s2 < -COMFORTABLE_BRAKING_M_S2 || new_follower_m_s2 < -SAFE_BRAKING_M_S2 ||
         !may_join_before(all, follower) || is_outsider_coming(all, lane, self, there_m))
         return none;
-    double gain_m_s2 = own_m_s2 - acceleration_behind(all, self, present.gap_m, present.speed_m_s) +
+    double gain_m_s2 = own_m_s2 - acceleration_behind(self, present.gap_m, present.speed_m_s) +
                        (isfinite(others_gain) ? self->temperament.politeness * others_gain : 0);
     return (change){lane, leader, there_m, length_m, gain_m_s2 + bias_m_s2};
 }
@@ -128,7 +128,8 @@ static void begin(traffic *all, traffic_vehicle *self, const change *chosen)
     berth_book(all, self, left_behind);
     queue_leave(all, self, own);
 
-    *own = (leg){.start_m = self->odometer_m - chosen->along_m, .lane = chosen->lane, .is_berth = true};
+    *own = passage_leg(all, chosen->lane, self->odometer_m - chosen->along_m, true);
+    pose_reset(all, self);
     queue_join(all, self, own, chosen->leader);
     berth_book(all, self, own);
     self->gate_m = gate_of_m(all, own);

@@ -83,7 +83,7 @@ void overtaking_consider(traffic *all, traffic_vehicle *self)
         target.rear_m - along_m < LEAST_RUN_UP_M)
         return;
     bool is_moving = target.cyclist != CITY_NONE;
-    double top_m_s = is_moving ? following_wanted_speed(all, self) : fmax(AROUND_STANDING_M_S, self->speed_m_s);
+    double top_m_s = is_moving ? following_wanted_speed(self) : fmax(AROUND_STANDING_M_S, self->speed_m_s);
     if (is_moving && (self->user != USER_CAR || top_m_s < target.speed_m_s + LEAST_FASTER_M_S ||
                       self->speed_m_s > target.speed_m_s + LEAST_FASTER_M_S))
         return;

@@ -1,7 +1,6 @@
 #include "traffic/state.h"
 
 #include "city/route.h"
-#include "city/signals.h"
 
 #define PLAN_WITHIN_M 45.0 /* besides the distance at which a passage is asked for: time to indicate */
 #define ASK_WITHIN_M 9.0
@@ -10,19 +9,13 @@
 #define YIELD_WITHIN_S 2.2
 #define AT_GATE_M 2.0
 #define ANOTHER_WAY_AFTER_S 1.5
-#define SIGNAL_SPARE_S 4.0
 #define TOLERABLE_JAM 0.3
 #define LONG_QUEUE_M 150.0
-#define CLAIM_AFTER_S 8.0
-#define STARVED_AFTER_S 45.0
-#define SHUN_AFTER_S 90.0 /* longer than any red light */
-#define SHUN_FOR_S 900.0
 #define HOMING_BEYOND_M 220.0
 #define LAST_RESORT 1e-9
 #define LEAVING_WITHIN_M 50.0
 #define CREEPING_M_S 2.0
 #define GIVING_UP_BRAKING_M_S2 6.0
-#define PULLING_AWAY_M_S2 1.0
 
 enum {
     JAM_HOPS = 9,
@@ -113,6 +106,19 @@ static bool may_leave_by(const traffic *all, const traffic_vehicle *self, const 
            all->roads.lanes[leg_at(self, self->granted_end - 1)->lane].exit != CITY_NONE;
 }
 
+leg passage_leg(const traffic *all, uint32_t lane, double start_m, bool is_berth)
+{
+    const city *town = all->roads.town;
+    const city_lane *taken = &town->lanes[lane];
+    bool is_junction = lane_is_movement(taken) && town->junctions[taken->junction].kind != JUNCTION_JOIN;
+    return (leg){.start_m = start_m,
+                 .lane = lane,
+                 .is_berth = is_berth,
+                 .has_signal = lane_is_movement(taken) && taken->signal_group != CITY_NONE,
+                 .signal_side = (int8_t)(is_junction ? lane_signal_side(town, taken) : NO_JUNCTION),
+                 .entry_m_s = all->roads.point_speeds_m_s[taken->line.first]};
+}
+
 /* As far as the next berth that is long enough. False when the legs run out first, the way comes back on itself, or
  * it leaves the map. */
 static bool plan_once(traffic *all, traffic_vehicle *self, bool is_at_random)
@@ -128,7 +134,7 @@ static bool plan_once(traffic *all, traffic_vehicle *self, bool is_at_random)
         const lane_facts *facts = network_survey(&all->roads, lane);
         bool is_berth = berth_fits(facts, self->length_m);
         *leg_at(self, self->planned_end++) =
-            (leg){.start_m = last->start_m + lane_of(all, last)->length_m, .lane = lane, .is_berth = is_berth};
+            passage_leg(all, lane, last->start_m + lane_of(all, last)->length_m, is_berth);
         if (is_berth)
             return true;
     }
@@ -148,91 +154,6 @@ static bool destination_has_room(traffic *all, const traffic_vehicle *self)
     bool is_shut = first != NULL && first->outsider_id != 0 && first->speed_m_s < CREEPING_M_S &&
                    first->from_m < needed_m + all->lanes[lane].booked_m;
     return berth_has_room(all, lane, self) && !is_shut;
-}
-
-/* What the movements of a planned passage ask of the driver. */
-typedef struct duties {
-    bool gives_way, must_stop, has_signal;
-    bool is_held_at_gate, would_wait_further_on; /* by a signal */
-    bool is_held_further_on;
-} duties;
-
-static bool signal_holds(const traffic *all, const traffic_vehicle *self, uint32_t count, bool is_first)
-{
-    const city *town = all->roads.town;
-    const leg *approach = leg_at(self, count - 1);
-    uint32_t group = lane_of(all, leg_at(self, count))->signal_group;
-    double arrival_s = time_to_cover_s(approach->start_m + lane_of(all, approach)->stop_m - self->odometer_m,
-                                       self->speed_m_s, PULLING_AWAY_M_S2);
-    signal_state now = city_signal_at(town, group, all->world_t);
-    if (is_first)
-        return now.aspect != SIGNAL_GREEN || arrival_s > now.remaining_s + town->signal_groups[group].amber_s;
-    signal_state then = city_signal_at(town, group, all->world_t + arrival_s);
-    bool is_in_time =
-        then.aspect == SIGNAL_GREEN
-            ? then.remaining_s > SIGNAL_SPARE_S
-            : city_signal_at(town, group, all->world_t + arrival_s + SIGNAL_SPARE_S).aspect == SIGNAL_GREEN;
-    return !is_in_time;
-}
-
-static bool is_kept_for_another(const traffic *all, const traffic_vehicle *self, uint32_t lane)
-{
-    return all->lanes[lane].kept_until_t >= all->world_t &&
-           all->lanes[lane].kept_after_s > self->stood_s + 2 * all->step_s;
-}
-
-static bool would_starve_another(const traffic *all, const traffic_vehicle *self)
-{
-    for (uint32_t count = self->granted_end; count < self->planned_end; count++) {
-        uint32_t lane = leg_at(self, count)->lane;
-        city_span zones = all->roads.lanes[lane].zones;
-        for (uint32_t zone = zones.first; zone < zones.first + zones.count; zone++)
-            if (is_kept_for_another(all, self, all->roads.zones.items[zone].other))
-                return true;
-        if (is_kept_for_another(all, self, lane))
-            return true;
-    }
-    return false;
-}
-
-/* One who has lost a whole green keeps others from coming to stand in its way before the next. */
-static void keep_way_clear(traffic *all, const traffic_vehicle *self)
-{
-    for (uint32_t count = self->granted_end; count < self->planned_end; count++)
-        if (!is_kept_for_another(all, self, leg_at(self, count)->lane)) {
-            all->lanes[leg_at(self, count)->lane].kept_after_s = (float)self->stood_s;
-            all->lanes[leg_at(self, count)->lane].kept_until_t = all->world_t + 1.5 * all->step_s;
-        }
-}
-
-static duties duties_of(const traffic *all, const traffic_vehicle *self)
-{
-    const city *town = all->roads.town;
-    duties found = {0};
-    bool is_joining_at_speed =
-        (town->roads[lane_of(all, leg_at(self, self->granted_end - 1))->road].flags & ROAD_SLIP) != 0;
-    for (uint32_t count = self->granted_end; count < self->planned_end; count++) {
-        const city_lane *lane = lane_of(all, leg_at(self, count));
-        if (!lane_is_movement(lane))
-            continue;
-        const leg *approach = leg_at(self, count - 1);
-        bool is_first =
-            !found.has_signal && approach->start_m + lane_of(all, approach)->stop_m - self->gate_m < SIGNAL_AT_GATE_M;
-        bool is_merging = lane->turn == TURN_STRAIGHT &&
-                          (is_joining_at_speed || town->junctions[lane->junction].kind == JUNCTION_JOIN);
-        found.must_stop = found.must_stop || lane->control == CONTROL_STOP;
-        found.gives_way = found.gives_way || (lane->control != CONTROL_SIGNAL &&
-                                              all->roads.lanes[leg_at(self, count)->lane].gives_way && !is_merging);
-        if (lane->signal_group == CITY_NONE)
-            continue;
-        bool holds = signal_holds(all, self, count, is_first);
-        found.has_signal = true;
-        *(is_first ? &found.is_held_at_gate : &found.would_wait_further_on) |= holds;
-    }
-    /* Waiting at a later signal is waiting in others' way, so it is done only when nothing else is left. */
-    found.is_held_further_on =
-        found.would_wait_further_on && (self->waited_s < PATIENCE_S || would_starve_another(all, self));
-    return found;
 }
 
 /* The emptiest way may be a loop with no berth on it, so a driver who has had no luck takes any. */
@@ -309,22 +230,22 @@ static bool is_ready_to_ask(traffic_vehicle *self, duties owed, double to_gate_m
 
 void passage_seek(traffic *all, traffic_vehicle *self)
 {
+    if (self->stood_s > PATIENCE_S)
+        duties_note_standing(all, self);
     double to_gate_m = self->gate_m - self->odometer_m;
     double ask_m =
         ASK_WITHIN_M + ASK_WITHIN_S * self->speed_m_s + stopping_distance_m(self->speed_m_s, COMFORTABLE_BRAKING_M_S2);
     if (to_gate_m > ask_m + PLAN_WITHIN_M || is_changing_lane(self) || self->overtaking.is_on ||
         self->overtaken_by != CITY_NONE)
         return;
-    if (self->stood_s > SHUN_AFTER_S)
-        all->lanes[leg_at(self, self->front_leg)->lane].shunned_until_t = all->world_t + SHUN_FOR_S;
     if (self->planned_end == self->granted_end && !(self->is_leaving && population_lets_go(all, self)))
         plan(all, self);
     if (to_gate_m > ask_m || self->planned_end == self->granted_end || !is_next_in_line(all, self))
         return;
 
     duties owed = duties_of(all, self);
-    if (owed.has_signal && self->waited_s > PATIENCE_S && self->stood_s > STARVED_AFTER_S)
-        keep_way_clear(all, self);
+    if (owed.has_signal)
+        duties_keep_way_clear(all, self);
     if (owed.is_held_at_gate) {
         /* At green, those with priority are then first to ask. Those who have waited long keep their claim. */
         self->waited_s = self->waited_s < LOOKING_S * 2 ? 0 : self->waited_s;
@@ -334,7 +255,7 @@ void passage_seek(traffic *all, traffic_vehicle *self)
         self->waited_s += all->step_s;
     if (owed.is_held_further_on || !has_best_claim(all, self) || !destination_has_room(all, self))
         think_again(all, self, ANOTHER_WAY_AFTER_S);
-    else if (is_ready_to_ask(self, owed, to_gate_m) && turns_take(all, self, owed.gives_way))
+    else if (is_ready_to_ask(self, owed, to_gate_m) && turns_take(all, self, owed))
         grant(all, self, owed.has_signal);
     else
         think_again(all, self, PATIENCE_S);

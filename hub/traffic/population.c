@@ -127,9 +127,10 @@ bool population_place(traffic *all, traffic_vehicle *self, const vehicle_placing
     made.next_thought_t = all->world_t + random_between(&all->random, 0, 1);
     made.swerve.to_left_m =
         made.model != BODY_CYCLIST ? 0 : CYCLIST_OFFSET_M * (all->roads.town->side == DRIVE_ON_LEFT ? 1 : -1);
-    made.legs[0] = (leg){.lane = placing->lane, .is_berth = true};
+    made.legs[0] = passage_leg(all, placing->lane, 0, true);
     made.gate_m = facts->berth_to_m;
     *self = made;
+    pose_reset(all, self);
     queue_join(all, self, &self->legs[0], ahead);
     berth_book(all, self, &self->legs[0]);
     return true;

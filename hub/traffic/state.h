@@ -15,6 +15,7 @@
 #define CYCLIST_OFFSET_M 0.65 /* towards the kerb, which keeps a bicycle within the reach of a van */
 #define SIGNAL_AT_GATE_M 20.0 /* a signal whose line is this soon after a gate is waited for at the gate */
 #define PATIENCE_S 15.0       /* after this, a driver takes the next turn in a stream instead of the next gap */
+#define CLAIM_AFTER_S 8.0     /* after this, a driver comes before those who have waited less */
 #define LOOKING_S 1.0         /* a driver who gives way looks for this long before pulling out of a stop */
 #define STANDING_M_S 0.1
 #define COMFORTABLE_BRAKING_M_S2 2.0
@@ -33,7 +34,28 @@ typedef struct leg {
     uint32_t ahead, behind; /* legs, by leg_id, or CITY_NONE */
     uint32_t grant;         /* numbers the grant; 0 while it is only planned */
     bool is_berth, is_booked;
+
+    /* Of its lane, copied here since every step asks. */
+    bool has_signal;
+    int8_t signal_side; /* as lane_signal_side, or NO_JUNCTION */
+    float entry_m_s;
 } leg;
+
+enum {
+    NO_JUNCTION = INT8_MAX
+};
+
+/* The straight of a lane that some point of a vehicle is on. It holds for several steps, which spares each a search. */
+typedef struct straight {
+    double from_m, to_m; /* on the odometer */
+    xyz from, per_m;
+} straight;
+
+/* The same for its front. */
+typedef struct next_bend {
+    double at_m; /* on the odometer: the next point of the lane's line */
+    float speed_m_s, limit_m_s;
+} next_bend;
 
 /* A vehicle that must be clear of a zone before this one enters it. */
 typedef struct blocker {
@@ -76,6 +98,8 @@ typedef struct traffic_vehicle {
     double red_line_m; /* on the odometer: a signal that it is waiting at, inside its passage; else infinite */
     double waited_s, stood_s, next_thought_t;
     temperament temperament;
+    next_bend bend;
+    straight under_axles[2]; /* the front one, and the rear */
 
     /* Counts that only rise; each is a place in `legs`, modulo MOST_LEGS. */
     uint32_t tail_leg, front_leg, granted_end, planned_end;
@@ -245,6 +269,9 @@ void berth_release(traffic *all, const traffic_vehicle *owner, leg *berth);
 
 /* ---- passage.c: planning the way from gate to gate, and being granted it. */
 
+/* Not yet granted. */
+leg passage_leg(const traffic *all, uint32_t lane, double start_m, bool is_berth);
+
 void passage_seek(traffic *all, traffic_vehicle *self);
 
 /* Gives up all that was granted beyond leg `count`, if that is a berth at whose gate the vehicle can still stop. */
@@ -255,17 +282,33 @@ static inline double gate_of_m(const traffic *all, const leg *berth)
     return berth->start_m + all->roads.lanes[berth->lane].berth_to_m;
 }
 
+/* ---- duties.c: what the signs and signals on a planned passage ask. */
+
+typedef struct duties {
+    bool gives_way, must_stop, has_signal;
+    bool is_held_at_gate, is_held_further_on; /* by a signal */
+    bool must_flow;                           /* it would miss a later green if it waited for anybody on the way */
+} duties;
+
+duties duties_of(const traffic *all, const traffic_vehicle *self);
+
+/* For one who is first at a signal. Once it has waited a while, it keeps others from coming to stand in its way. */
+void duties_keep_way_clear(traffic *all, const traffic_vehicle *self);
+
+/* Has others avoid a lane where this one has stood for long, or stands in somebody's way. */
+void duties_note_standing(traffic *all, const traffic_vehicle *self);
+
 /* ---- turns.c: the order in which vehicles go through zones. */
 
 /* Takes the vehicle's turn at every zone and in every lane of its planned passage, or at none. */
-bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way);
+bool turns_take(traffic *all, traffic_vehicle *self, duties owed);
 
 /* ---- following.c: IDM. */
 
 /* With only this in front: `gap_m` is infinite for an open road. */
 double following_acceleration(const traffic_vehicle *self, double wanted_m_s, double gap_m, double ahead_m_s);
 
-double following_wanted_speed(const traffic *all, const traffic_vehicle *self);
+double following_wanted_speed(const traffic_vehicle *self);
 void following_decide(traffic *all, traffic_vehicle *self);
 void following_move(traffic *all, traffic_vehicle *self);
 
@@ -288,7 +331,10 @@ void traffic_free_arrays(traffic *self);
 
 /* ---- pose.c */
 
-double swerve_left_m(const swerve *self, double odometer_m);
+/* Brings `bend` and `under_axles` up to date: the first after it has driven on, and the second in a new lane. */
+void pose_advance(const traffic *all, traffic_vehicle *self);
+void pose_reset(const traffic *all, traffic_vehicle *self);
+
 traffic_user vehicle_as_user(const traffic *all, const traffic_vehicle *self);
 
 /* ---- obstacles.c */

@@ -168,18 +168,18 @@ static bool would_wait_for_nobody(const traffic *all, const bid *offer)
     return self->blocker_count == 0 && !would_stop_in_anothers_passage(all, offer);
 }
 
-bool turns_take(traffic *all, traffic_vehicle *self, bool gives_way)
+bool turns_take(traffic *all, traffic_vehicle *self, duties owed)
 {
     bid offer;
     offer.bidder = self;
-    offer.wants_gap = gives_way && self->waited_s < PATIENCE_S;
+    offer.wants_gap = owed.must_flow || (owed.gives_way && self->waited_s < PATIENCE_S);
     offer.jumps = false;
     offer.blocker_count = self->blocker_count;
     offer.jumped_count = 0;
-    if (!settle_zones(all, &offer, gives_way)) {
+    if (!settle_zones(all, &offer, owed.gives_way)) {
         offer.jumps = true;
         offer.blocker_count = self->blocker_count;
-        if (!settle_zones(all, &offer, gives_way) || !would_wait_for_nobody(all, &offer))
+        if (!settle_zones(all, &offer, owed.gives_way) || !would_wait_for_nobody(all, &offer))
             return false;
     }
     self->blocker_count = offer.blocker_count;
