@@ -7,7 +7,8 @@
 #define KERB_CLIMB_M 0.8 /* over which a body that crosses the kerb rises */
 
 enum {
-    MOST_ADDED_LANES = 600
+    MOST_ADDED_LANES = 600,
+    MOST_RING_LANES = 32
 };
 
 roadside roadside_at(const journey *way, double along_m, int side)
@@ -44,12 +45,16 @@ city_place roadside_place(const journey *way, double along_m, double left_m)
         xy_heading(pose.forward)};
 }
 
+static int unfitness(const city_lane *movement)
+{
+    return !(movement->flags & LANE_CORE) + (movement->flags & (LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY) ? 3 : 0);
+}
+
 /* Lower is better. */
 static int reluctance(const city_lane *movement)
 {
     static const int by_turn[TURN_COUNT] = {[TURN_LEFT] = 2, [TURN_RIGHT] = 2, [TURN_BACK] = 5};
-    return by_turn[movement->turn] + !(movement->flags & LANE_CORE) +
-           (movement->flags & (LANE_TIGHT | LANE_PRIVATE | LANE_BUS_ONLY) ? 3 : 0);
+    return by_turn[movement->turn] + unfitness(movement);
 }
 
 static uint32_t straightest_after(const city *town, uint32_t lane)
@@ -78,11 +83,71 @@ static uint32_t straightest_before(const city *town, uint32_t lane)
     return best;
 }
 
+static bool is_on_ring(const city *town, uint32_t lane)
+{
+    return !lane_is_movement(&town->lanes[lane]) && (town->roads[town->lanes[lane].road].flags & ROAD_ROUNDABOUT);
+}
+
+/* The movement that stays on the ring, or CITY_NONE. */
+static uint32_t way_round_from(const city *town, uint32_t lane)
+{
+    city_span next = town->lanes[lane].next;
+    for (uint32_t other = next.first; other < next.first + next.count; other++)
+        if (is_on_ring(town, town->lanes[other].next.first))
+            return other;
+    return CITY_NONE;
+}
+
+/* The movement off the ring to the road that runs most nearly `forward`, or CITY_NONE. */
+static uint32_t straightest_exit(const city *town, uint32_t first, xy forward)
+{
+    uint32_t best = CITY_NONE, lane = first;
+    double best_score = -INFINITY;
+    for (int step = 0; step < MOST_RING_LANES && (step == 0 || lane != first); step++) {
+        city_span next = town->lanes[lane].next;
+        for (uint32_t exit = next.first; exit < next.first + next.count; exit++) {
+            uint32_t onto = town->lanes[exit].next.first;
+            double score = xy_dot(forward, line_pose_at(city_line_of(town, town->lanes[onto].line), 0).forward) -
+                           unfitness(&town->lanes[exit]);
+            if (!is_on_ring(town, onto) && score > best_score) {
+                best = exit;
+                best_score = score;
+            }
+        }
+        uint32_t round = way_round_from(town, lane);
+        if (round == CITY_NONE)
+            break;
+        lane = town->lanes[round].next.first;
+    }
+    return best;
+}
+
+/* Of a route that has come onto a ring: zero if it began there. */
+static xy direction_of_entry(const city *town, const city_route *route)
+{
+    for (size_t index = route->count; index-- > 0;) {
+        const city_lane *lane = &town->lanes[route->items[index]];
+        if (!lane_is_movement(lane) && !is_on_ring(town, route->items[index]))
+            return line_pose_at(city_line_of(town, lane->line), lane->length_m).forward;
+    }
+    return (xy){0};
+}
+
+/* The straightest lane at each junction of a roundabout would go round it for ever. */
+static uint32_t straight_on_from(const city *town, const city_route *route)
+{
+    uint32_t last = ARRAY_LAST(route);
+    uint32_t exit = is_on_ring(town, last) ? straightest_exit(town, last, direction_of_entry(town, route)) : CITY_NONE;
+    if (exit == CITY_NONE)
+        return straightest_after(town, last);
+    return town->lanes[exit].from == last ? exit : way_round_from(town, last);
+}
+
 void route_extend(const city *town, city_route *route, double distance_m)
 {
     for (int added = 0;
          (distance_m > 0 && added < MOST_ADDED_LANES) || lane_is_movement(&town->lanes[ARRAY_LAST(route)]); added++) {
-        uint32_t next = straightest_after(town, ARRAY_LAST(route));
+        uint32_t next = straight_on_from(town, route);
         if (next == CITY_NONE)
             return;
         ARRAY_PUSH(route, next);

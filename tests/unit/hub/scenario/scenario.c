@@ -181,6 +181,28 @@ TEST(places_are_found_by_street_and_by_latitude_and_longitude)
     city_close(town);
 }
 
+TEST(straight_on_at_a_roundabout_is_the_exit_opposite)
+{
+    sketch map = sketch_begin(IN_GERMANY);
+    sketch_way(&map, "20,0 14,14 0,20 -14,14 -20,0 -14,-14 0,-20 14,-14 20,0", "highway=primary&junction=roundabout");
+    const char *const arms[] = {"-300,0 -20,0", "20,0 300,0", "0,-300 0,-20", "0,20 0,300"};
+    for (size_t arm = 0; arm < COUNT_OF(arms); arm++)
+        sketch_way(&map, arms[arm], "highway=primary&lanes=2");
+    city *town = open_city(scratch_file("ring.osm", sketch_to_xml(&map)));
+    error err;
+    scenario *script = scenario_load(scenario_written(HEAD "'seats':[{'start':{'x':-200,'y':-2,'towards':'east'},"
+                                                           "'route':[{'find':'straight_on','beyond_m':400}]}]}"),
+                                     NULL, &err);
+    plan *places = script != NULL ? plan_create(script, town, &err) : NULL;
+    assert_that(places != NULL, "%s", err.message);
+    xyz end = journey_pose_at(plan_seat(places, 0)->way, plan_seat(places, 0)->end_m).at;
+    assert_between(end.x, 200 - (M_PI - 2) * 20 - 5, 200); /* half of the ring is longer than the way across it */
+    assert_between(end.y, -3, -1);
+    plan_free(places);
+    scenario_free(script);
+    city_close(town);
+}
+
 /* The only way to the start is 40 m of a one-way street. */
 TEST(a_class_with_no_room_behind_the_start_lines_up_ahead_of_it)
 {
@@ -231,6 +253,7 @@ int main(void)
         cmocka_unit_test(parameters_are_filled_in_and_then_checked),
         cmocka_unit_test(a_damaged_file_is_read_or_refused_in_one_line),
         cmocka_unit_test(places_are_found_by_street_and_by_latitude_and_longitude),
+        cmocka_unit_test(straight_on_at_a_roundabout_is_the_exit_opposite),
         cmocka_unit_test(a_class_with_no_room_behind_the_start_lines_up_ahead_of_it),
         cmocka_unit_test(check_passes_a_bundled_lesson_and_names_an_unknown_command),
     };
