@@ -25,6 +25,7 @@
 #define SAME_WAY_COSINE 0.45 /* and along the conflicting movement */
 #define ROUND_COSINE 0.4
 #define PASSING_M 4.0 /* this near the place, it is on it */
+#define SET_BACK_M 6.0
 #define JUDGED_FROM_M 45.0
 
 #define SIDE_CLEARANCE_M 0.25
@@ -139,6 +140,15 @@ static bool must_give_way(const city *town, const city_lane *movement, double ro
     return false;
 }
 
+/* From a line that is set well back, a driver cannot yet judge the gap. */
+static bool must_wait_at_mouth(const city *town, const city_lane *movement, double room_m, const vehicle *car,
+                               const driver_view *view)
+{
+    const city_lane *before = &town->lanes[movement->from];
+    return before->length_m - before->stop_m > SET_BACK_M && can_stop(car, room_m, GIVING_WAY_BRAKING_M_S2) &&
+           must_give_way(town, movement, room_m, car, view);
+}
+
 /* The way round a turning place may cross the way in, so it takes one car at a time. */
 static bool is_turning_place_taken(const city *town, const city_lane *movement, const driver_view *view)
 {
@@ -176,8 +186,15 @@ junction_call lookout_junctions(lookout *self, const course *way, const vehicle 
         const city_lane *movement = course_lane_of(way, course_leg_number(way, number));
         double line_m = approach_leg->start_m + course_lane_of(way, approach_leg)->stop_m;
         double room_m = line_m - nose_m;
-        if (!lane_is_movement(movement) || room_m < 0)
+        if (!lane_is_movement(movement))
             continue;
+        if (room_m < 0) {
+            double to_mouth_m = course_leg_number(way, number)->start_m - nose_m;
+            if (!must_wait_at_mouth(way->town, movement, to_mouth_m, car, view))
+                continue;
+            call.stop_m = to_mouth_m - SHORT_OF_LINE_M;
+            break;
+        }
         if (room_m > sight_m(car))
             break;
         signal_aspect aspect = aspect_of(way->town, movement, view->world_t);
