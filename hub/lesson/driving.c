@@ -23,6 +23,7 @@
 #define PULLING_IN_M 16.0
 #define PARKING_SEARCH_M 400.0
 #define PARKING_ROOM_M 11.0
+#define PARKED_ASIDE_M 1.0
 #define RETIRING_M_S 11.0
 
 double actor_left_m(const actor *self, double along_m)
@@ -179,16 +180,25 @@ static bool is_taken(lesson *self, const actor *comer, xyz place)
     return false;
 }
 
+/* Well to one side, or where it was put. */
+static bool is_parked(const actor *self)
+{
+    return self->speed_m_s == 0 && (fabs(actor_left_m(self, self->along_m)) > PARKED_ASIDE_M ||
+                                    xy_distance(xy_of(self->state.position), self->home) < PARKED_ASIDE_M);
+}
+
 void actor_retire(lesson *self, size_t index, double distance_m)
 {
     actor *leaver = index != NO_ACTOR ? actor_at(self, index) : NULL;
     if (leaver == NULL || leaver->is_spent)
         return;
     leaver->is_spent = true;
-    if (leaver->gait != GAIT_DRIVING || (leaver->speed_m_s == 0 && fabs(actor_left_m(leaver, leaver->along_m)) > 1)) {
+    if (leaver->gait != GAIT_DRIVING || is_parked(leaver)) {
         leaver->wanted_m_s = leaver->gait == GAIT_DRIVING ? 0 : leaver->wanted_m_s;
         return;
     }
+    leaver->lamps &= (uint8_t) ~(LAMP_BRAKE | LAMP_LEFT | LAMP_RIGHT);
+    leaver->hides_easing = false;
     int side = kerb_side_of(self->town);
     double to_m = fmin(leaver->along_m + PARKING_SEARCH_M, leaver->way->length_m);
     double stand_m =

@@ -51,7 +51,7 @@ static void add_signal(lesson *self, meeting_party *party, const learner *who)
     party->signal_m = party->mark_m - SIGNAL_BEFORE_M;
     if (party->signal_m < who->along_m + SIGNAL_SIGHT_M)
         return;
-    double left_m = site_stand_left_m(party->way, party->signal_m, kerb_side_of(self->town), BODY_SIGNAL);
+    double left_m = site_aside_left_m(party->way, party->signal_m, kerb_side_of(self->town), BODY_SIGNAL);
     city_place place = roadside_place(party->way, party->signal_m, left_m);
     place.heading_rad += M_PI;
     party->signal = actor_add(self, BODY_SIGNAL, place);
@@ -59,20 +59,20 @@ static void add_signal(lesson *self, meeting_party *party, const learner *who)
     actor_at(self, party->signal)->clearing_m = SIGNAL_SIGHT_M;
 }
 
-/* It pulls in at the last place before the mark, and leaves the junction to the drivers. */
+/* It pulls in at the last place before the mark, out of the lane, and leaves the junction to the drivers. */
 static void add_lead_car(lesson *self, meeting_party *party, const learner *who)
 {
     int side = kerb_side_of(self->town);
     double start_m = who->along_m + LEAD_CAR_AHEAD_M, last_m = NAN, stand_m = start_m + 2 * LEAD_CAR_PULLS_IN_M;
-    while (!isnan(stand_m = site_find_stand(party->way, stand_m + 1, party->mark_m + MARK_BEFORE_M / 2, side,
-                                            LEAD_CAR_PULLS_IN_M)))
+    while (!isnan(stand_m = site_find_straight(party->way, stand_m + 1, party->mark_m + MARK_BEFORE_M / 2, side,
+                                               LEAD_CAR_PULLS_IN_M)))
         last_m = stand_m;
     if (isnan(last_m))
         return;
     party->lead_car = actor_add_driving(self, BODY_SALOON, party->way, start_m, 0);
     actor *car = actor_at(self, party->lead_car);
     car->stop_m = last_m;
-    car->parking_left_m = site_stand_left_m(party->way, last_m, side, car->model);
+    car->parking_left_m = site_aside_left_m(party->way, last_m, side, car->model);
     car->keeps_limits = true;
     lesson_make_room(self, car->state.position, LEAD_CAR_AHEAD_M);
     car->home = xy_of(journey_pose_at(party->way, last_m).at);

@@ -11,7 +11,7 @@
 
 static bool set_burst(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
-    if (!plot_find_stand(self, who, from_m, to_m, plot_side(host, self)))
+    if (!plot_find_straight(self, who, from_m, to_m, plot_side(host, self)))
         return false;
     self->cue = (hazard_cue){.kind = CUE_BURST, .mark = xy_of(journey_pose_at(self->way, self->site_m).at)};
     return true;

@@ -25,7 +25,7 @@ static const journey_leg *find_kerbside_turn(const hazard *self, double from_m, 
 
 static bool set_cyclist(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
-    if (!plot_find_stand(self, who, from_m + CYCLIST_RUN_UP_M, to_m, kerb_side_of(host->town)))
+    if (!plot_find_straight(self, who, from_m + CYCLIST_RUN_UP_M, to_m, kerb_side_of(host->town)))
         return false;
     const journey *way = self->way;
     const journey_leg *turn =
@@ -40,7 +40,7 @@ static bool set_cyclist(lesson *host, hazard *self, learner *who, double from_m,
     }
     self->mark_m = self->site_m + tail_of_m(BODY_CYCLIST);
     self->cruise_m_s = CYCLIST_M_S;
-    double edge_m = self->side * fmin(fabs(site_stand_left_m(way, self->site_m, self->side, BODY_CYCLIST)),
+    double edge_m = self->side * fmin(fabs(site_aside_left_m(way, self->site_m, self->side, BODY_CYCLIST)),
                                       roadside_at(way, self->site_m, self->side).kerb_m - CYCLIST_GUTTER_M);
     self->actor = actor_add_driving(host, BODY_CYCLIST, way, self->mark_m - CYCLIST_RUN_UP_M, edge_m);
     actor *rider = actor_at(host, self->actor);

@@ -63,12 +63,7 @@ static hazard_phase wait_leader(lesson *host, hazard *self, learner *who)
 static hazard_phase play_leader(lesson *host, hazard *self, learner *who)
 {
     (void)who;
-    hazard_phase next = plot_over_after(host, self, self->run_up_s + LEADER_WAIT_S);
-    if (next == PHASE_OVER) {
-        actor_at(host, self->actor)->lamps = 0;
-        actor_at(host, self->actor)->hides_easing = false;
-    }
-    return next;
+    return plot_over_after(host, self, self->run_up_s + LEADER_WAIT_S);
 }
 
 const plot BRAKING_LEADER_PLOT = {.arrival_s = 2, .set = set_leader, .wait = wait_leader, .play = play_leader};

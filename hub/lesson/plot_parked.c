@@ -14,7 +14,7 @@
 #define DOOR_CATCH_UP_S 0.07 /* for a station that learns late of the swing to show it */
 #define PULLING_OUT_M_S 8.0
 
-/* ---- A child runs out from beyond a parked van, freezes in the lane, and runs back. */
+/* ---- A child runs out from beyond a parked van, freezes in the driver's path, and runs back. */
 
 static bool set_child(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
@@ -23,8 +23,8 @@ static bool set_child(lesson *host, hazard *self, learner *who, double from_m, d
     const body_shape *van = body_shape_of(BODY_VAN), *child = body_shape_of(BODY_CHILD);
     double line_m = self->site_m + child->width_m / 2;
     self->prop = plot_park(host, self, BODY_VAN, line_m - CHILD_GAP_M - van->length_m);
-    double hidden_m =
-        fabs(actor_at(host, self->prop)->sidestep.to_left_m) - van->width_m / 2 + CHILD_RUN_M + child->nose_m;
+    double inner_m = self->side * actor_at(host, self->prop)->sidestep.to_left_m - van->width_m / 2;
+    double hidden_m = inner_m + CHILD_RUN_M + child->nose_m;
     city_place start = roadside_place(self->way, line_m, self->side * hidden_m);
     start.heading_rad -= self->side * M_PI / 2;
     self->actor = actor_add(host, BODY_CHILD, start);
@@ -32,7 +32,8 @@ static bool set_child(lesson *host, hazard *self, learner *who, double from_m, d
     runner->gait = GAIT_WALKING;
     runner->colour = CHILD_COLOUR;
     runner->rate_m_s2 = CHILD_M_S2;
-    runner->goal = xyz_add(roadside_place(self->way, line_m, 0).at, (xyz){0, 0, child->centre_height_m});
+    runner->goal = xyz_add(roadside_place(self->way, line_m, site_passing_left_m(self->side, inner_m)).at,
+                           (xyz){0, 0, child->centre_height_m});
     self->cue =
         (hazard_cue){.kind = CUE_PASSING,
                      .mark = xy_add_scaled(runner->home, xy_from_heading(start.heading_rad), 2 * child->length_m),
@@ -123,6 +124,7 @@ static hazard_phase wait_pulling_out(lesson *host, hazard *self, learner *who)
     actor *car = actor_at(host, self->actor);
     actor_sidestep(car, 0, PULLING_OUT_M * fmax(1, fabs(car->sidestep.to_left_m) / 3));
     car->wanted_m_s = PULLING_OUT_M_S;
+    car->lamps = indicator_lamp(-self->side);
     return PHASE_CUED;
 }
 

@@ -25,6 +25,13 @@ bool plot_find_stand(hazard *self, const learner *who, double from_m, double to_
     return !isnan(self->site_m);
 }
 
+bool plot_find_straight(hazard *self, const learner *who, double from_m, double to_m, int side)
+{
+    self->side = side;
+    self->site_m = site_find_straight(self->way, from_m, to_m, side, plot_sight_m(self, who));
+    return !isnan(self->site_m);
+}
+
 int plot_side(const lesson *host, const hazard *self)
 {
     return self->wanted_side != 0 ? self->wanted_side : kerb_side_of(host->town);
@@ -33,6 +40,7 @@ int plot_side(const lesson *host, const hazard *self)
 size_t plot_park(lesson *host, const hazard *self, body_model model, double tail_m)
 {
     double along_m = tail_m + tail_of_m(model);
+    lesson_make_room(host, journey_pose_at(self->way, along_m).at, CLEARING_M);
     size_t index =
         actor_add_driving(host, model, self->way, along_m, site_stand_left_m(self->way, along_m, self->side, model));
     actor_at(host, index)->clearing_m = CLEARING_M;

@@ -33,7 +33,8 @@ double plot_sight_m(const hazard *self, const learner *who);
 /* The one that was asked for, or else the kerb's. */
 int plot_side(const lesson *host, const hazard *self);
 
-/* Sets the hazard's side and site. False with no place. */
+/* Each sets the hazard's side and site, as its namesake in sites.c finds it. False with no place. */
+bool plot_find_straight(hazard *self, const learner *who, double from_m, double to_m, int side);
 bool plot_find_stand(hazard *self, const learner *who, double from_m, double to_m, int side);
 
 /* Adds an actor on the hazard's side, with its tail at `tail_m` and ready to drive off. */

@@ -8,18 +8,23 @@
 #define LANE_EDGE_OVERHANG_M 0.05
 #define LEAST_LANE_HALF_M 1.5
 #define KERB_GAP_M 0.05
-#define INTRUSION_M 0.35 /* into the lane, of a vehicle that is wider than its bay */
+#define INTRUSION_M 0.35   /* into the lane, of a vehicle that is wider than its bay */
+#define PASSING_ROOM_M 2.9 /* of road, beside one that stands in a lane */
+#define PASSING_RUN_M 30.0 /* of road before and after it, to pull out and in again */
+#define PASSING_GAP_M 1.6  /* from its side to the middle of a car that goes round it */
 #define STRAIGHT_RAD 0.15
-#define BETTER_WORTH_M 400.0 /* a better place to stand is preferred, if it comes within this */
+#define BETTER_WORTH_M 400.0      /* a better place to stand is preferred, if it comes within this */
+#define CLEAR_LANE_WORTH_M 1200.0 /* likewise, to one in a lane */
 #define SQUARE_COSINE 0.6
 #define LEAST_CROSSING_ROAD_M 30.0
 
-/* From worst to best. */
+/* Where a parked vehicle would stand, from worst to best. */
 typedef enum footing {
     FOOTING_NONE,
-    FOOTING_PAVEMENT,
+    FOOTING_NO_ROOM, /* it would shut the road */
+    FOOTING_LANE,    /* against the kerb, where others must go round it */
     FOOTING_VERGE,
-    FOOTING_ROAD
+    FOOTING_BAY /* or a shoulder, or the edge of a wide road */
 } footing;
 
 /* To the side of a body that stands against the kerb, from the line. */
@@ -28,20 +33,46 @@ static double kerbside_inner_m(roadside beside, body_model model)
     return beside.kerb_m - KERB_GAP_M - body_shape_of(model)->width_m;
 }
 
-static footing footing_for(roadside beside, body_model model)
+static bool has_bay(roadside beside, body_model model)
 {
-    if (kerbside_inner_m(beside, model) >= fmax(beside.lanes_m, LEAST_LANE_HALF_M) - INTRUSION_M)
-        return FOOTING_ROAD;
-    return beside.pavement_m > beside.kerb_m ? FOOTING_PAVEMENT : FOOTING_VERGE;
+    return kerbside_inner_m(beside, model) >= fmax(beside.lanes_m, LEAST_LANE_HALF_M) - INTRUSION_M;
+}
+
+static footing footing_at(const journey *way, double along_m, int side)
+{
+    roadside beside = roadside_at(way, along_m, side);
+    if (!beside.is_open)
+        return FOOTING_NONE;
+    if (has_bay(beside, BODY_VAN))
+        return FOOTING_BAY;
+    if (beside.pavement_m == beside.kerb_m)
+        return FOOTING_VERGE;
+    const journey_leg *leg = journey_leg_at(way, along_m);
+    double to_junction_m = fmin(along_m - leg->start_m, leg->start_m + journey_lane_of(way, leg)->length_m - along_m);
+    double left_over_m = kerbside_inner_m(beside, BODY_VAN) + roadside_at(way, along_m, -side).lanes_m;
+    return to_junction_m >= PASSING_RUN_M && left_over_m >= PASSING_ROOM_M ? FOOTING_LANE : FOOTING_NO_ROOM;
+}
+
+double site_aside_left_m(const journey *way, double along_m, int side, body_model model)
+{
+    roadside beside = roadside_at(way, along_m, side);
+    double inner_m = fmax(beside.lanes_m - LANE_EDGE_OVERHANG_M, LEAST_LANE_HALF_M);
+    if (has_bay(beside, model))
+        inner_m = fmin(inner_m, kerbside_inner_m(beside, model));
+    return side * (inner_m + body_shape_of(model)->width_m / 2);
 }
 
 double site_stand_left_m(const journey *way, double along_m, int side, body_model model)
 {
     roadside beside = roadside_at(way, along_m, side);
-    double inner_m = fmax(beside.lanes_m - LANE_EDGE_OVERHANG_M, LEAST_LANE_HALF_M);
-    if (footing_for(beside, model) == FOOTING_ROAD)
-        inner_m = fmin(inner_m, kerbside_inner_m(beside, model));
-    return side * (inner_m + body_shape_of(model)->width_m / 2);
+    if (has_bay(beside, model) || beside.pavement_m == beside.kerb_m)
+        return site_aside_left_m(way, along_m, side, model);
+    return side * (kerbside_inner_m(beside, model) + body_shape_of(model)->width_m / 2);
+}
+
+double site_passing_left_m(int side, double inner_m)
+{
+    return inner_m >= LEAST_LANE_HALF_M - INTRUSION_M ? 0 : side * (inner_m - PASSING_GAP_M);
 }
 
 bool site_is_plain_approach(const journey *way, double along_m, double sight_m)
@@ -63,27 +94,37 @@ static bool is_near_crossing(const journey *way, const city_lane *lane, double a
     return road_has_crossing_near(way->town, road, foot.along_m, JUNCTION_CLEAR_M);
 }
 
-double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m)
+/* The first place that is as good as `wanted`, or else the best soon after the first that is better than `refused`. */
+static double find_footing(const journey *way, double from_m, double to_m, int side, double sight_m, footing refused,
+                           footing wanted)
 {
     double best_m = NAN;
-    footing best = FOOTING_NONE;
-    for (int step = 0; best != FOOTING_ROAD && from_m + step * SEARCH_STRIDE_M <= fmin(to_m, best_m + BETTER_WORTH_M);
-         step++) {
+    footing best = refused;
+    for (int step = 0; best < wanted && from_m + step * SEARCH_STRIDE_M <= to_m; step++) {
         double along_m = from_m + step * SEARCH_STRIDE_M;
         const journey_leg *leg = journey_leg_at(way, along_m);
         const city_lane *lane = journey_lane_of(way, leg);
         if (lane_is_movement(lane) || along_m < leg->start_m + JUNCTION_CLEAR_M ||
             along_m > leg->start_m + lane->length_m - JUNCTION_CLEAR_M)
             continue;
-        roadside beside = roadside_at(way, along_m, side);
-        footing found = footing_for(beside, BODY_VAN);
-        if (found > best && beside.is_open && site_is_plain_approach(way, along_m, sight_m) &&
-            !is_near_crossing(way, lane, along_m)) {
+        footing found = footing_at(way, along_m, side);
+        if (found > best && site_is_plain_approach(way, along_m, sight_m) && !is_near_crossing(way, lane, along_m)) {
             best = found;
             best_m = along_m;
+            to_m = fmin(to_m, along_m + (found == FOOTING_LANE ? CLEAR_LANE_WORTH_M : BETTER_WORTH_M));
         }
     }
     return best_m;
+}
+
+double site_find_straight(const journey *way, double from_m, double to_m, int side, double sight_m)
+{
+    return find_footing(way, from_m, to_m, side, sight_m, FOOTING_NONE, FOOTING_NO_ROOM);
+}
+
+double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m)
+{
+    return find_footing(way, from_m, to_m, side, sight_m, FOOTING_NO_ROOM, FOOTING_BAY);
 }
 
 static bool find_crosser(const journey *way, const journey_leg *leg, int side, crossing_site *found)

@@ -271,14 +271,24 @@ void actor_retire(lesson *self, size_t index, double distance_m);
 
 /* ---- sites.c: places for hazards. */
 
-/* Where the centre of a body stands that is parked on that side and can be driven past: to the left of the line. */
+/* Each of these three is to the left of the line. */
+
+/* The centre of a vehicle that is parked on that side: in a bay, on a verge, or else against the kerb. */
 double site_stand_left_m(const journey *way, double along_m, int side, body_model model);
+
+/* The centre of a body that is just clear of the lanes, be that on the pavement. */
+double site_aside_left_m(const journey *way, double along_m, int side, body_model model);
+
+/* Where a driver passes a vehicle on that side, which comes within `inner_m` of the line; negative if it is over it. */
+double site_passing_left_m(int side, double inner_m);
 
 /* With no bend, turn or line to stop at in the `sight_m` before it. */
 bool site_is_plain_approach(const journey *way, double along_m, double sight_m);
 
-/* A place to park between two, with a straight approach of `sight_m`: on the carriageway if it has the room anywhere
- * near, else on a verge, else on the pavement. NAN for none. */
+/* The first place between two that has a plain approach, and is clear of junctions and crossings. NAN for none. */
+double site_find_straight(const journey *way, double from_m, double to_m, int side, double sight_m);
+
+/* Likewise a place to park: in a bay if there is one anywhere near, else on a verge, else where it can be got round. */
 double site_find_stand(const journey *way, double from_m, double to_m, int side, double sight_m);
 
 typedef struct crossing_site {

@@ -215,8 +215,8 @@ void vehicle_step(vehicle *self, const controls *input, const ground *land, doub
 static uint8_t lit_lamps(const vehicle *self)
 {
     const switches *stalks = &self->switches;
-    return (uint8_t)((self->input.brake > BRAKE_SLACK ? LAMP_BRAKE : 0) | (stalks->indicator > 0 ? LAMP_LEFT : 0) |
-                     (stalks->indicator < 0 ? LAMP_RIGHT : 0) | (stalks->are_headlamps_on ? LAMP_HEAD : 0) |
+    return (uint8_t)((self->input.brake > BRAKE_SLACK ? LAMP_BRAKE : 0) | indicator_lamp(stalks->indicator) |
+                     (stalks->are_headlamps_on ? LAMP_HEAD : 0) |
                      (self->gearbox.gear == GEAR_REVERSE ? LAMP_REVERSE : 0) |
                      (controls_hold(&self->input, BUTTON_HORN) ? LAMP_HORN : 0));
 }

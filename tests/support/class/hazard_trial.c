@@ -11,9 +11,9 @@
 const char *const HAZARD_TRIAL_NAMES[HAZARD_TRIAL_KINDS] = {
     "child", "braking_leader", "red_light_runner", "pulling_out", "door", "cyclist", "ambulance", "tyre_burst"};
 
-const char *avenue_map(void)
+static const char *draw_avenue(const char *name, const char *parking)
 {
-    const char *path = scratch_path("avenue.osm");
+    const char *path = scratch_path(name);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return path;
     sketch map = sketch_begin(IN_GERMANY);
@@ -27,8 +27,18 @@ const char *avenue_map(void)
         g_string_append_printf(avenue, " %d,0", x);
     }
     sketch_way(&map, g_string_append(avenue, " 2500,0")->str,
-               "highway=primary&lanes=2&maxspeed=70&sidewalk=both&name=The Avenue");
-    return scratch_file("avenue.osm", sketch_to_xml(&map));
+               text_of("highway=primary&lanes=2&maxspeed=70&sidewalk=both&name=The Avenue&parking:both=%s", parking));
+    return scratch_file(name, sketch_to_xml(&map));
+}
+
+const char *avenue_map(void)
+{
+    return draw_avenue("avenue.osm", "no");
+}
+
+const char *avenue_with_bays_map(void)
+{
+    return draw_avenue("avenue-with-bays.osm", "lane");
 }
 
 /* The avenue runs east, so all is judged by x and y alone, with none of the station's own geometry. */
@@ -41,7 +51,7 @@ typedef struct witness {
 
 static bool is_child_in_view(const witness *self, const motion_state *own, const motion_state *child)
 {
-    double eye_y = own->position.y + 0.35, outwards = copysign(1, self->van_inner_y - eye_y);
+    double eye_y = own->position.y + 0.35, outwards = copysign(1, self->van_inner_y - self->avenue_y);
     double share = (self->van_front_x - own->position.x) / (child->position.x - own->position.x);
     return outwards * (mix(eye_y, child->position.y - outwards * body_shape_of(BODY_CHILD)->nose_m, share) -
                        self->van_inner_y) <
@@ -55,7 +65,7 @@ static double showing_m(witness *self, const motion_state *own, const shown_thin
     const motion_state *state = &thing->state;
     double tail_m = shape->length_m - shape->nose_m;
     if (thing->model == BODY_VAN && strcmp(self->kind, "child") == 0) {
-        self->van_inner_y = state->position.y - copysign(shape->width_m / 2, state->position.y - own->position.y);
+        self->van_inner_y = state->position.y - copysign(shape->width_m / 2, state->position.y - self->avenue_y);
         self->van_front_x = state->position.x + shape->nose_m;
         return NAN;
     }

@@ -15,6 +15,7 @@ typedef struct hazard_trial {
 
 /* A map of 5 km of avenue from west to east, with a crossroads every 250 m and signals at every other. */
 const char *avenue_map(void);
+const char *avenue_with_bays_map(void); /* it has a parking lane on each side */
 
 /* `side` is as a scenario gives it. Each time is NAN if the hazard never came. */
 hazard_trial hazard_trial_run(const char *kind, const char *side, double arrival_s, double speed_kmh, double delay_s);

@@ -67,17 +67,18 @@ static void note_touch(void *context, const tutor_frame *frame, const tutor_disp
     }
 }
 
-/* The debrief marks a driver down for not responding. */
+/* The debrief marks a driver down for not responding. The street has bays, so that nothing stands in the lane. */
 TEST(a_driver_who_does_nothing_hits_the_hazard)
 {
     const char *const kinds[] = {"child", "braking_leader", "red_light_runner", "pulling_out",
                                  "door",  "cyclist",        "ambulance"};
     for (size_t index = 0; index < 2 * COUNT_OF(kinds); index++) {
         const char *kind = kinds[index / 2], *side = index % 2 == 0 ? "kerb" : "far";
-        lesson_room *trial =
-            open_avenue(STEADY_STEP_S, text_of(HEAD "'seats':[{" EASTWARD
-                                                    "}],'events':[{'do':[{'do':'hazard','kind':'%s','side':'%s'}]}]}",
-                                               kind, side));
+        lesson_room *trial = lesson_room_open(
+            avenue_with_bays_map(), STEADY_STEP_S, "{'lesson':'%s'}",
+            scenario_written(text_of(HEAD "'seats':[{" EASTWARD
+                                          "}],'events':[{'do':[{'do':'hazard','kind':'%s','side':'%s'}]}]}",
+                                     kind, side)));
         bool is_hit = false;
         lesson_room_add(
             trial, &(learner_rig_options){.steady_m_s = 14, .delay_s = 0.1, .watch = note_touch, .context = &is_hit});
@@ -122,6 +123,31 @@ TEST(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement)
         const city_road *road = &town->roads[first.state.position.x > 0];
         double wheels_m = first.model == BODY_CYCLIST ? 0 : body_shape_of(first.model)->width_m / 2;
         assert_between(-first.state.position.y + wheels_m, 2, road->half_width_m);
+        lesson_room_close(trial);
+    }
+}
+
+/* The avenue has pavements, and nowhere to park. */
+TEST(with_no_bay_a_hazard_s_vehicle_stands_against_the_kerb_and_the_autopilot_gets_by)
+{
+    const char *const kinds[] = {"child", "door", "pulling_out", "braking_leader"};
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        lesson_room *trial = open_avenue(
+            VEHICLE_STEP_S,
+            text_of(HEAD
+                    "'seats':[{" EASTWARD ",'speed_kmh':50,'route':[{'find':'straight_on','beyond_m':600}]}],"
+                    "'events':[{'do':[{'do':'hazard','kind':'%s'}]},{'when':{'arrived':true},'do':[{'do':'finish'}]}]}",
+                    kinds[index]));
+        shown_thing first = {.state.position.x = NAN};
+        lesson_room_add(trial, &(learner_rig_options){.seed = 1, .watch = note_vehicle, .context = &first});
+        assert_true(lesson_room_await(trial, "end", 1, 200));
+        assert_int_equal(lesson_room_count(trial, "hazard_shown"), 1);
+        assert_string_equal(lesson_run_blemishes(trial), "");
+        const city_road *avenue = school_stage_at(classroom_school(trial->room), 0)->city->town->roads;
+        while (avenue->class != ROAD_PRIMARY)
+            avenue++;
+        double outer_m = -first.state.position.y + body_shape_of(first.model)->width_m / 2;
+        assert_between(outer_m, avenue->half_width_m - 0.3, avenue->half_width_m);
         lesson_room_close(trial);
     }
 }
@@ -373,6 +399,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(hazards_from_the_left_and_the_right_are_matched),
         cmocka_unit_test(a_driver_who_does_nothing_hits_the_hazard),
         cmocka_unit_test(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement),
+        cmocka_unit_test(with_no_bay_a_hazard_s_vehicle_stands_against_the_kerb_and_the_autopilot_gets_by),
         cmocka_unit_test(triggers_fire_by_time_place_arrival_speed_event_and_instructor),
         cmocka_unit_test(a_rewind_plays_a_hazard_again_at_the_same_place),
         cmocka_unit_test(a_lesson_that_is_loaded_again_has_its_hazard_timed_again),
