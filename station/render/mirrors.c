@@ -7,7 +7,8 @@
 
 /* In heights of the screen. */
 static const double INSET_HEIGHTS[MIRROR_COUNT] = {[MIRROR_LEFT] = 0.17, [MIRROR_REAR] = 0.105, [MIRROR_RIGHT] = 0.17};
-static const double INSET_MARGIN = 0.012, DOOR_INSET_BOTTOM = 0.1;
+static const double INSET_MARGIN = 0.012;
+static const double DOOR_INSET_BOTTOM = 0.19; /* above the card with a lesson's next direction */
 
 static const float INSET_RIM = 0.045F; /* in heights of the glass */
 static const double MOST_LOOK_WITH_INSETS_RAD = 0.35;
