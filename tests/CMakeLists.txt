@@ -47,3 +47,8 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/browser/node_modules")
     add_test(NAME browser.class COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/class.test.js")
     set_tests_properties(browser.class PROPERTIES LABELS browser TIMEOUT 600 ENVIRONMENT "CAUSEWAY_BIN=${PROJECT_BINARY_DIR}/bin")
 endif()
+
+# Mesa 22's software renderer can free a fence that one of its own threads is still signalling, if a busy machine holds
+# that thread up. With no such threads, tests that run side by side cannot corrupt their heaps that way.
+get_directory_property(all_tests TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT LP_NUM_THREADS=0)

@@ -32,7 +32,7 @@ export class School {
 
   get #environment() {
     const homes = ['CONFIG', 'CACHE', 'DATA', 'STATE'].map((kind) => [`XDG_${kind}_HOME`, join(this.folder, kind)]);
-    return { ...process.env, ...Object.fromEntries(homes), SDL_VIDEODRIVER: 'offscreen', ALSOFT_DRIVERS: 'null', LP_NUM_THREADS: '1' };
+    return { ...process.env, ...Object.fromEntries(homes), SDL_VIDEODRIVER: 'offscreen', ALSOFT_DRIVERS: 'null', LP_NUM_THREADS: '0' };
   }
 
   #start(program, words) {
