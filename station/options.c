@@ -66,7 +66,7 @@ static const struct argp_option flags[] = {
     {NULL, 0, NULL, 0, "Joining a hub:", 1},
     {"hub", KEY_HUB, "HOST:PORT", 0, "The hub to join; remembered for next time", 0},
     {"code", KEY_CODE, "CODE", 0, "The join code that the hub shows; remembered for next time", 0},
-    {"name", KEY_NAME, "NAME", 0, "The driver's name; remembered for next time", 0},
+    {"name", KEY_NAME, "NAME", 0, "What the others see this station as; remembered for next time", 0},
     {"wait", KEY_WAIT, NULL, 0, "Keep trying until the hub answers, as a rig that starts by itself must", 0},
     {"spectate", KEY_SPECTATE, NULL, 0, "Join without a car", 0},
     {NULL, 0, NULL, 0, "Driving alone:", 2},
@@ -393,7 +393,7 @@ station_options station_options_parse(int argc, char **argv)
         .options = flags,
         .parser = parse,
         .doc = "Drives one car, alone or in a class. With no flags it shows a menu.\vExamples:\n  causeway-station "
-               "--city harbour --screens 3\n  causeway-station --hub desk:7420 --code 7K3QM-0XW2D-RT9BH-4CZ6N --name "
+               "--city harbour --screens 3\n  causeway-station --hub desk --code 7K3QM-0XW2D-RT9BH-4CZ6N --name "
                "\"Rig 2\""};
     station_options self = {.shows_menu = argc == 1, .duration_s = INFINITY};
     argv[0] = "causeway-station";
