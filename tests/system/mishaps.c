@@ -16,11 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define DRIVEN_ALONE_S 1.0
 #define YEAR_S (365L * 24 * 3600)
-
-enum {
-    ROWS_DRIVEN_ALONE = 100
-};
 
 typedef struct drive {
     running_hub hub;
@@ -137,12 +134,13 @@ TEST(a_suspended_hub_or_station_loses_nothing)
     assert_recorded_whole(&self);
 }
 
-static size_t rows_driven(const drive *self)
+/* On this machine's monotonic clock. */
+static double driven_until_s(const drive *self)
 {
     table *rows = peek_telemetry(self->telemetry_path);
-    size_t count = rows != NULL ? table_row_count(rows) : 0;
+    double until_s = rows != NULL ? cell_number(rows, table_row_count(rows) - 1, "monotonic") : 0;
     table_free(rows);
-    return count;
+    return until_s;
 }
 
 static json_int_t unsent_files_shown_by(const running_hub *hub)
@@ -172,8 +170,8 @@ TEST(a_station_that_is_closed_without_its_hub_keeps_what_was_not_recorded)
 {
     drive self = begin_drive("orphaned.csv");
     process_stop(&self.hub.process, SIGKILL);
-    size_t rows_at_loss = rows_driven(&self);
-    AWAIT(rows_driven(&self) > rows_at_loss + ROWS_DRIVEN_ALONE);
+    double lost_s = clock_now_s();
+    AWAIT(driven_until_s(&self) > lost_s + DRIVEN_ALONE_S);
     const char *said = assert_ends_cleanly(&self.station).err;
     const char *named = strstr(said, "which is kept in ");
     assert_that(named != NULL, "%s", said);
