@@ -247,45 +247,72 @@ static bool unpack_differences(column_coder *self, byte_reader *reader, uint64_t
     return !plain.is_broken && plain.next == plain.end;
 }
 
-static bool decode_column(column_coder *self, byte_reader *reader, size_t count)
+static inline void write_cell(column_type type, char *cell, uint64_t steps, double steps_per_unit)
+{
+    if (type == COLUMN_REAL)
+        *(double *)cell = (double)(int64_t)steps / steps_per_unit;
+    else if (type == COLUMN_U8)
+        *(uint8_t *)cell = (uint8_t)steps;
+    else
+        *(uint32_t *)cell = (uint32_t)steps;
+}
+
+/* One column of the rows that are being filled, which begin as zeros. */
+typedef struct cells {
+    char *first;
+    size_t stride, count;
+    double steps_per_unit;
+    uint64_t least, span; /* in steps */
+} cells;
+
+/* Sums, checks and stores in one pass, since the rows lie too far apart to stay in the nearest cache. It is inlined so
+ * that each type has a loop of its own. */
+static inline __attribute__((always_inline)) bool fill_as(column_type type, cells to, const uint64_t *steps,
+                                                          size_t order)
+{
+    uint64_t keeps_value = order >= 1 ? UINT64_MAX : 0, keeps_slope = order == 2 ? UINT64_MAX : 0;
+    uint64_t value = steps[0], slope = 0, furthest = value - to.least;
+    write_cell(type, to.first, value, to.steps_per_unit);
+    for (size_t row = 1; row < to.count; row++) {
+        slope = (slope & keeps_slope) + steps[row];
+        value = (value & keeps_value) + slope;
+        furthest = MAX(furthest, value - to.least);
+        write_cell(type, to.first + row * to.stride, value, to.steps_per_unit);
+    }
+    return furthest <= to.span;
+}
+
+static bool decode_column(column_coder *self, byte_reader *reader, column_type type, cells to)
 {
     uint64_t method = get_number(reader);
     size_t order = method % ORDER_COUNT;
     uint64_t form = method / ORDER_COUNT;
-    if (form >= FORM_COUNT || order > count)
+    if (form >= FORM_COUNT || order > to.count)
         return false;
+    if (form == FORM_ZEROS && order == 0)
+        return 0 - to.least <= to.span;
 
     uint64_t *steps = self->steps.items;
-    get_differences(reader, steps, form == FORM_PLAIN ? count : order);
+    get_differences(reader, steps, form == FORM_PLAIN ? to.count : order);
     if (form == FORM_ZEROS)
-        memset(steps + order, 0, (count - order) * sizeof *steps);
-    if (form == FORM_PACKED && !unpack_differences(self, reader, steps + order, count - order))
+        memset(steps + order, 0, (to.count - order) * sizeof *steps);
+    if (reader->is_broken ||
+        (form == FORM_PACKED && !unpack_differences(self, reader, steps + order, to.count - order)))
         return false;
-    for (; order > 0; order--)
-        integrate(steps, count, order);
-    return !reader->is_broken;
+    if (type == COLUMN_REAL)
+        return fill_as(COLUMN_REAL, to, steps, order);
+    return type == COLUMN_U8 ? fill_as(COLUMN_U8, to, steps, order) : fill_as(COLUMN_U32, to, steps, order);
 }
 
-static bool scatter(const uint64_t *steps, const column *field, char *rows, size_t row_size, size_t count)
+static cells cells_of(const column *field, char *rows, size_t row_size, size_t count)
 {
     uint64_t least = (uint64_t)llrint(field->least * field->steps_per_unit);
-    uint64_t span = (uint64_t)llrint(field->most * field->steps_per_unit) - least;
-    for (size_t row = 0; row < count; row++)
-        if (steps[row] - least > span)
-            return false;
-
-    char *cell = rows + field->offset;
-    double steps_per_unit = field->steps_per_unit;
-    if (field->type == COLUMN_REAL)
-        for (size_t row = 0; row < count; row++, cell += row_size)
-            *(double *)cell = (double)(int64_t)steps[row] / steps_per_unit;
-    else if (field->type == COLUMN_U8)
-        for (size_t row = 0; row < count; row++, cell += row_size)
-            *(uint8_t *)cell = (uint8_t)steps[row];
-    else
-        for (size_t row = 0; row < count; row++, cell += row_size)
-            *(uint32_t *)cell = (uint32_t)steps[row];
-    return true;
+    return (cells){.first = rows + field->offset,
+                   .stride = row_size,
+                   .count = count,
+                   .steps_per_unit = field->steps_per_unit,
+                   .least = least,
+                   .span = (uint64_t)llrint(field->most * field->steps_per_unit) - least};
 }
 
 bool columns_decode(column_coder *self, const row_format *format, const uint8_t *block, size_t size, void *rows)
@@ -301,9 +328,8 @@ bool columns_decode(column_coder *self, const row_format *format, const uint8_t 
 
     memset(rows, 0, count * format->row_size);
     ARRAY_RESERVE(&self->steps, count);
-    for (size_t index = 0; index < column_count; index++)
-        if (!decode_column(self, &reader, count) ||
-            !scatter(self->steps.items, &format->columns[index], rows, format->row_size, count))
+    for (const column *field = format->columns; field < format->columns + column_count; field++)
+        if (!decode_column(self, &reader, field->type, cells_of(field, rows, format->row_size, count)))
             return false;
     return !reader.is_broken && reader.next == reader.end;
 }
