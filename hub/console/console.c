@@ -52,7 +52,6 @@ console *console_open(server *hub, const console_options *options, error *err)
         .admitting = PTHREAD_MUTEX_INITIALIZER,
         .spent_passes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-    self->recordings = recording_index_create(self->folder);
     self->showcase = showcase_create();
     if (start(self, options, err))
         return self;
@@ -74,7 +73,6 @@ void console_close(console *self)
         close(self->sign);
     watch_free(self->watch);
     showcase_free(self->showcase);
-    recording_index_free(self->recordings);
     g_hash_table_unref(self->spent_passes);
     g_free(self->tablet_address);
     g_free(self->token);

@@ -20,7 +20,7 @@ static bool open_moment(moment *self, const console *owner, const web_request *r
     self->t = web_number(request, "t", NAN);
     if (isnan(self->t))
         return error_set(err, "give the moment as t, in seconds on the hub's clock");
-    self->source = review_open(owner, web_text(request, "recording"), err);
+    self->source = review_open_without_events(owner, web_text(request, "recording"), err);
     self->stage = self->source != NULL ? review_find_stage(self->source, web_count(request, "stage"), err) : NULL;
     uint32_t viewer = web_count(request, "shown_to");
     if (self->stage == NULL || (viewer != 0 && (self->viewer = review_find_driver(self->source, viewer, err)) == NULL))

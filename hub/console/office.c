@@ -18,7 +18,7 @@ json_t *office_pupils(void *context, __attribute__((unused)) web_request *reques
 
 json_t *office_progress(void *context, web_request *request, error *err)
 {
-    return recording_index_progress(((console *)context)->recordings, web_text(request, "pupil"), err);
+    return pupils_progress(((console *)context)->folder, web_text(request, "pupil"), err);
 }
 
 json_t *office_save_pupil(console *self, json_t *command, error *err)
@@ -31,8 +31,9 @@ static bool is_recorded_beyond(const console *self, const json_t *state)
 {
     error ignored;
     g_autofree char *path = recordings_find(self->folder, json_text_or(state, "recording", ""), &ignored);
-    recording *source =
-        path != NULL && json_object_get(state, "recording_problem") == NULL ? recording_open(path, &ignored) : NULL;
+    recording *source = path != NULL && json_object_get(state, "recording_problem") == NULL
+                            ? recording_open_without_events(path, &ignored)
+                            : NULL;
     bool is_beyond = source == NULL || recording_contents_of(source)->last_t > json_number_or(state, "t", 0);
     recording_close(source);
     return is_beyond;

@@ -17,7 +17,6 @@ struct console {
     char *folder, *recording_path, *url, *token;
     watch *watch;
     usher *usher;
-    recording_index *recordings;
     showcase *showcase;
     web_options local_options;
     web_server *local;
@@ -86,6 +85,7 @@ json_t *archives_restore(void *context, web_request *request, error *err);
 /* review.c */
 char *review_path(const console *self, const char *name, error *err); /* to g_free; NULL on failure */
 recording *review_open(const console *self, const char *name, error *err);
+recording *review_open_without_events(const console *self, const char *name, error *err);
 const recorded_stage *review_find_stage(const recording *source, uint32_t number, error *err);
 const recorded_driver *review_find_driver(const recording *source, uint32_t number, error *err);
 char *review_city_path(const console *self, const web_request *request, error *err);

@@ -22,6 +22,12 @@ recording *review_open(const console *self, const char *name, error *err)
     return path != NULL ? recording_open(path, err) : NULL;
 }
 
+recording *review_open_without_events(const console *self, const char *name, error *err)
+{
+    g_autofree char *path = review_path(self, name, err);
+    return path != NULL ? recording_open_without_events(path, err) : NULL;
+}
+
 const recorded_stage *review_find_stage(const recording *source, uint32_t number, error *err)
 {
     const recorded_stage *found = recording_find_stage(source, number);
@@ -40,7 +46,7 @@ const recorded_driver *review_find_driver(const recording *source, uint32_t numb
 
 char *review_city_path(const console *self, const web_request *request, error *err)
 {
-    recording *source = review_open(self, web_text(request, "recording"), err);
+    recording *source = review_open_without_events(self, web_text(request, "recording"), err);
     const recorded_stage *part = source != NULL ? review_find_stage(source, web_count(request, "stage"), err) : NULL;
     char *path = part != NULL ? recording_city_path(source, part, err) : NULL;
     recording_close(source);
@@ -50,7 +56,7 @@ char *review_city_path(const console *self, const web_request *request, error *e
 json_t *review_list(void *context, __attribute__((unused)) web_request *request, __attribute__((unused)) error *err)
 {
     const console *self = context;
-    json_t *list = recording_index_list(self->recordings);
+    json_t *list = recordings_list(self->folder);
     if (self->recording_path != NULL)
         json_array_insert_new(list, 0, json_pack("{ss s[]}", "name", "replayed", "drivers"));
     return list;

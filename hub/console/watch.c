@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "console/overhead.h"
+#include "recording/erasure.h"
 #include "sync/ghost.h"
 
 #include <inttypes.h>
@@ -180,9 +181,7 @@ static bool refresh(watch *self)
 
 void watch_forget(watch *self, const char *name)
 {
-    json_auto_t *text = json_string(name);
-    g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);
-    g_autofree char *mention = g_strndup(quoted + 1, strlen(quoted) - 2);
+    g_autofree char *mention = word_as_json(name);
     pthread_mutex_lock(&self->lock);
     if (!refresh(self))
         self->copied_s = -INFINITY;

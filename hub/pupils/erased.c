@@ -3,6 +3,7 @@
 #include "pupils/register.h"
 
 #include "base/output.h"
+#include "base/parallel.h"
 
 #include <glib.h>
 
@@ -24,19 +25,42 @@ static bool leave_mark(const char *folder, const char *word, error *err)
     return output_write(path, when, strlen(when), 0600, err);
 }
 
+typedef struct erasing {
+    char **paths;
+    person who;
+    error *failures; /* one for each worker; its message is empty while it has none */
+} erasing;
+
+static void erase_from_one(void *context, size_t index, size_t worker)
+{
+    const erasing *job = context;
+    error failure;
+    if (!recording_erase(job->paths[index], job->who, &failure))
+        job->failures[worker] = failure;
+}
+
+/* The index cannot say which recordings mention somebody who did not drive in them, so every one is opened. */
+static bool erase_from_all(const char *folder, person who, error *err)
+{
+    g_auto(GStrv) paths = recording_paths(folder);
+    size_t workers = parallel_worker_count();
+    g_autofree error *failures = g_new0(error, workers);
+    parallel_for(g_strv_length(paths), erase_from_one, &(erasing){paths, who, failures});
+    if (!index_forget_person(folder, who, err))
+        return false;
+    for (size_t worker = 0; worker < workers; worker++)
+        if (failures[worker].message[0] != '\0')
+            return error_set(
+                err, "the pupil is gone from all other recordings; mend or delete this one, and erase again: %s",
+                failures[worker].message);
+    return true;
+}
+
 bool pupils_erase(const char *folder, const char *who, error *err)
 {
     json_auto_t *pupil = pupils_find_or_guest(folder, who, err);
-    if (pupil == NULL || !seating_erase(folder, pupil, err))
+    if (pupil == NULL || !seating_erase(folder, pupil, err) || !erase_from_all(folder, person_of(pupil), err))
         return false;
-    bool is_erased = true;
-    g_auto(GStrv) paths = recording_paths(folder);
-    for (char **path = paths; *path != NULL; path++)
-        is_erased = recording_erase(*path, person_of(pupil), err) && is_erased;
-    if (!is_erased)
-        return error_set(err,
-                         "the pupil is gone from all other recordings; mend or delete this one, and erase again: %s",
-                         err->message);
     return leave_mark(folder, pupil_text(pupil, "id"), err) && leave_mark(folder, pupil_label(pupil), err) &&
            pupils_remove(folder, pupil_text(pupil, "id"), err);
 }

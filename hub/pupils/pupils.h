@@ -1,6 +1,6 @@
 /* A school's data folder: its pupils, and the recordings of their sessions. docs/recordings.md shows the layout.
  *
- * `folder` is what --data names. Every function reads the disk afresh, so any thread or process may call it, but not
+ * `folder` is what --data names. No function keeps anything in memory, so any thread or process may call it, but not
  * the relay's. Results are new references, and NULL on failure.
  * A pupil is {"id","name","code","notes","profile"}, all text. `who` is a pupil's id, code or name. */
 #pragma once
@@ -50,17 +50,8 @@ bool seat_is_for(const json_t *seat, const json_t *pupil);
 bool seating_unseat(json_t *plan, const json_t *pupil); /* returns whether the pupil had a seat */
 
 /* An array, newest first: {"name","path","began","duration_s","bytes","city","lesson","drivers":[NAME...]}, and
- * "problem" for one that cannot be opened. */
+ * "problem" for one that cannot be opened. Like a pupil's progress, it opens only those that have changed. */
 json_t *recordings_list(const char *folder);
-
-/* For a program that asks again and again: it opens only the recordings that have changed. Any thread may ask, and
- * must not change the objects in the arrays that it gets. */
-typedef struct recording_index recording_index;
-recording_index *recording_index_create(const char *folder);
-void recording_index_free(recording_index *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(recording_index, recording_index_free)
-json_t *recording_index_list(recording_index *self);
-json_t *recording_index_progress(recording_index *self, const char *who, error *err);
 
 /* The path of the recording with a "name" from that list, for the caller to g_free. It refuses any other text. */
 char *recordings_find(const char *folder, const char *name, error *err);

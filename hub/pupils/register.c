@@ -115,6 +115,8 @@ json_t *pupils_list(const char *folder, error *err)
 
 static char *fold(const char *text)
 {
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
     g_autofree char *folded = g_utf8_casefold(text, -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT);
 }

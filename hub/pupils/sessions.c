@@ -39,7 +39,7 @@ char *recordings_new_path(const char *folder)
 bool recordings_delete(const char *folder, const char *name, error *err)
 {
     g_autofree char *path = recordings_find(folder, name, err);
-    return path != NULL && recording_delete(path, err);
+    return path != NULL && recording_delete(path, err) && index_forget_recording(folder, path, err);
 }
 
 static bool check_day(const char *day, error *err)

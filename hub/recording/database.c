@@ -74,13 +74,18 @@ static void connect(database *self, int flags)
     sqlite3_busy_timeout(self->connection, PATIENCE_MS);
 }
 
+/* It never opens one that exists, which would drop this process's locks on it. */
+static bool make_private_file(const char *path)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
 static bool create(database *self, error *err)
 {
-    int descriptor = open(self->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor < 0)
+    if (!make_private_file(self->path))
         return error_set(err, "%s: cannot be made (%s); choose another folder with --data", self->path,
                          g_strerror(errno));
-    close(descriptor);
     connect(self, SQLITE_OPEN_READWRITE);
     g_autofree char *mark = g_strdup_printf("PRAGMA application_id = %d", RECORDING_APPLICATION_ID);
     g_autofree char *version = g_strdup_printf("PRAGMA user_version = %d", RECORDING_FORMAT_VERSION);
@@ -98,10 +103,22 @@ static void finalise(void *statement)
     sqlite3_finalize(statement);
 }
 
+static database unconnected(const char *path)
+{
+    return (database){.path = g_strdup(path),
+                      .prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalise)};
+}
+
+void database_open_cache(database *self, const char *path)
+{
+    *self = unconnected(path);
+    make_private_file(path);
+    connect(self, SQLITE_OPEN_READWRITE);
+}
+
 bool database_open(database *self, const char *path, database_access access, error *err)
 {
-    *self = (database){.path = g_strdup(path),
-                       .prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalise)};
+    *self = unconnected(path);
     if (access == DATABASE_CREATE)
         return create(self, err);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))

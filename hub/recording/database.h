@@ -63,6 +63,9 @@ typedef struct sql_value {
 
 /* Refuses any other kind of file, and a newer format. Close it whatever the outcome. */
 bool database_open(database *self, const char *path, database_access access, error *err);
+
+/* A file that is no recording, and that is made for its owner alone if it is new. A failure is kept, as any is. */
+void database_open_cache(database *self, const char *path);
 void database_close(database *self);
 
 /* False, with the reason, once anything has failed. */

@@ -46,20 +46,36 @@ static bool blank_mentions(json_t *value, const GRegex *mention)
     return has_changed;
 }
 
-/* Returns how many events had one. */
-static size_t remove_mentions(database *file, const char *word)
+char *word_as_json(const char *word)
+{
+    json_auto_t *text = json_string(word);
+    g_autofree char *quoted = json_dumps(text, JSON_ENCODE_ANY);
+    return quoted != NULL ? g_strndup(quoted + 1, strlen(quoted) - 2) : g_strdup(word);
+}
+
+static GRegex *mention_of(const char *word)
 {
     g_autofree char *escaped = g_regex_escape_string(word, -1);
     g_autofree char *pattern = g_strconcat("(?<!" LETTER ")", escaped, "(?!" LETTER ")", NULL);
-    g_autoptr(GRegex) mention = *word != '\0' ? g_regex_new(pattern, 0, 0, NULL) : NULL;
-    if (mention == NULL)
+    return g_regex_new(pattern, 0, 0, NULL);
+}
+
+/* Returns how many events had one. Only JSON that holds the word, or that escapes something, can mention it. */
+static size_t remove_mentions(database *file, const char *word)
+{
+    if (*word == '\0' || !g_utf8_validate(word, -1, NULL))
         return 0;
+    g_autoptr(GRegex) mention = NULL;
     rewritten_events changes = {0};
-    sqlite3_stmt *rows = database_query(file, "SELECT number, details FROM events", NULL);
+    const sql_value *sought = SQL_VALUES(SQL_TEXT(word));
+    sqlite3_stmt *rows = database_query(
+        file, "SELECT number, details FROM events WHERE instr(details, ?) OR instr(details, '\\')", sought);
     while (database_next(file, rows)) {
+        if (mention == NULL)
+            mention = mention_of(word);
         g_autofree char *text = row_text(rows, 1);
         json_t *details = json_loads(text, 0, NULL);
-        if (blank_mentions(details, mention))
+        if (mention != NULL && blank_mentions(details, mention))
             ARRAY_PUSH(&changes, (rewritten_event){sqlite3_column_int64(rows, 0), json_dumps(details, JSON_COMPACT)});
         json_decref(details);
     }

@@ -17,6 +17,9 @@ static inline bool recorded_driver_is(const recorded_driver *self, person who)
     return *self->pupil != '\0' ? strcmp(self->pupil, who.pupil) == 0 : strcmp(self->name, who.name) == 0;
 }
 
+/* The word as it stands within a JSON string, for the caller to g_free. */
+char *word_as_json(const char *word);
+
 /* Removes the person's samples, events and timing, every mention of them in other events, and the journal, and
  * overwrites the space that those took. The car's path stays, with no name, because the others' headways and
  * collisions rest on it. A recording that knows nothing of the person is not touched. */

@@ -178,7 +178,7 @@ static void sum_up(recording *self)
     self->blocks = g_new0(sample_block, self->drivers.count);
 }
 
-recording *recording_open_still(const char *path, error *err)
+static recording *open_still(const char *path, bool wants_events, error *err)
 {
     recording *self = g_new0(recording, 1);
     self->coder = column_coder_create();
@@ -189,7 +189,8 @@ recording *recording_open_still(const char *path, error *err)
         read_stages(self);
         read_settings(self);
         read_drivers(self);
-        read_events(self);
+        if (wants_events)
+            read_events(self);
         sum_up(self);
         if (database_is_well(&self->file, err))
             return self;
@@ -198,12 +199,26 @@ recording *recording_open_still(const char *path, error *err)
     return NULL;
 }
 
-recording *recording_open(const char *path, error *err)
+static recording *let_go(recording *self)
 {
-    recording *self = recording_open_still(path, err);
     if (self != NULL)
         database_run(&self->file, "COMMIT", NULL);
     return self;
+}
+
+recording *recording_open_still(const char *path, error *err)
+{
+    return open_still(path, true, err);
+}
+
+recording *recording_open(const char *path, error *err)
+{
+    return let_go(open_still(path, true, err));
+}
+
+recording *recording_open_without_events(const char *path, error *err)
+{
+    return let_go(open_still(path, false, err));
 }
 
 void recording_close(recording *self)

@@ -95,7 +95,11 @@ char *recording_name(const char *path);
 /* Refuses any other kind of file, and a newer format. NULL on failure. */
 recording *recording_open(const char *path, error *err);
 
-/* The same, but it goes on seeing the file as it was, whatever a hub adds. The hub's log grows until it is closed. */
+/* The same with no events, and so no stage's scenario or title. They take most of the time to open a long one. */
+recording *recording_open_without_events(const char *path, error *err);
+
+/* As recording_open, but it goes on seeing the file as it was, whatever a hub adds. The hub's log grows until it is
+ * closed. */
 recording *recording_open_still(const char *path, error *err);
 void recording_close(recording *self);
 

@@ -8,18 +8,23 @@
 #include "recording/hindsight.h"
 #include "support/bench.h"
 #include "support/class/recorded_class.h"
+#include "support/hubs.h"
 #include "support/places.h"
 #include "support/process.h"
-#include "support/testing.h"
+#include "support/reports.h"
 
 #include <glib.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 
 #define BYTES_PER_MB 1e6
 #define PATIENCE_S 1800.0
+#define POLL_S 0.05
+#define KILLS_APART_S 0.33 /* no multiple of the time between batches */
 
 enum {
-    SEEKS = 50
+    SEEKS = 50,
+    KILLS = 10,
 };
 
 static void record(const char *path, size_t driver_count, int traffic, double duration_s)
@@ -47,9 +52,9 @@ static void list_parts(const char *path)
     database file;
     error err;
     assert_that(database_open(&file, path, DATABASE_READ, &err), "%s", err.message);
-    for (const char *const *table = COMMAND("samples", "tracks", "journal", "city_pieces"); *table != NULL; table++) {
-        int64_t bytes = database_number(&file, text_of("SELECT sum(length(data)) FROM %s", *table), NULL);
-        bench_row(text_of("Of which %s, MB", *table), (double)bytes / BYTES_PER_MB, NAN, "");
+    for (const char *const *name = COMMAND("samples", "tracks", "journal", "city_pieces"); *name != NULL; name++) {
+        int64_t bytes = database_number(&file, text_of("SELECT sum(length(data)) FROM %s", *name), NULL);
+        bench_row(text_of("Of which %s, MB", *name), (double)bytes / BYTES_PER_MB, NAN, "");
     }
     database_close(&file);
 }
@@ -59,8 +64,7 @@ static double seek_ms(const char *path, random_source *random)
 {
     double began_s = clock_now_s();
     error err;
-    recording *source = recording_open(path, &err);
-    assert_that(source != NULL, "%s", err.message);
+    recording *source = open_recording(path);
     const recording_contents *contents = recording_contents_of(source);
     double t = random_between(random, 1, contents->last_t);
     hindsight *sight = hindsight_open(source, contents->stages);
@@ -111,11 +115,28 @@ static void measure(const char *title, const char *path)
     bench_row("Verify, s of CPU", run(COMMAND("causeway-hub", "replay", "--verify", path)).cpu_s, NAN, "exact");
 }
 
+static double lost_to_a_kill_s(double drive_s)
+{
+    running_hub hub = hub_start(COMMAND("--city", "pad"));
+    process station = process_start(COMMAND("causeway-station", "--hub", hub.address, "--headless", "--autopilot"));
+    for (double end_s = clock_now_s() + PATIENCE_S; newest_sample_s(hub.recording) == 0; clock_sleep(POLL_S))
+        assert_that(clock_now_s() < end_s, "no sample came");
+    clock_sleep(drive_s);
+    double killed_s = clock_now_s();
+    process_stop(&hub.process, SIGKILL);
+    process_stop(&station, SIGKILL);
+    return killed_s - newest_sample_s(hub.recording);
+}
+
 int main(int argc, char **argv)
 {
     const char *path = scratch_path("class" RECORDING_SUFFIX);
     bool is_short = bench_is_short(argc, argv);
     record(path, is_short ? 2 : 8, is_short ? 50 : 300, is_short ? 10 : 3600);
     measure(is_short ? "Ten seconds of two drivers" : "An hour of eight drivers and 300 road users", path);
+    double most_lost_s = 0;
+    for (int kill = 0; kill < (is_short ? 1 : KILLS); kill++)
+        most_lost_s = fmax(most_lost_s, lost_to_a_kill_s(kill * KILLS_APART_S));
+    bench_row("Lost to kill -9 of a real hub, most s", most_lost_s, NAN, "under 1");
     return EXIT_SUCCESS;
 }

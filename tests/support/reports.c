@@ -44,3 +44,30 @@ const char *text_of_file(const char *path)
     assert_that(g_file_get_contents(path, &text, NULL, NULL), "%s cannot be read", path);
     return text_of("%s", text);
 }
+
+recording *open_recording(const char *path)
+{
+    error err;
+    recording *source = recording_open(path, &err);
+    assert_that(source != NULL, "%s", err.message);
+    return source;
+}
+
+bool file_holds(const char *path, const char *text)
+{
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    assert_that(g_file_get_contents(path, &bytes, &size, NULL), "%s cannot be read", path);
+    return memmem(bytes, size, text, strlen(text)) != NULL;
+}
+
+double newest_sample_s(const char *recording_path)
+{
+    recording *source = open_recording(recording_path);
+    const recording_contents *contents = recording_contents_of(source);
+    error err;
+    double made_s =
+        contents->driver_count > 0 ? recording_sample_at(source, contents->drivers, INFINITY, &err)->monotonic_s : 0;
+    recording_close(source);
+    return made_s;
+}

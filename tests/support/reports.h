@@ -29,3 +29,12 @@ table *read_export(const char *folder, const char *name);
 
 /* It lasts until the program ends. */
 const char *text_of_file(const char *path);
+
+/* Anywhere among its bytes. */
+bool file_holds(const char *path, const char *text);
+
+/* The caller closes it. */
+recording *open_recording(const char *path);
+
+/* When the first driver's newest sample was made, on this machine's clock, or 0. */
+double newest_sample_s(const char *recording_path);

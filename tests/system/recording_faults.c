@@ -5,10 +5,11 @@
 #include "base/clock.h"
 #include "base/json_file.h"
 #include "support/api.h"
+#include "support/class/recorded_class.h"
 #include "support/drive_logs.h"
 #include "support/network/proxy.h"
 #include "support/places.h"
-#include "support/testing.h"
+#include "support/reports.h"
 
 #include <glib.h>
 #include <glib/gstdio.h>
@@ -26,26 +27,6 @@ static const char *recording_of(const running_hub *hub, const char *folder)
     return text_of("%s/recordings/%s" RECORDING_SUFFIX, folder, json_string_value(json_object_get(state, "recording")));
 }
 
-static recording *open_or_fail(const char *path)
-{
-    error err;
-    recording *source = recording_open(path, &err);
-    assert_that(source != NULL, "%s", err.message);
-    return source;
-}
-
-/* When the first driver's newest recorded sample was made, on this machine's clock. */
-static double newest_sample_s(const char *path)
-{
-    recording *source = open_or_fail(path);
-    const recording_contents *contents = recording_contents_of(source);
-    error err;
-    double made_s =
-        contents->driver_count > 0 ? recording_sample_at(source, contents->drivers, INFINITY, &err)->monotonic_s : 0;
-    recording_close(source);
-    return made_s;
-}
-
 static void wait_for_sample_after(const char *path, double monotonic_s)
 {
     for (double end_s = clock_now_s() + PATIENCE_S; newest_sample_s(path) <= monotonic_s; clock_sleep(POLL_S))
@@ -54,7 +35,7 @@ static void wait_for_sample_after(const char *path, double monotonic_s)
 
 static void assert_matches_telemetry(const char *path, const char *telemetry_path)
 {
-    recording *source = open_or_fail(path);
+    recording *source = open_recording(path);
     const recording_contents *contents = recording_contents_of(source);
     assert_int_equal(contents->driver_count, 1);
     table *rows = read_telemetry(telemetry_path);
@@ -71,7 +52,7 @@ static void assert_matches_telemetry(const char *path, const char *telemetry_pat
     recording_close(source);
 }
 
-TEST(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second)
+TEST(an_outage_leaves_no_gap_and_a_killed_hub_leaves_all_that_it_had_written)
 {
     const char *folder = scratch_path("killed");
     const char *telemetry = scratch_path("telemetry.csv");
@@ -84,25 +65,45 @@ TEST(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second)
 
     proxy_hold_replies(cable, true);
     proxy_cut(cable);
+    double cut_s = clock_now_s();
     clock_sleep(OUTAGE_S);
-    assert_between(clock_now_s() - newest_sample_s(path), OUTAGE_S - 1, PATIENCE_S);
+    assert_between(newest_sample_s(path), 0, cut_s + 1);
     proxy_hold_replies(cable, false);
     wait_for_sample_after(path, clock_now_s());
     wait_for_sample_after(path, clock_now_s() + 1);
 
-    double killed_s = clock_now_s();
+    double written_s = newest_sample_s(path);
     process_stop(&hub.process, SIGKILL);
     assert_int_equal(process_stop(&station, SIGTERM).status, 0);
     proxy_stop(cable);
-    double lost_s = killed_s - newest_sample_s(path);
-    print_message("the recording lacks the last %.2f s\n", lost_s);
-    assert_between(lost_s, 0, 1);
+    assert_between(newest_sample_s(path), written_s, clock_now_s());
     assert_matches_telemetry(path, telemetry);
     assert_runs(COMMAND("causeway-hub", "check", path));
     assert_runs(COMMAND("causeway-hub", "replay", "--verify", path));
     GStatBuf status;
     assert_true(g_stat(path, &status) == 0 && (status.st_mode & 0777) == 0600);
     assert_true(g_stat(folder, &status) == 0 && (status.st_mode & 0777) == 0700);
+}
+
+/* What a reader finds is what a kill leaves. In simulated time, the machine's speed has no say in how much that is. */
+TEST(the_file_never_lacks_as_much_as_the_last_second)
+{
+    const char *path = scratch_path("growing" RECORDING_SUFFIX);
+    recorded_class *lesson = recorded_class_open(
+        &(recorded_class_options){.path = path, .city = "pad", .driver_count = 1, .quality = {.delay_s = 0.05}});
+    recorded_class_run(lesson, 2);
+    const double step_s = 0.07;
+    for (int step = 0; step * step_s < TRACK_PAGE_S + 1; step++) {
+        classroom_run(lesson->room, step_s);
+        recording *source = open_recording(path);
+        const recording_contents *contents = recording_contents_of(source);
+        error err;
+        double sample_t = recording_sample_at(source, contents->drivers, INFINITY, &err)->motion.t;
+        assert_between(classroom_hub_t(lesson->room) - fmin(sample_t, contents->last_t), 0, 1);
+        recording_close(source);
+    }
+    recorded_class_end(lesson);
+    recorded_class_free(lesson);
 }
 
 /* A limit on the size of files stands in for the disk: writes fail from then on. */
@@ -136,7 +137,8 @@ TEST(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_outage_leaves_no_gap_and_a_killed_hub_loses_under_a_second),
+        cmocka_unit_test(an_outage_leaves_no_gap_and_a_killed_hub_leaves_all_that_it_had_written),
+        cmocka_unit_test(the_file_never_lacks_as_much_as_the_last_second),
         cmocka_unit_test(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,6 +134,20 @@ TEST(the_pupils_progress_agrees_with_the_debrief)
     assert_stands(json_array_get(drives, 0));
 }
 
+TEST(a_dismissed_fault_leaves_the_pupils_progress)
+{
+    const char *folder = scratch_path("lenient");
+    assert_runs(COMMAND("cp", "-r", scratch_path("school"), folder));
+    json_auto_t *drivers = report_drivers(COMMAND(recording_path()));
+    json_auto_t *details =
+        json_pack("{sO}", "event", json_object_get(item_of(json_array_get(drivers, 0), "fault_list", 0), "event"));
+    error err;
+    assert_true(recording_add_event(text_of("%s/recordings/twice.recording", folder),
+                                    &(recorded_event){.kind = "dismissal", .details = details}, &err));
+    json_auto_t *drives = pupils_progress(folder, "Learner", &err);
+    assert_measure(json_array_get(drives, 0), "faults", 1.0);
+}
+
 /* A lesson, and then one that is rewound to its start and then to 5 s. */
 TEST(bare_telemetry_loses_only_what_later_attempts_drove_again)
 {
@@ -157,6 +171,7 @@ int main(void)
         cmocka_unit_test(a_drivers_figures_leave_out_what_was_rewound_and_each_attempts_keep_it),
         cmocka_unit_test(the_debrief_grades_what_stands_and_names_what_was_rewound),
         cmocka_unit_test(the_pupils_progress_agrees_with_the_debrief),
+        cmocka_unit_test(a_dismissed_fault_leaves_the_pupils_progress),
         cmocka_unit_test(bare_telemetry_loses_only_what_later_attempts_drove_again),
     };
     return cmocka_run_group_tests(tests, record_drive, NULL);
