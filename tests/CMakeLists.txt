@@ -37,6 +37,10 @@ foreach(user system.slow_link bench.slow_link bench.loss)
     add_dependencies(${user} convoy_station)
 endforeach()
 
+# Many stations in one process, for the console to watch.
+causeway_test_program(crowd_stations programs/crowd_stations.c)
+add_dependencies(bench.console crowd_stations)
+
 # What steps the wall clock of the programs under test. It is loaded before any sanitizer.
 add_library(stepped_clock MODULE programs/stepped_clock.c)
 set_target_properties(stepped_clock PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "")

@@ -8,31 +8,30 @@
 #include "support/bench.h"
 #include "support/class/recorded_class.h"
 #include "support/places.h"
+#include "support/request_cost.h"
 #include "support/testing.h"
 
 #include <glib.h>
 #include <signal.h>
 #include <unistd.h>
 
-#define NS_PER_S 1e9
+#define BYTES_PER_KB 1e3
+#define PATIENCE_S 240.0
+#define POLL_S 0.1
 #define IDLE_S 0.2
 #define FIRST_PUPIL "P-0"
+
+enum {
+    CARS_IN_TOWN = 4
+};
 
 typedef struct school_size {
     const char *title, *town_km;
     int pupils, recordings, drivers;
     double drive_s;
-    int repeats;
+    int repeats, stations, traffic;
+    double watch_s;
 } school_size;
-
-typedef struct cost {
-    double wall_s, hub_s, relay_s;
-} cost;
-
-typedef struct subject {
-    running_hub hub;
-    cost idle;
-} subject;
 
 static void write_pupils(const char *folder, int count)
 {
@@ -69,44 +68,73 @@ static void fill_folder(const char *folder, school_size size)
     record(text_of("%s/recordings/own.recording", folder), town, size, 0);
     const char *others = text_of("%s/recordings/others.recording", folder);
     record(others, town, size, size.drivers);
-    assert_runs(COMMAND("touch", "--date", "yesterday", others));
+    assert_runs(COMMAND("touch", "--date", "yesterday", others, text_of("%s/recordings/own.recording", folder)));
     for (int number = 2; number < size.recordings; number++)
         assert_int_equal(link(others, text_of("%s/recordings/others-%d.recording", folder, number)), 0);
 }
 
-static cost spent_by(const running_hub *hub)
+static void add_row(const char *title, hub_cost cost)
 {
-    clockid_t clock;
-    struct timespec whole;
-    clock_getcpuclockid(hub->process.id, &clock);
-    clock_gettime(clock, &whole);
-    g_autofree char *main_thread = NULL;
-    bool is_told = g_file_get_contents(text_of("/proc/%d/schedstat", hub->process.id), &main_thread, NULL, NULL);
-    return (cost){clock_now_s(), (double)whole.tv_sec + (double)whole.tv_nsec / NS_PER_S,
-                  is_told ? g_ascii_strtod(main_thread, NULL) / NS_PER_S : NAN};
+    bench_row(title, MS_PER_S * cost.relay_s, MS_PER_S * cost.hub_s, "");
 }
 
-static cost spent_since(const running_hub *hub, cost before)
+static void measure(const costed_hub *on, const char *title, const char *path, const char *body, int repeats)
 {
-    cost now = spent_by(hub);
-    return (cost){now.wall_s - before.wall_s, now.hub_s - before.hub_s, now.relay_s - before.relay_s};
+    add_row(title, request_cost(on, path, body, repeats));
 }
 
-static void measure(const subject *on, const char *title, const char *path, const char *body, int repeats)
+static size_t count_cars(const running_hub *hub)
 {
-    const running_hub *hub = &on->hub;
-    const char *url = text_of("%sapi/%s", hub->console, path);
-    const char *const *words =
-        COMMAND("--oauth2-bearer", hub->token, "--output", "/dev/null", body != NULL ? "--data-binary" : NULL, body);
-    cost before = spent_by(hub);
-    for (int turn = 0; turn < repeats; turn++)
-        assert_that(api_request(url, words).status == 200, "%s: %s", title,
-                    api_call(hub, text_of("api/%s", path), body).body);
-    cost busy = spent_since(hub, before);
-    cost idle = on->idle;
-    double share = busy.wall_s / idle.wall_s;
-    bench_row(title, isnan(busy.relay_s) ? NAN : MS_PER_S * fmax(0, busy.relay_s - share * idle.relay_s) / repeats,
-              MS_PER_S * fmax(0, busy.hub_s - share * idle.hub_s) / repeats, "");
+    json_auto_t *state = api_get(hub, "api/state");
+    size_t index = 0, count = 0;
+    const json_t *station = NULL;
+    json_array_foreach (json_object_get(state, "stations"), index, station)
+        count += json_is_number(json_object_get(station, "x"));
+    return count;
+}
+
+static process join_crowd(const running_hub *hub, const char *town, int count)
+{
+    process crowd = process_start(
+        COMMAND(program_path("../tests/crowd_stations"), text_of("%u", hub->port), town, text_of("%d", count)));
+    for (double end_s = clock_now_s() + PATIENCE_S; count_cars(hub) < (size_t)count; clock_sleep(POLL_S))
+        assert_that(clock_now_s() < end_s, "the stations did not join: %s", process_wait(&crowd, 0).err);
+    return crowd;
+}
+
+/* Each of these is done on the relay's thread, with four cars and the traffic in the town. */
+static void measure_commands(running_hub hub, const char *town, school_size size)
+{
+    process crowd = join_crowd(&hub, town, CARS_IN_TOWN);
+    json_decref(api_command(&hub, text_of("{\"do\":\"traffic\",\"count\":%d}", size.traffic)));
+    json_decref(api_command(&hub, "{\"do\":\"resume\"}"));
+    clock_sleep(size.repeats);
+    json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
+    costed_hub on = costed_hub_watch(hub, IDLE_S * size.repeats);
+    measure(&on, "move", "commands", "{\"do\":\"move\",\"station\":1,\"x\":100,\"y\":100}", size.repeats);
+    measure(&on, "prop, the first near a place", "commands", "{\"do\":\"prop\",\"kind\":\"cone\",\"x\":-200,\"y\":50}",
+            1);
+    measure(&on, "rewind", "commands", "{\"do\":\"rewind\",\"world_t\":0}", size.repeats);
+    const char *study =
+        scratch_file("study.json", "{\"title\":\"One trial\",\"scenario\":\"junctions\",\"participants\":"
+                                   "[[\"A\",\"B\",\"C\",\"D\"]],\"conditions\":[{\"name\":\"only\"}]}");
+    measure(&on, "study_open", "commands", text_of("{\"do\":\"study_open\",\"file\":\"%s\"}", study), 1);
+    measure(&on, "study_start", "commands", "{\"do\":\"study_start\"}", 1);
+    process_stop(&crowd, SIGKILL);
+}
+
+static void measure_stream(const char *town, school_size size)
+{
+    running_hub hub = hub_start(COMMAND("--city", town, "--traffic", text_of("%d", size.traffic)));
+    process crowd = join_crowd(&hub, town, size.stations);
+    costed_hub on = costed_hub_watch(hub, size.watch_s);
+    bench_row(text_of("A second of %d stations, unwatched", size.stations), MS_PER_S * on.idle.relay_s / on.idle.wall_s,
+              MS_PER_S * on.idle.hub_s / on.idle.wall_s, "");
+    double bytes_per_s = 0;
+    add_row("  and what the stream adds, 50 times a second", stream_cost(&on, "rate=50", size.watch_s, &bytes_per_s));
+    bench_row("  its kB a second", NAN, bytes_per_s / BYTES_PER_KB, "");
+    process_stop(&crowd, SIGKILL);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 }
 
 static void measure_school(school_size size)
@@ -117,9 +145,7 @@ static void measure_school(school_size size)
     assert_runs(COMMAND("causeway-hub", "generate", "--size", size.town_km, "-o", map));
     running_hub hub = hub_start(COMMAND("--city", "pad", "--data", folder));
     json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
-    subject on = {hub, spent_by(&hub)};
-    clock_sleep(IDLE_S * size.repeats);
-    on.idle = spent_since(&hub, on.idle);
+    costed_hub on = costed_hub_watch(hub, IDLE_S * size.repeats);
     bench_table(text_of("%s: ms on the relay's thread", size.title), "in all");
     measure(&on, "Import the town", "cities?name=Town", text_of("@%s", map), 1);
     fill_folder(folder, size);
@@ -146,17 +172,24 @@ static void measure_school(school_size size)
     for (int number = 2; number < size.recordings; number++)
         unlink(text_of("%s/recordings/others-%d.recording", folder, number));
     measure(&on, "backup, of three recordings", "backup", NULL, 1);
+    const char *backup = scratch_path("backup.zip");
+    assert_runs(COMMAND("causeway-hub", "backup", "-o", backup, "--data", folder));
+    unlink(text_of("%s/recordings/others.recording", folder));
+    measure(&on, "restore, of one of them", "restore", text_of("@%s", backup), 1);
     measure(&on, "load the town", "commands", "{\"do\":\"load\",\"city\":\"Town\",\"paused\":true}", 1);
+    const char *town = text_of("%s/maps/Town.city", folder);
+    measure_commands(hub, town, size);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+    measure_stream(town, size);
 }
 
 int main(int argc, char **argv)
 {
     if (bench_is_short(argc, argv)) {
-        measure_school((school_size){"A tiny school", "1", 4, 3, 1, 2, 1});
+        measure_school((school_size){"A tiny school", "1", 4, 3, 1, 2, 1, 4, 20, 0.3});
         return 0;
     }
-    measure_school((school_size){"A small school", "1", 50, 20, 3, 30, 5});
-    measure_school((school_size){"A large school", "6", 5000, 2000, 8, 120, 3});
+    measure_school((school_size){"A small school", "1", 50, 20, 3, 30, 5, 8, 150, 5});
+    measure_school((school_size){"A large school", "6", 5000, 2000, 8, 120, 3, 80, 1000, 5});
     return 0;
 }

@@ -35,9 +35,9 @@ export class School {
     return { ...process.env, ...Object.fromEntries(homes), SDL_VIDEODRIVER: 'offscreen', ALSOFT_DRIVERS: 'null', LP_NUM_THREADS: '0' };
   }
 
-  #start(program, words) {
+  #start(program, words, environment = {}) {
     const child = spawn('setpriv', ['--pdeathsig', 'KILL', join(process.env.CAUSEWAY_BIN, program), ...words],
-      { env: this.#environment, stdio: ['ignore', 'ignore', 'inherit'] });
+      { env: { ...this.#environment, ...environment }, stdio: ['ignore', 'ignore', 'inherit'] });
     return Object.assign(child, { ended: once(child, 'exit') });
   }
 
@@ -55,6 +55,10 @@ export class School {
 
   startStation(name, ...words) {
     this.stations.push(this.#start('causeway-station', ['--hub', `127.0.0.1:${this.ready.port}`, '--code', this.ready.code, '--name', name, ...words]));
+  }
+
+  startCrowd(city, count) {
+    this.stations.push(this.#start('../tests/crowd_stations', [String(this.ready.port), city, String(count)], { CAUSEWAY_CODE: this.ready.code }));
   }
 
   /** Asks the hub directly, so that a test does not take the page's word for what it did. */

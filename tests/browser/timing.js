@@ -1,5 +1,6 @@
 /* What each page costs Chromium, in processor time over all its processes: to open, and then each second to keep live.
- * CAUSEWAY_BIN=build/bin node tests/browser/timing.js MAP STATIONS TRAFFIC PUPILS RECORDINGS */
+ * CAUSEWAY_BIN=build/bin node tests/browser/timing.js MAP STATIONS TRAFFIC PUPILS RECORDINGS
+ * The stations come in fours, and are those of tests/programs/crowd_stations.c. */
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -22,7 +23,7 @@ for (const number of numbers(recordings)) {
 }
 school.run('import', map, '-o', join(data, 'maps/Town.city'));
 await school.startHub('serve', '--city', join(data, 'maps/Town.city'), '--traffic', String(traffic));
-for (const number of numbers(stations)) school.startStation(`Rig ${number}`, '--autopilot', '--headless');
+school.startCrowd(join(data, 'maps/Town.city'), stations);
 const { recording } = await school.untilState('all drove', (state) => state.stations.filter(({ driver }) => driver).length === stations && state);
 
 const browser = await launchBrowser();

@@ -201,8 +201,10 @@ static void report_for_console(crowd_station *self)
     if (++self->sample_count % SAMPLES_PER_HEALTH == 0)
         session_report(self->session, (note){REPORT_HEALTH, (const uint8_t *)health, sizeof health - 1});
     if (self->owes_picture) {
-        static const uint8_t picture[PICTURE_BYTES];
-        self->owes_picture = !session_report(self->session, (note){REPORT_PICTURE, picture, sizeof picture});
+        static const uint8_t zeros[PICTURE_BYTES];
+        note picture = self->owner->options.picture;
+        self->owes_picture =
+            !session_report(self->session, picture.size > 0 ? picture : (note){REPORT_PICTURE, zeros, sizeof zeros});
         self->session_due_s = 0;
     }
 }

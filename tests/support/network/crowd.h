@@ -5,6 +5,7 @@
 
 #include "base/histogram.h"
 #include "protocol/desk.h"
+#include "protocol/notes.h"
 #include "support/class/lap.h"
 
 #define RELAY_UP_PATH "/up"
@@ -23,6 +24,7 @@ typedef struct crowd_options {
     bool may_be_lost; /* losing the hub then ends the crowd's driving, and not the test */
     city_digest city;
     bool sends_samples; /* as a real station does: a hundred a second, its health, and a picture when it is asked */
+    note picture;       /* default: 10 kB of zeros */
     size_t platoon_count;
     const lap *laps; /* of each platoon's leader; kept by the caller */
 } crowd_options;
