@@ -170,7 +170,9 @@ static void lose_hub(session *self, double now_s)
 
 void session_set_connected(session *self, bool is_connected, double now_s)
 {
-    if (self->stage == STAGE_TALKING && !is_connected)
+    /* Once the hub has hung up, even before its first packet, it lets in only those who ask again. */
+    bool was_in = self->stage == STAGE_TALKING || (self->stage == STAGE_WELCOMED && self->is_connected);
+    if (was_in && !is_connected)
         lose_hub(self, now_s);
     self->is_connected = is_connected;
 }

@@ -121,6 +121,19 @@ TEST(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself)
     classroom_free(room);
 }
 
+TEST(a_station_that_is_cut_off_before_the_hubs_first_packet_asks_again_at_once)
+{
+    classroom *room = classroom_create(&(classroom_options){0});
+    pupil *joiner = add_at(room, 0, 0);
+    channel_set_quality(joiner->down, (channel_quality){.loss_share = 1});
+    classroom_run(room, 0.5);
+    classroom_cut(room, joiner);
+    channel_set_quality(joiner->down, (channel_quality){0});
+    classroom_run(room, 3);
+    assert_true(session_is_ready(joiner->session));
+    classroom_free(room);
+}
+
 TEST(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on)
 {
     classroom *room = classroom_create(&(classroom_options){0});
@@ -466,6 +479,7 @@ int main(void)
         cmocka_unit_test(stations_get_their_own_ids_and_seats_and_a_late_one_sees_everybody_at_once),
         cmocka_unit_test(a_goodbye_frees_the_seat_and_a_lost_station_keeps_its_own),
         cmocka_unit_test(a_frozen_station_disappears_within_five_seconds_and_returns_as_itself),
+        cmocka_unit_test(a_station_that_is_cut_off_before_the_hubs_first_packet_asks_again_at_once),
         cmocka_unit_test(a_restarted_hub_takes_its_stations_back_and_their_clock_goes_on),
         cmocka_unit_test(a_station_keeps_its_id_seat_and_name_through_a_restart_and_a_long_sleep),
         cmocka_unit_test(no_station_is_given_an_id_that_another_has_had),
