@@ -14,6 +14,8 @@ enum {
 #define TIMING_NOISE_S 50e-6
 #define USUAL_DRIFT 100e-6 /* of a PC's crystal */
 #define MOST_DRIFT 2e-3
+#define MOST_JITTER_S 0.005
+#define MOST_JITTER_SHARE 0.15 /* of the quickest trip */
 #define BREAK_S 0.005
 #define SLEW_S 1.0
 #define SLOWEST_SLEW (-0.5)
@@ -94,6 +96,9 @@ static void weigh_trips(const clock_estimate *self, double *weights)
     /* A link that has become calmer is judged by what it is now. */
     size_t recent_count = count < RECENT_TRIPS ? count : RECENT_TRIPS;
     double jitter_s = fmin(jitter_of(self, count, quickest_s), jitter_of(self, recent_count, quickest_s));
+    /* Early on, one long stall can make most trips late, and they must not pass for the usual. */
+    if (count < CLOCK_TRIPS_KEPT)
+        jitter_s = fmin(jitter_s, MOST_JITTER_S + MOST_JITTER_SHARE * quickest_s);
     for (size_t i = 0; i < count; i++)
         weights[i] = 1 / square(1 + square((duration_of(&self->trips[i]) - quickest_s) / jitter_s));
 }

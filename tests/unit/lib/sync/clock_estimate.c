@@ -9,8 +9,9 @@
 
 typedef struct link_model {
     double delay_s, jitter_share, stall_chance;
-    double offset_s, drift; /* the hub's clock against ours */
-    double queue_s;         /* the most that waits on the way to the hub alone */
+    double offset_s, drift;               /* the hub's clock against ours */
+    double queue_s;                       /* the most that waits on the way to the hub alone */
+    double frozen_from_s, frozen_until_s; /* the hub answers nothing meanwhile */
 } link_model;
 
 /* A station that asks as often as it is told to, and reads its clock every tick. */
@@ -40,6 +41,8 @@ static void exchange(timekeeper *self, const link_model *link)
         double stamped_s = self->now_s + leg_s(self, link);
         if (link->queue_s > 0)
             stamped_s += random_between(&self->dice, 0, link->queue_s);
+        if (stamped_s > link->frozen_from_s)
+            stamped_s = fmax(stamped_s, link->frozen_until_s);
         self->asked[self->asked_count++ % COUNT_OF(self->asked)] =
             (clock_trip){self->now_s, hub_t_of(link, stamped_s), stamped_s + leg_s(self, link)};
         self->next_ask_s = self->now_s + clock_estimate_interval_s(&self->estimate);
@@ -150,6 +153,18 @@ TEST(a_queue_at_the_start_is_soon_forgotten)
     }
 }
 
+/* Most of the trips are then late ones, and all late in the same direction. */
+TEST(a_hub_that_freezes_just_after_a_join_does_not_put_the_clock_out)
+{
+    const double delays_s[] = {0.0002, 0.2};
+    for (size_t i = 0; i < COUNT_OF(delays_s); i++) {
+        timekeeper station = {0};
+        link_model link = {.delay_s = delays_s[i], .frozen_from_s = delays_s[i] + 0.05, .frozen_until_s = 1.5};
+        run(&station, &link, 10);
+        assert_between(station.worst_error_s, 0, 0.005);
+    }
+}
+
 /* The hub answers 500 pings a second, and 32 stations that have just joined would like to send 1,600. */
 TEST(a_class_that_joins_at_once_does_not_swamp_a_slow_hub_with_pings)
 {
@@ -188,6 +203,7 @@ int main(void)
         cmocka_unit_test(a_change_of_delay_leaves_the_time_alone),
         cmocka_unit_test(a_hub_clock_that_leaps_is_caught_up_with_and_ours_never_goes_back),
         cmocka_unit_test(a_queue_at_the_start_is_soon_forgotten),
+        cmocka_unit_test(a_hub_that_freezes_just_after_a_join_does_not_put_the_clock_out),
         cmocka_unit_test(a_class_that_joins_at_once_does_not_swamp_a_slow_hub_with_pings),
         cmocka_unit_test(impossible_trips_are_ignored),
     };
