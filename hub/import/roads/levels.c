@@ -19,6 +19,8 @@ enum {
     SMOOTHING_SWEEPS = 24,
 };
 
+typedef ARRAY(uint32_t) node_list;
+
 void levels_connect(levels *self)
 {
     level_node *nodes = self->nodes.items;
@@ -129,17 +131,18 @@ static double lack_m(const levels *self, const level_bond *bond)
     return bond->least_m - level_bond_gap_m(self, bond);
 }
 
-static void start_from_wishes(levels *self)
+/* Puts those nodes back at their rest, and then as near to their wishes as they can get. */
+static void start_from_wishes(levels *self, const node_list *redone)
 {
     level_node *nodes = self->nodes.items;
-    for (size_t i = 0; i < self->moved.count; i++) {
-        nodes[self->moved.items[i]].z = nodes[self->moved.items[i]].rest_z;
-        nodes[self->moved.items[i]].cause = 0;
+    for (const uint32_t *index = redone->items; index < redone->items + redone->count; index++) {
+        nodes[*index].z = nodes[*index].rest_z;
+        nodes[*index].cause = 0;
     }
     for (int sense = -1; sense <= 1; sense += 2) {
-        for (uint32_t i = 0; i < self->nodes.count; i++)
-            if (sense * (double)nodes[i].wish_m > 0)
-                push(self, i, nodes[i].rest_z + nodes[i].wish_m, sense, 0);
+        for (const uint32_t *index = redone->items; index < redone->items + redone->count; index++)
+            if (sense * (double)nodes[*index].wish_m > 0)
+                push(self, *index, nodes[*index].rest_z + nodes[*index].wish_m, sense, 0);
         drag(self, sense);
     }
 }
@@ -185,15 +188,16 @@ static bool steepen_behind(levels *self, uint32_t node, bool *is_steepened)
     return has_given;
 }
 
-/* Returns whether there were any. */
-static bool loosen_knots(levels *self)
+/* Adds their nodes to `knotted`. */
+static void loosen_knots(levels *self, node_list *knotted)
 {
-    bool has_knots = false;
     bool *is_steepened = g_new0(bool, self->links.count);
     for (level_bond *bond = self->bonds.items; bond < self->bonds.items + self->bonds.count; bond++) {
         if (lack_m(self, bond) <= TOLERANCE_M)
             continue;
-        has_knots = true;
+        ARRAY_PUSH(knotted, bond->node);
+        ARRAY_PUSH(knotted, self->links.items[bond->link].nodes[0]);
+        ARRAY_PUSH(knotted, self->links.items[bond->link].nodes[1]);
         bool has_given = steepen_behind(self, bond->node, is_steepened);
         for (int end = 0; end < 2; end++)
             has_given |= steepen_behind(self, self->links.items[bond->link].nodes[end], is_steepened);
@@ -202,18 +206,43 @@ static bool loosen_knots(levels *self)
                 bond->least_m > LEAST_HEADROOM_M + TOLERANCE_M ? bond->least_m - HEADROOM_STEP_M : -INFINITY;
     }
     g_free(is_steepened);
-    return has_knots;
 }
 
+/* Adds the rest of the ramps that the nodes are on, as far as where they come to rest. */
+static void add_ramps(const levels *self, node_list *list)
+{
+    bool *is_listed = g_new0(bool, self->nodes.count);
+    for (size_t i = 0; i < list->count; i++)
+        is_listed[list->items[i]] = true;
+    for (size_t next = 0; next < list->count; next++) {
+        uint32_t index = list->items[next];
+        const level_node *node = &self->nodes.items[index];
+        for (uint32_t i = node->first_link; i < node[1].first_link; i++) {
+            uint32_t other = link_other_node(&self->links.items[self->touching[i]], index);
+            if (!is_listed[other] && self->nodes.items[other].z != self->nodes.items[other].rest_z) {
+                is_listed[other] = true;
+                ARRAY_PUSH(list, other);
+            }
+        }
+    }
+    g_free(is_listed);
+}
+
+/* After the first attempt, only the ramps that have a knot are laid again. */
 void levels_settle(levels *self)
 {
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        start_from_wishes(self);
+    node_list redone = {0};
+    for (uint32_t i = 0; i < self->nodes.count; i++)
+        ARRAY_PUSH(&redone, i);
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && redone.count > 0; attempt++) {
+        start_from_wishes(self, &redone);
         for (int pass = 0; pass < PASSES && !hold_bonds(self);)
             pass++;
-        if (!loosen_knots(self))
-            return;
+        redone.count = 0;
+        loosen_knots(self, &redone);
+        add_ramps(self, &redone);
     }
+    ARRAY_FREE(&redone);
 }
 
 /* Weighted so that an even ramp stays as it is, and a junction stays flatter than its roads. */

@@ -6,7 +6,7 @@
 #define GAP_M 0.1
 #define TOLERANCE_M 0.2
 #define WIDEST_PAIR_M 20.0
-#define CELL_M 40.0
+#define CELL_M 16.0
 #define STEP_M 6.0
 #define MOST_PUSH_M 1.0 /* in one round */
 #define EASING_SLOPE 0.025
