@@ -10,10 +10,15 @@
 #include <string.h>
 
 #define CELL_M 24.0 /* twice the furthest that two centres can be apart while their bodies touch */
+#define FARTHEST_M 1e8
 #define TOUCHING_LEVEL_M 2.5
 #define STANDING_M_S 0.1
 #define AT_EXIT_M 100.0 /* by road from the border or a dead end, within which a vehicle that vanishes has left */
 #define ONE_COLLISION_WITHIN_S 3.0
+
+enum {
+    CELLS_A_USER = 16 /* so that two places seldom share one */
+};
 
 typedef struct record {
     traffic_user user;
@@ -114,9 +119,15 @@ static void judge_pair(audit *self, record *first, const record *second, double 
     first->touched_t = world_t;
 }
 
-static uint32_t *cell_at(audit *self, double column, double row)
+/* Counted from far to the south-west, where cutting off the fraction is the same as rounding down. */
+static uint32_t cell_of(double position_m)
 {
-    uint32_t mixed = (uint32_t)(int32_t)column * 0x9E3779B1U + (uint32_t)(int32_t)row * 0x85EBCA77U;
+    return (uint32_t)((position_m + FARTHEST_M) * (1 / CELL_M));
+}
+
+static uint32_t *cell_at(audit *self, uint32_t column, uint32_t row)
+{
+    uint32_t mixed = column * 0x9E3779B1U + row * 0x85EBCA77U;
     return &self->cells.items[((uint64_t)mixed * self->cells.count) >> 32];
 }
 
@@ -128,18 +139,18 @@ static void judge_touches(audit *self, uint32_t index, double world_t)
     xyz at = known->user.state.position;
     spot *own = &self->spots.items[index];
     *own = (spot){(float)at.x, (float)at.y,
-                  (float)xy_length((xy){fmax(shape->nose_m, shape->length_m - shape->nose_m), shape->width_m / 2}),
+                  (float)xy_length((xy){greater(shape->nose_m, shape->length_m - shape->nose_m), shape->width_m / 2}),
                   CITY_NONE};
 
-    double column = floor(at.x / CELL_M - 0.5), row = floor(at.y / CELL_M - 0.5);
-    for (int corner = 0; corner < 4; corner++)
+    uint32_t column = cell_of(at.x - CELL_M / 2), row = cell_of(at.y - CELL_M / 2);
+    for (uint32_t corner = 0; corner < 4; corner++)
         for (uint32_t other = *cell_at(self, column + (corner & 1), row + (corner >> 1)); other != CITY_NONE;
              other = self->spots.items[other].next) {
             const spot *near = &self->spots.items[other];
             if (square(near->x - own->x) + square(near->y - own->y) < square(near->radius_m + own->radius_m))
                 judge_pair(self, known, &self->records.items[other], world_t);
         }
-    uint32_t *cell = cell_at(self, floor(at.x / CELL_M), floor(at.y / CELL_M));
+    uint32_t *cell = cell_at(self, cell_of(at.x), cell_of(at.y));
     own->next = *cell;
     *cell = index;
 }
@@ -172,7 +183,7 @@ static void make_room(audit *self, size_t count)
         ARRAY_PUSH(&self->records, (record){0});
         ARRAY_PUSH(&self->spots, (spot){0});
     }
-    self->cells.count = 4 * count + 1;
+    self->cells.count = CELLS_A_USER * count + 1;
     ARRAY_RESERVE(&self->cells, self->cells.count);
     memset(self->cells.items, 0xFF, self->cells.count * sizeof(uint32_t));
 }

@@ -49,7 +49,30 @@ static void add_to_zones(network *self, lane_facts *facts, lane_zone found)
     ARRAY_PUSH(&self->zones, found);
 }
 
-static void survey_place(network *self, const lane_piece *own, double within_m)
+typedef ARRAY(const lane_piece *) piece_list;
+
+static bool may_come_within(const lane_piece *own, const lane_piece *other, double reach_m)
+{
+    xy from = xy_to_local(xy_sub(other->from, own->from), own->along);
+    xy to = xy_add_scaled(from, xy_to_local(other->along, own->along), other->length_m);
+    return boxes_meet(box_between(from, to), box_grown((plan_box){{0, 0}, {own->length_m, 0}}, reach_m));
+}
+
+/* The pieces of other lanes on which a vehicle might touch one on this piece. */
+static void list_neighbours(const network *self, const lane_piece *own, piece_list *found)
+{
+    found->count = 0;
+    xy end = xy_add_scaled(own->from, own->along, own->length_m);
+    grid_search search = segment_grid_search(&self->grid, own->from, end, own->reach_m + WIDEST_REACH_M);
+    for (uint32_t index; grid_search_next(&search, &index);) {
+        const lane_piece *piece = &self->pieces.items[index];
+        if (piece->lane != own->lane && piece->reach_m > 0 && fabsf(piece->z - own->z) < SAME_LEVEL_M &&
+            may_come_within(own, piece, own->reach_m + piece->reach_m))
+            ARRAY_PUSH(found, piece);
+    }
+}
+
+static void survey_place(network *self, const lane_piece *own, double within_m, const piece_list *neighbours)
 {
     const city *town = self->town;
     const city_lane *lane = &town->lanes[own->lane];
@@ -57,11 +80,8 @@ static void survey_place(network *self, const lane_piece *own, double within_m)
     xy place = xy_add_scaled(own->from, own->along, within_m);
     double along_m = own->start_m + within_m;
 
-    grid_search search = segment_grid_search(&self->grid, place, place, own->reach_m + WIDEST_REACH_M);
-    for (uint32_t index; grid_search_next(&search, &index);) {
-        const lane_piece *piece = &self->pieces.items[index];
-        if (piece->lane == own->lane || piece->reach_m == 0 || fabsf(piece->z - own->z) >= SAME_LEVEL_M)
-            continue;
+    for (size_t index = 0; index < neighbours->count; index++) {
+        const lane_piece *piece = neighbours->items[index];
         piece_foot foot = piece_foot_of(piece, place);
         double reaches_m = own->reach_m + piece->reach_m;
         if (foot.distance_m >= reaches_m)
@@ -106,12 +126,15 @@ const lane_facts *network_survey(network *self, uint32_t lane)
         return facts;
     facts->is_surveyed = true;
     facts->zones.first = (uint32_t)self->zones.count;
+    piece_list neighbours = {0};
     for (uint32_t index = 0; index < facts->pieces.count; index++) {
         const lane_piece *piece = &self->pieces.items[facts->pieces.first + index];
+        list_neighbours(self, piece, &neighbours);
         int samples = (int)ceil(piece->length_m / SAMPLE_M);
         for (int sample = 0; sample < samples + (index + 1 == facts->pieces.count); sample++)
-            survey_place(self, piece, (double)piece->length_m * sample / samples);
+            survey_place(self, piece, (double)piece->length_m * sample / samples, &neighbours);
     }
+    ARRAY_FREE(&neighbours);
     facts->zones.count = (uint32_t)self->zones.count - facts->zones.first;
 
     const city_lane *surveyed = &self->town->lanes[lane];
