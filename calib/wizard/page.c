@@ -19,9 +19,10 @@ static const page_answer all_answers[ANSWER_COUNT] = {
 static const struct {
     const char *title, *instruction;
 } stage_words[] = {
-    [STAGE_WAKE] = {TR_LATER("Plug everything in"),
-                    TR_LATER("Turn the wheel a little, and press each pedal once. Then leave the wheel straight, take "
-                             "your feet off the pedals, and press Enter.")},
+    [STAGE_WAKE] =
+        {TR_LATER("Plug everything in"),
+         TR_LATER("Turn the wheel a little, and move each pedal and lever once. Then leave the wheel straight, take "
+                  "your feet off the pedals, and press Enter.")},
     [STAGE_LEFT_LOCK] = {TR_LATER("Left lock"),
                          TR_LATER("Turn the wheel all the way to the left, hold it there, and press Enter.")},
     [STAGE_RIGHT_LOCK] = {TR_LATER("Right lock"),
