@@ -53,8 +53,8 @@ static void instruct_examiner(lesson *self, const learner *who)
     for (int kind = 0; (self->script->examining == EXAMINING_OFF || who->has_finished) && kind < FAULT_OTHER; kind++)
         json_array_append_new(ignored, json_string(fault_kind_names[kind]));
     lesson_announce(self, who, "examine",
-                    json_pack("{sb sb so}", "tell", self->script->examining == EXAMINING_TELL, "looks",
-                              json_flag_or(root, "looks", false), "ignore", ignored));
+                    json_pack("{sb sb so sb}", "tell", self->script->examining == EXAMINING_TELL, "looks",
+                              json_flag_or(root, "looks", false), "ignore", ignored, "finished", who->has_finished));
 }
 
 void learner_brief_again(lesson *self, learner *who)

@@ -161,14 +161,14 @@ static json_t *list_parts(const account *drive, const json_t *whole)
     return list;
 }
 
-/* The kinds that the examiner was told to leave alone, as of its last orders. */
+/* The kinds that the examiner was told to leave alone, as of its last orders while the driver had the car. */
 static json_t *list_unexamined(const account *drive)
 {
     uint32_t ignored = 0;
     bool is_off = false;
     for (size_t i = 0; i < drive->events.count; i++) {
         const json_t *orders = drive->events.items[i]->details;
-        if (strcmp(drive->events.items[i]->kind, "examine") != 0)
+        if (strcmp(drive->events.items[i]->kind, "examine") != 0 || json_flag_or(orders, "finished", false))
             continue;
         is_off = json_flag_or(orders, "off", is_off);
         if (json_object_get(orders, "ignore") != NULL)

@@ -374,6 +374,29 @@ TEST(a_meeting_is_timed_from_bumper_to_bumper)
     }
 }
 
+TEST(a_lesson_that_is_driven_to_its_end_is_graded_on_all_that_it_examined)
+{
+    const char *lesson = scenario_written("{'version':1,'title':'Short','ignore':['kerb'],"
+                                          "'events':[{'when':{'time_s':3},'do':[{'do':'finish'}]}]}");
+    const char *path = scratch_path("finished.recording");
+    tape *kept = tape_open(path);
+    classroom *room = classroom_create(&(classroom_options){.city = straight_map(),
+                                                            .load = text_of("{\"lesson\":\"%s\"}", lesson),
+                                                            .add_parts = tape_join_school,
+                                                            .context = kept});
+    scripted_car car = {.start = straight_lane_at(room, -600, NULL)};
+    scripted_car_join(&car, room, "Learner");
+    scripted_car_run_to(&car, 6);
+    classroom_free(room);
+    tape_finish(kept);
+
+    assert_runs(COMMAND("causeway-hub", "export", path, "-o", scratch_path("finished")));
+    assert_holds(text_of_file(scratch_path("finished/events.csv")), "lesson_end");
+    json_auto_t *drivers = report_drivers(COMMAND(path));
+    json_auto_t *expected = json_pack("[s]", "kerb");
+    assert_true(json_equal(json_object_get(json_array_get(drivers, 0), "unexamined"), expected));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -381,6 +404,7 @@ int main(void)
         cmocka_unit_test(each_hazard_encounter_and_segment_has_its_own_figures),
         cmocka_unit_test(the_debrief_gives_the_figures_in_peoples_units_and_keeps_their_words_as_text),
         cmocka_unit_test(a_meeting_is_timed_from_bumper_to_bumper),
+        cmocka_unit_test(a_lesson_that_is_driven_to_its_end_is_graded_on_all_that_it_examined),
     };
     return cmocka_run_group_tests(tests, record_class, release);
 }
