@@ -28,6 +28,8 @@ struct control {
     pthread_t thread;
     double due_s, end_s;
     double latest_tick_s; /* in the second that is running */
+    news next_news;
+    bool has_early_news;
     control_sample sample;
     latest *newest;
     queue *samples;
@@ -35,11 +37,19 @@ struct control {
     control_timing timing;
 };
 
+/* A late tick leaves a reading of the clock until its own time has come, since it would not join up with the last one
+ * any earlier. What is behind it waits too. */
 static void take_news(control *self)
 {
-    news item;
-    for (int count = 0; count < MOST_NEWS_PER_TICK && link_next_news(self->link, LINK_READER_CONTROL, &item); count++)
-        cockpit_take_news(self->logic, &item, self->due_s);
+    news *item = &self->next_news;
+    for (int count = 0; count < MOST_NEWS_PER_TICK; count++) {
+        if (!self->has_early_news && !link_next_news(self->link, LINK_READER_CONTROL, item))
+            return;
+        self->has_early_news = item->kind == NEWS_CLOCK && item->clock.monotonic_s > self->due_s;
+        if (self->has_early_news)
+            return;
+        cockpit_take_news(self->logic, item, self->due_s);
+    }
 }
 
 /* A late tick keeps the time at which it was due, so that the car's motion and its time stamps always agree. */

@@ -5,6 +5,7 @@
 #include "link/link.h"
 #include "support/class/ledger.h"
 #include "support/hubs.h"
+#include "support/network/listening.h"
 #include "support/network/proxy.h"
 #include "support/patience.h"
 #include "support/places.h"
@@ -94,8 +95,9 @@ TEST(what_cannot_be_served_or_joined_is_refused_in_one_line)
         COMMAND("causeway-hub", "serve", "--listen", "localhost", "--city", "pad", "--port", text_of("%u", hub.port)),
         1, text_of("port %u is in use", hub.port));
     assert_ends_cleanly(&hub.process);
-    assert_refuses(COMMAND("causeway-station", "--headless", "--hub", hub.address), 1,
-                   text_of("no hub answers at %s", hub.address));
+    const char *nowhere = free_address();
+    assert_refuses(COMMAND("causeway-station", "--headless", "--hub", nowhere), 1,
+                   text_of("no hub answers at %s", nowhere));
 
     assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "desk"), 2, "IPv4 addresses");
     assert_refuses(COMMAND("causeway-hub", "serve", "--listen", "localhost", "--port", "0", "--scenario", "absent"), 1,

@@ -166,7 +166,7 @@ static size_t count_true_sightings(const char *viewer, const char *other)
 
 TEST(two_hubs_see_each_others_drivers)
 {
-    const char *east_port = free_udp_address(), *west_port = free_udp_address();
+    const char *east_port = free_address(), *west_port = free_address();
     running_hub east = hub_start(COMMAND(PAD, "--dis", west_port, "--dis-listen", east_port)),
                 west = hub_start(COMMAND(PAD, "--dis", east_port, "--dis-listen", west_port));
     process stations[] = {
@@ -218,7 +218,7 @@ static bool has_stopped(const char *telemetry_path)
 TEST(a_guest_is_hit_and_reported)
 {
     capture heard = capture_open();
-    const char *port = free_udp_address(),
+    const char *port = free_address(),
                *coasting = scratch_file("coast.csv", "t,steer,throttle,brake\n0,0,0,0\n5,0,0,0\n5,0,0,1\n");
     projection origin = origin_of_pad();
     running_hub hub = hub_start(COMMAND(PAD, "--dis", heard.post.address, "--dis-listen", port));
@@ -257,7 +257,7 @@ static void add_gateway(void *options, school *host)
 
 TEST(a_guest_goes_after_twelve_seconds_of_silence)
 {
-    dis_options options = {.listen_on = free_udp_address()};
+    dis_options options = {.listen_on = free_address()};
     projection origin = origin_of_pad();
     classroom *room = classroom_create(
         &(classroom_options){.city = "pad", .load = "{\"traffic\": 0}", .add_parts = add_gateway, .context = &options});
@@ -275,7 +275,7 @@ TEST(a_guest_goes_after_twelve_seconds_of_silence)
 TEST(a_guest_that_strikes_a_driver_is_reported_under_the_pupils_name)
 {
     capture heard = capture_open();
-    const char *port = free_udp_address(), *braking = scratch_file("brake.csv", "t,steer,throttle,brake\n0,0,0,1\n");
+    const char *port = free_address(), *braking = scratch_file("brake.csv", "t,steer,throttle,brake\n0,0,0,1\n");
     projection origin = origin_of_pad();
     running_hub hub = hub_start(COMMAND(PAD, "--dis", heard.post.address, "--dis-listen", port));
     process station = process_start(COMMAND(DRIVER(hub, "rig"), "--inputs", braking, "--start", "0,0,0"));
@@ -351,7 +351,7 @@ TEST(outgauge_and_outsim_carry_the_telemetry)
 TEST(a_mark_comes_in_and_goes_out_with_both_clocks)
 {
     listening_post post = listening_post_open();
-    const char *port = free_udp_address();
+    const char *port = free_address();
     running_hub hub = hub_start(COMMAND(PAD, "--markers", post.address, "--marks-listen", port));
     error err;
     datagram_socket out;

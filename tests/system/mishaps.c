@@ -59,12 +59,6 @@ static void await_recording_of_now(const drive *self)
     AWAIT(recorded_by(&self->hub).last_t > now_t);
 }
 
-static bool has_said(const process *speaker, const char *phrase)
-{
-    g_autofree char *said = NULL;
-    return g_file_get_contents(speaker->err_path, &said, NULL, NULL) && strstr(said, phrase) != NULL;
-}
-
 static const char *step_path(void)
 {
     return scratch_path("step");
@@ -122,7 +116,7 @@ TEST(a_suspended_hub_or_station_loses_nothing)
 {
     drive self = begin_drive("suspended.csv");
     kill(self.station.id, SIGSTOP);
-    AWAIT(has_said(&self.hub.process, "has stopped answering"));
+    AWAIT(file_holds(self.hub.process.err_path, "has stopped answering"));
     kill(self.station.id, SIGCONT);
     await_recording_of_now(&self);
 

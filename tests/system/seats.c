@@ -5,6 +5,7 @@
 #include "support/drive_logs.h"
 #include "support/places.h"
 #include "support/process.h"
+#include "support/reports.h"
 #include "support/testing.h"
 
 #include <glib.h>
@@ -93,6 +94,7 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     assert_near(figure_of(hub, "health", "force"), 0, 0);
 
     command(hub, "{\"do\":\"say\",\"text\":\"Pull over\"}");
+    SERVE_UNTIL(hub, file_holds(station.err_path, "Pull over"));
     command(hub, "{\"do\":\"delay\",\"ms\":60}");
     SERVE_UNTIL(hub, figure_of(hub, NULL, "rtt_ms") > 115);
     command(hub, "{\"do\":\"remove\",\"station\":1}");
@@ -100,7 +102,7 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     outcome ended = process_wait(&station, PATIENCE_S);
     assert_int_equal(ended.status, 0); /* or systemd would start it again */
     assert_null(strstr(ended.err, "Jo"));
-    const char *const said[] = {"wings", "Pull over", "has removed this station"};
+    const char *const said[] = {"wings", "has removed this station"};
     for (size_t index = 0; index < COUNT_OF(said); index++)
         assert_that(strstr(ended.err, said[index]) != NULL, "\"%s\" is not in: %s", said[index], ended.err);
 
@@ -109,6 +111,15 @@ TEST(a_station_changes_city_and_profile_rewinds_and_is_removed_with_one_telemetr
     assert_near(cell_number(rows, table_row_count(rows) - 1, "attempt"), 1, 0);
     table_free(rows);
     server_close(hub);
+}
+
+static bool is_written_as_paused(const char *telemetry_path)
+{
+    table *rows = peek_telemetry(telemetry_path);
+    size_t count = rows != NULL ? table_row_count(rows) : 0;
+    bool is_paused = count > 1 && cell_number(rows, count - 1, "world_t") == cell_number(rows, count - 2, "world_t");
+    table_free(rows);
+    return is_paused;
 }
 
 /* A pupil lets go of the wheel during a pause, so a corner's force must not come back at once. */
@@ -121,7 +132,7 @@ TEST(the_force_fades_in_when_the_instructor_resumes_in_a_corner)
                 scratch_file("corner.csv", "t,steer,throttle,brake\n0,80,0.2,0\n"), "--telemetry", telemetry_path));
     SERVE_UNTIL(hub, figure_of(hub, "health", "force") < -0.1);
     command(hub, "{\"do\":\"pause\"}");
-    SERVE_UNTIL(hub, figure_of(hub, "health", "force") == 0);
+    SERVE_UNTIL(hub, figure_of(hub, "health", "force") == 0 && is_written_as_paused(telemetry_path));
     command(hub, "{\"do\":\"resume\"}");
     SERVE_UNTIL(hub, figure_of(hub, "health", "force") < -0.1);
     stop_station(hub, &station);

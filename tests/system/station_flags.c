@@ -2,6 +2,7 @@
 
 #include "support/drive_logs.h"
 #include "support/hubs.h"
+#include "support/patience.h"
 #include "support/places.h"
 #include "support/testing.h"
 
@@ -38,7 +39,6 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
     assert_near(cell_number(rows, 50, "steer"), 30, 0.1);
     assert_near(cell_number(rows, last, "steer"), 60, 0.001);
     assert_between(cell_number(rows, last, "yaw_rate"), 0.1, 0.5);
-    assert_between(cell_number(rows, last, "force"), -1, -0.02);
     for (size_t row = 1; row <= last; row++) {
         assert_near(cell_number(rows, row, "t") - cell_number(rows, row - 1, "t"), 0.01, 0.001);
         assert_near(xy_distance(cell_place(rows, row), cell_place(rows, row - 1)),
@@ -50,6 +50,26 @@ TEST(inputs_drive_the_car_and_telemetry_tells_of_it)
     assert_between(stats_figure(stats, "frames"), 1, 60 * driven.wall_s);
     assert_between(stats_figure(stats, "updates_sent"), 1, 40);
     assert_near(stats_figure(stats, "collisions"), 0, 0);
+}
+
+static double newest_force(const char *telemetry_path)
+{
+    table *rows = peek_telemetry(telemetry_path);
+    double force = rows != NULL ? cell_number(rows, table_row_count(rows) - 1, "force") : NAN;
+    table_free(rows);
+    return force;
+}
+
+/* It is waited for, since the force fades in afresh whenever the machine stalls. */
+TEST(telemetry_tells_of_a_force_against_the_steering)
+{
+    const char *path = scratch_path("cornering.csv");
+    process station =
+        process_start(COMMAND(ALONE, "--inputs", scratch_file("left.csv", "t,steer,throttle,brake\n0,60,0.2,0\n"),
+                              "--start", "0,0,0,10", "--telemetry", path));
+    AWAIT(newest_force(path) < -0.02);
+    assert_ends_cleanly(&station);
+    assert_between(newest_force(path), -1, 0);
 }
 
 TEST(a_signal_ends_a_drive_with_its_files_whole)
@@ -129,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inputs_drive_the_car_and_telemetry_tells_of_it),
+        cmocka_unit_test(telemetry_tells_of_a_force_against_the_steering),
         cmocka_unit_test(a_signal_ends_a_drive_with_its_files_whole),
         cmocka_unit_test(the_hub_is_remembered_unless_a_city_is_named),
         cmocka_unit_test(a_bad_map_is_refused_in_one_line),

@@ -25,7 +25,7 @@ listening_post listening_post_open(void)
 }
 
 /* The host is this process's own, and the kernel lends out no port this low, so no other program can take it first. */
-const char *free_udp_address(void)
+const char *free_address(void)
 {
     static int next_port = FIRST_FREE_PORT;
     struct in_addr host = {htonl(OWN_HOSTS | (in_addr_t)getpid())};
