@@ -131,8 +131,11 @@ describe('a class of four', () => {
     await teacher.press('Save');
     await page.getByRole('article', { name: 'Round the block' }).waitFor();
     await teacher.inspect('lessons');
-    const { seats, events } = await school.ask('lesson?name=round-the-block');
-    assert.deepEqual([seats.length, seats[0].route.length, events[0].do[0].kind], [1, 2, 'tyre_burst']);
+    const saved = await school.ask('lesson?name=round-the-block');
+    const { seats, events: [hazard, ending] } = saved;
+    assert.deepEqual([seats.length, seats[0].route.length, hazard.do[0].kind, ending.do[0].do], [1, 2, 'tyre_burst', 'finish']);
+    /* On a slow machine the drivers would arrive, and so end the lesson, while later steps still need it. */
+    await school.ask('commands', { do: 'save_lesson', name: 'round-the-block', scenario: { ...saved, events: [hazard] }, replace: true });
   });
 
   step('lists pupils whose names look like markup or formulas', async () => {
@@ -195,6 +198,7 @@ describe('a class of four', () => {
     await teacher.press('Start');
     for (const rig of RIGS) await school.untilStation(rig, 'moved', ({ speed }) => speed > 2);
     movingT = await school.untilState('a car had been moving for over a second', ({ t, stations }) => stations.some(({ speed }) => speed > 4) && t);
+    await teacher.card('Rig 1').scrollIntoViewIfNeeded();
     await until('its picture came', () => teacher.card('Rig 1').locator('img').evaluate(({ naturalWidth }) => naturalWidth > 0));
     for (const fact of [/^\d+ frames\/s$/, /^Link \d+ ms$/, /^Autopilot$/, /^\d+ faults?$/]) await teacher.card('Rig 1').getByText(fact).waitFor();
   });
@@ -345,6 +349,26 @@ describe('a class of four', () => {
     await teacher.press('Drive on from here');
     await teacher.answer();
     await untilWorld('began a fourth attempt', ({ attempt, ended }) => attempt === 3 && !ended);
+  });
+
+  step('adds a fault to the attempt that followed an End and a Rewind', async () => {
+    const order = (name, members) => school.ask('commands', { do: name, ...members });
+    await order('resume');
+    await order('end');
+    await order('rewind', { world_t: 0, paused: true });
+    await order('resume');
+    await untilWorld('had run on', ({ world_t }) => world_t > 6);
+    await order('pause');
+    const pause = await school.untilRecorded('the last pause', ({ kind, attempt }) => kind === 'pause' && attempt === 4);
+    const { driver } = await school.untilStation('Rig 1', 'was recorded', (station) => station.driver);
+    await until('its samples were in', async () => (await school.askRecording('recording')).drivers.some((each) => each.driver === driver && each.last_t > pause.t));
+    await page.goto(`${school.ready.console}#debrief?${new URLSearchParams({ recording: (await school.ask('state')).recording, driver })}`);
+    await teacher.press('Add a fault');
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft']) await teacher.dialog.getByLabel('When').press(key);
+    await teacher.answer({ 'What happened': 'Near the end' });
+    const fault = await school.untilRecorded('that fault', ({ details }) => details.text === 'Near the end');
+    assert.equal(fault.attempt, 4);
+    assert.ok(Math.abs(pause.world_t - 2.5 - fault.world_t) < 1.5, `it is at ${fault.world_t}, and the drive ended at ${pause.world_t}`);
   });
 
   step('pairs a tablet under TLS', async () => {

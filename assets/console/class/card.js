@@ -50,13 +50,14 @@ function factsOf(station) {
 }
 
 /**
- * Keeps asking for as long as the picture is on the page.
+ * Keeps asking for as long as the picture is on the page. A station draws one only when it is asked.
  * @param {HTMLImageElement} picture
  * @param {number} station
+ * @param {() => boolean} isInView
  */
-async function keepPicture(picture, station) {
+async function keepPicture(picture, station, isInView) {
   do {
-    const jpeg = document.hidden ? null : await request('picture', { station }).then((reply) => reply.blob(), () => null);
+    const jpeg = document.hidden || !isInView() ? null : await request('picture', { station }).then((reply) => reply.blob(), () => null);
     if (jpeg?.size) {
       URL.revokeObjectURL(picture.src);
       picture.src = URL.createObjectURL(jpeg);
@@ -84,7 +85,13 @@ export function stationCard(first, desk) {
       button('Say', () => askWords(station), { icon: 'say' }),
       !first.spectator && button('Hazard', () => askHazard(station), { icon: 'hazard' }),
       button('More', () => showMore(station, desk), { icon: 'more' })));
-  keepPicture(picture, first.id);
+  /* Most of a large class is scrolled away, and its pictures and dials are most of the page's work. */
+  let isInView = true;
+  const sight = new IntersectionObserver((changes) => {
+    isInView = changes[changes.length - 1].isIntersecting;
+  });
+  sight.observe(element);
+  keepPicture(picture, first.id, () => isInView).then(() => sight.disconnect());
 
   /**
    * @param {Station} newest
@@ -96,7 +103,7 @@ export function stationCard(first, desk) {
     element.setAttribute('aria-label', station.station);
     setText(name, station.name);
     setText(place, station.name === station.station ? 'No pupil seated' : station.station);
-    dials.update({ ...station.health, speed: station.speed }, isMph);
+    if (isInView) dials.update({ ...station.health, speed: station.speed }, isMph);
     const told = factsOf(station);
     refill(facts, told, () => told.map(([text, isBad]) => h('li', { class: isBad && 'bad' }, isBad && icon('hazard'), text)));
   }

@@ -97,6 +97,35 @@ export class Pen {
   }
 
   /**
+   * There may be a thousand of these and of dots, so they make no path object and save no state.
+   * @param {Pose} pose
+   * @param {number} along
+   * @param {number} across
+   * @param {string} colour
+   */
+  block(pose, along, across, colour) {
+    const at = this.pixel(pose);
+    const [cosine, sine] = [Math.cos(pose.heading) * devicePixelRatio, Math.sin(pose.heading) * devicePixelRatio];
+    this.context.fillStyle = colour;
+    this.context.setTransform(cosine, -sine, sine, cosine, at.x * devicePixelRatio, at.y * devicePixelRatio);
+    this.context.fillRect(-along / 2, -across / 2, along, across);
+    this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  }
+
+  /**
+   * @param {Point} point
+   * @param {number} radius
+   * @param {string} colour
+   */
+  dot(point, radius, colour) {
+    const at = this.pixel(point);
+    this.context.fillStyle = colour;
+    this.context.beginPath();
+    this.context.arc(at.x, at.y, radius, 0, 2 * Math.PI);
+    this.context.fill();
+  }
+
+  /**
    * @param {Point & {heading?: number}} pose
    * @param {string} text
    * @param {{colour?: string, halo?: string, font?: string, lift?: number}} [look]

@@ -7,6 +7,7 @@ import { ARROW, disc } from './pen.js';
 const DRIVER_COLOURS = ['#0b62c4', '#b4460a', '#7a3fc0', '#0a7a55', '#b3236d', '#6b5d00', '#00718a', '#4a5568'];
 const SIGNALS_FROM_SCALE = 0.9;
 const SMALLEST_THING_PX = 3;
+const PEOPLE = ['pedestrian', 'child', 'cyclist'];
 const LABEL = { width: 110, height: 16, lift: 26 };
 
 /** @type {Record<string, [Path2D, string]>} told apart by shape as well as by colour */
@@ -38,9 +39,8 @@ function drawSignals(pen, chart, aspects) {
  */
 function drawThing(pen, [, model, x, y, heading, length, width]) {
   const [along, across] = [length, width].map((size) => Math.max(SMALLEST_THING_PX, size * pen.scale));
-  const isPerson = ['pedestrian', 'child', 'cyclist'].includes(model);
-  const body = isPerson ? disc(across * 0.8) : new Path2D(`M${-along / 2} ${-across / 2}h${along}v${across}h${-along}z`);
-  pen.shape({ x, y, heading }, body, isPerson ? '#c2710c' : '#66757d', 'transparent');
+  if (PEOPLE.includes(model)) pen.dot({ x, y }, across * 0.8, '#c2710c');
+  else pen.block({ x, y, heading }, along, across, '#66757d');
 }
 
 /**
@@ -54,7 +54,9 @@ function labelLifts(pen, drivers) {
   return drivers.map((driver) => {
     const { x, y } = pen.pixel(driver);
     let lift = LABEL.lift;
-    while (taken.some((other) => Math.abs(other.x - x) < LABEL.width && Math.abs(other.y - (y - lift)) < LABEL.height)) lift++;
+    for (const other of taken.filter((each) => Math.abs(each.x - x) < LABEL.width).sort((one, next) => next.y - one.y)) {
+      if (Math.abs(other.y - (y - lift)) < LABEL.height) lift = y - other.y + LABEL.height;
+    }
     taken.push({ x, y: y - lift });
     return lift;
   });
