@@ -18,6 +18,7 @@
 #define BYTES_PER_KB 1e3
 #define PATIENCE_S 240.0
 #define POLL_S 0.1
+#define FROZEN_S 1.5
 #define IDLE_S 0.2
 #define FIRST_PUPIL "P-0"
 
@@ -130,9 +131,15 @@ static void measure_stream(const char *town, school_size size)
     costed_hub on = costed_hub_watch(hub, size.watch_s);
     bench_row(text_of("A second of %d stations, unwatched", size.stations), MS_PER_S * on.idle.relay_s / on.idle.wall_s,
               MS_PER_S * on.idle.hub_s / on.idle.wall_s, "");
-    double bytes_per_s = 0;
-    add_row("  and what the stream adds, 50 times a second", stream_cost(&on, "rate=50", size.watch_s, &bytes_per_s));
-    bench_row("  its kB a second", NAN, bytes_per_s / BYTES_PER_KB, "");
+
+    /* The stations' own load would drown the stream's, so they are frozen for less than it takes to lose them. */
+    json_decref(api_command(&hub, "{\"do\":\"pause\"}"));
+    kill(crowd.id, SIGSTOP);
+    clock_sleep(IDLE_S);
+    on = costed_hub_watch(hub, IDLE_S);
+    double bytes = 0;
+    add_row("One update of the stream", stream_cost(&on, fmin(size.watch_s, FROZEN_S), &bytes));
+    bench_row("  its kB", NAN, bytes / BYTES_PER_KB, "");
     process_stop(&crowd, SIGKILL);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 }

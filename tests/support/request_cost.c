@@ -7,6 +7,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #define NS_PER_S 1e9
 
@@ -56,12 +57,16 @@ hub_cost request_cost(const costed_hub *on, const char *path, const char *body, 
     return beyond_idle(on, before, repeats);
 }
 
-hub_cost stream_cost(const costed_hub *on, const char *query, double duration_s, double *bytes_per_s)
+hub_cost stream_cost(const costed_hub *on, double duration_s, double *bytes)
 {
     hub_cost before = spent_by(&on->hub);
     outcome read = process_run(COMMAND("curl", "--silent", "--noproxy", "*", "--oauth2-bearer", on->hub.token,
-                                       "--max-time", text_of("%f", duration_s), "--output", "/dev/null", "--write-out",
-                                       "%{size_download}", text_of("%sapi/stream?%s", on->hub.console, query)));
-    *bytes_per_s = g_ascii_strtod(read.out, NULL) / duration_s;
-    return beyond_idle(on, before, duration_s);
+                                       "--max-time", text_of("%f", duration_s),
+                                       text_of("%sapi/stream?rate=50&events=state,things", on->hub.console)));
+    hub_cost whole = beyond_idle(on, before, 1);
+    double updates = 0;
+    for (const char *next = read.out; (next = strstr(next, "event: state")) != NULL; next++)
+        updates++;
+    *bytes = (double)strlen(read.out) / updates;
+    return (hub_cost){whole.wall_s / updates, whole.hub_s / updates, whole.relay_s / updates};
 }

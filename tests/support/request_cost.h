@@ -18,5 +18,5 @@ costed_hub costed_hub_watch(running_hub hub, double duration_s);
 /* The mean of so many, as for api_call. `path` is what follows "api/". */
 hub_cost request_cost(const costed_hub *on, const char *path, const char *body, int repeats);
 
-/* The same for each second of reading the stream with that query, and how many bytes a second came. */
-hub_cost stream_cost(const costed_hub *on, const char *query, double duration_s, double *bytes_per_s);
+/* The same for each update of the stream, which is read at its fastest for that long, and the bytes of one. */
+hub_cost stream_cost(const costed_hub *on, double duration_s, double *bytes);
