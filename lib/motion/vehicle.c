@@ -8,6 +8,7 @@
 #define BRAKE_SLACK 0.015 /* of the pedal's travel, before the pads touch */
 #define BRAKE_LINEAR_SHARE 0.45
 #define BRAKE_LAG_S 0.03
+#define PARKED_PRESSURE 0.5
 #define TRACTION_SLIP 0.12
 #define TRACTION_LEAST_M_S 5.0
 #define TRACTION_CUT_PER_S 6.0
@@ -100,6 +101,7 @@ void vehicle_place(vehicle *self, const ground *land, xyz place, double heading_
     for (wheel_place i = 0; i < WHEEL_COUNT; i++)
         self->wheels[i].spin_rad_s = spin_rad_s;
     self->steering = (steering){0};
+    self->brake_pressure = 0;
     self->traction_share = 1;
     self->impact_m_s = 0;
     gearbox_reset(&self->gearbox, &self->spec, gearbox_in_use(self), speed_m_s);
@@ -128,7 +130,7 @@ static void work_controls(vehicle *self, const controls *input)
 
     /* The pedal is progressive, since a rig's pedal is light and gentle stops need its first half. */
     double travel = fmax(0, self->input.brake - BRAKE_SLACK) / (1 - BRAKE_SLACK);
-    double pressure = mix(square(travel), travel, BRAKE_LINEAR_SHARE);
+    double pressure = fmax(mix(square(travel), travel, BRAKE_LINEAR_SHARE), self->is_parked ? PARKED_PRESSURE : 0);
     self->brake_pressure =
         approach(self->brake_pressure, pressure,
                  (fabs(pressure - self->brake_pressure) + BRAKE_SLACK) * VEHICLE_STEP_S / BRAKE_LAG_S);

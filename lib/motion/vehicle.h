@@ -40,6 +40,7 @@ typedef struct vehicle {
     switches switches;
     controls input;        /* the last, within its ranges */
     double brake_pressure; /* follows the pedal, from 0 to 1 */
+    bool is_parked;        /* the brakes are on, whatever the pedal says; for the owner to set and clear */
     double traction_share; /* of the throttle, that traction control lets through */
     double impact_m_s;
     double since_wall_s, since_kerb_s, since_abs_s;

@@ -13,6 +13,8 @@
 #define STOPPING_BRAKE 0.6
 #define EASING_BRAKE 0.25
 #define EASING_ABOVE_M_S 1.0
+#define STANDING_M_S 0.1
+#define PRESSED_PEDAL 0.05
 
 struct cockpit {
     cockpit_options options;
@@ -41,6 +43,18 @@ static bool is_hands_off(const cockpit_options *options)
     return options->script != NULL || options->has_autopilot;
 }
 
+/* The seat may be empty, and an automatic would creep off by itself. */
+static void park_if_standing(cockpit *self)
+{
+    self->car.is_parked = !is_hands_off(&self->options) && fabs(vehicle_read(&self->car).speed_m_s) < STANDING_M_S;
+}
+
+static bool is_pressing_pedal(const cockpit_input *input)
+{
+    const controls *feet = &input->person;
+    return !input->must_stop && fmax(feet->throttle, fmax(feet->brake, feet->clutch)) > PRESSED_PEDAL;
+}
+
 cockpit *cockpit_create(const cockpit_options *options)
 {
     cockpit *self = g_new0(cockpit, 1);
@@ -48,6 +62,7 @@ cockpit *cockpit_create(const cockpit_options *options)
     vehicle_init(&self->car, options->spec,
                  &(vehicle_options){.gearbox = is_hands_off(options) ? GEARBOX_AUTOMATIC : options->gearbox});
     vehicle_place(&self->car, options->land, options->start.at, options->start.heading_rad, options->start_speed_m_s);
+    park_if_standing(self);
     if (options->has_autopilot)
         self->autopilot = driver_create(options->town, &(driver_options){.seed = options->seed});
     self->felt.land = options->land;
@@ -78,6 +93,7 @@ static void obey(cockpit *self, const small_note *order)
         vehicle_recover(&self->car, self->options.town, self->options.land, self->near, self->near_count);
     else
         return;
+    park_if_standing(self);
     self->motion = vehicle_motion(&self->car, self->world.t);
     /* Even if the car has not moved, since a new world has no record of it. */
     reckoner_insist(&self->reckoner);
@@ -145,6 +161,8 @@ static void drive(cockpit *self, const cockpit_input *input)
     if (controls_hold(&chosen, BUTTON_RECOVER) && !controls_hold(&self->applied, BUTTON_RECOVER))
         vehicle_recover(&self->car, self->options.town, self->options.land, self->near, self->near_count);
     self->applied = chosen;
+    if (is_pressing_pedal(input) || self->felt.coupling.role != ROLE_NONE)
+        self->car.is_parked = false;
 
     uint32_t wall_hits = vehicle_read(&self->car).wall_hits;
     vehicle_step(&self->car, &chosen, self->options.land, self->world.conditions.rain);
