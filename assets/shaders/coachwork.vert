@@ -35,7 +35,7 @@ void main()
 
     float sunlit = sunlit_share(place, normal);
     float open_to_sky = clamp(0.7 + 0.55 * local.z, 0.0, 1.1);
-    light = vec4(min(surrounding_light(normal, sunlit) + lamplight(place), 1.0) * open_to_sky, sunlit);
+    light = vec4(min(surrounding_light(normal, sunlit) + lamplight(place, indoors), 1.0) * open_to_sky, sunlit);
 #ifdef FINE
     surface_place = place;
     surface_normal = normal;

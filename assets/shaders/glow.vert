@@ -25,5 +25,5 @@ void main()
         tone = vec4(vec3(0.0), sprite_colour.a * clear *
                                    mix(1.0, sunlit_share(centre, vec3(0.0, 0.0, 1.0)), sprite_detail.w));
     else
-        tone = vec4(horizon_tone.rgb + lamplight(eye.xyz) * 0.5 + 0.06, sprite_colour.a);
+        tone = vec4(horizon_tone.rgb + lamplight(eye.xyz, 0.0) * 0.5 + 0.06, sprite_colour.a);
 }

@@ -48,7 +48,7 @@ vec3 shade(vec4 pattern)
     grazing *= grazing;
     shine *= grazing * grazing;
     // The sky's reflection takes the place of daylight, but not of lamplight, which the driver needs.
-    return haze_apply(albedo * with_lamps(day * (1.0 - shine), place) + mirrored * (pattern.a * shine), haze);
+    return haze_apply(albedo * with_lamps(day * (1.0 - shine), place, float(gloss < 0.0)) + mirrored * (pattern.a * shine), haze);
 }
 #endif
 

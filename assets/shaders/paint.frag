@@ -27,7 +27,7 @@ void main()
     pixel = vec4(haze_apply_near(tint.rgb, haze), cover * fade);
 #else
     vec3 day = tint.a > 0.0 ? TUNNEL_LIGHT : daylight(UP, sunlit_share(place, UP));
-    vec3 colour = tint.rgb * with_lamps(day, place) * (1.0 - 0.1 * sun_light.w);
+    vec3 colour = tint.rgb * with_lamps(day, place, tint.a) * (1.0 - 0.1 * sun_light.w);
 #ifdef LAMPS
     colour = min(colour + tint.rgb * (BEADS * beam_light(place) + 0.06 * towards_sun.w), tint.rgb);
 #endif

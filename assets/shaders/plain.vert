@@ -24,7 +24,7 @@ vec3 own_colour()
 vec3 cabin_light(vec3 place, vec3 normal)
 {
     float facing_eye = max(dot(normal, normalize(eye.xyz - place)), 0.0);
-    vec3 outside = mix(sky_light.rgb + sun_light.rgb * 0.55, TUNNEL_LIGHT, indoors) + lamplight(eye.xyz) * 0.4;
+    vec3 outside = mix(sky_light.rgb + sun_light.rgb * 0.55, TUNNEL_LIGHT, indoors) + lamplight(eye.xyz, indoors) * 0.4;
     return (outside + 0.1) * (0.52 + 0.3 * normal.z + 0.2 * facing_eye);
 }
 
@@ -37,7 +37,7 @@ void main()
 
     float sunlit = sunlit_share(place, normal);
     vec3 light = vertex_cosine.w == ROLE_CABIN ? cabin_light(place, normal)
-                                               : surrounding_light(normal, sunlit) + lamplight(place);
+                                               : surrounding_light(normal, sunlit) + lamplight(place, indoors);
     vec4 mirrored = reflection(place, normal, sunlit, indoors) * vertex_normal.w;
     vec3 lit = own_colour() * light * (1.0 - mirrored.a) + mirrored.rgb + glow_of(vertex_cosine.w);
     shade = haze_apply(clamp(lit, 0.0, 1.0), haze_at(place));

@@ -15,7 +15,8 @@ void main()
     vec3 place = to_world(vec4(vertex_position.xyz, 1.0));
     gl_Position = project(place);
     float is_face = vertex_position.w;
-    vec3 falling = light_at(place, world_normal());
+    vec3 normal = world_normal();
+    vec3 falling = with_lamps(surrounding_light(normal, sunlit_share(place, normal)), place, indoors);
     light = vec4(clamp(falling + is_face * LIFT, is_face * LEAST_LIGHT_ON_A_FACE, 1.0), is_face);
     uv = vertex_surface.xy;
     haze = haze_at(place);

@@ -23,6 +23,6 @@ void main()
     spread = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     vec3 place = eye.xyz + ray;
     float strength = smoothstep(CABIN_M, CABIN_M + 1.0, distance_m) * (1.0 - smoothstep(7.0, 10.0, distance_m));
-    colour = vec4(horizon_tone.rgb * 0.6 + sky_light.rgb * 0.6 + 0.7 * lamplight(place), 0.45 * strength * sqrt(DROP_M / width_m));
+    colour = vec4(horizon_tone.rgb * 0.6 + sky_light.rgb * 0.6 + 0.7 * lamplight(place, 0.0), 0.45 * strength * sqrt(DROP_M / width_m));
     gl_Position = project(place + normalize(cross(ray, streak)) * (width_m * spread.x) + streak * (0.5 * spread.y));
 }

@@ -36,6 +36,6 @@ void main()
     float sunlit = sunlit_share(crown + towards_sun.xyz * (0.55 * size_m.y), vec3(0.0));
     vec3 day = sky_light.rgb * (0.9 + 0.55 * across.y) + sun_light.rgb * (sunlit * max(0.75 + 1.5 * sunward, 0.0));
     vec3 green = mix(vec3(0.82, 0.95, 0.98), vec3(1.16, 1.06, 0.8), fract(more_lamps.w * 61.0));
-    light = (day + lamplight(crown) * 0.7) * green;
+    light = (day + lamplight(crown, 0.0) * 0.7) * green;
     haze = haze_at(crown);
 }

@@ -104,38 +104,32 @@ float beam_light(vec3 place)
     return min(beam_source.w * spread * spread * dip / (1.0 + ahead * ahead * 0.0011), 1.25);
 }
 
-// The square of the light from street lamps and headlamps, which is what adds up.
-vec3 lamp_power(vec3 place)
+// The square of the light from street lamps and headlamps, which is what adds up. The map is seen from above, so none
+// of it belongs in a tunnel.
+vec3 lamp_power(vec3 place, float in_tunnel)
 {
 #ifdef LAMPS
     vec4 pool = textureLod(lamp_map, (place.xy - lamp_map_area.xy) * lamp_map_area.z, 0.0);
     float above_lamps = place.z - pool.a / (pool.g + 1e-4);
     float beam = beam_light(place);
-    return pool.rgb * clamp(0.5 - above_lamps * 0.16, 0.03, 1.0) + vec3(1.0, 0.95, 0.82) * (beam * beam);
+    return pool.rgb * (clamp(0.5 - above_lamps * 0.16, 0.03, 1.0) * (1.0 - in_tunnel)) + vec3(1.0, 0.95, 0.82) * (beam * beam);
 #else
     return vec3(0.0);
 #endif
 }
 
-vec3 lamplight(vec3 place)
+vec3 lamplight(vec3 place, float in_tunnel)
 {
-    return sqrt(lamp_power(place));
+    return sqrt(lamp_power(place, in_tunnel));
 }
 
-vec3 with_lamps(vec3 day, vec3 place)
+vec3 with_lamps(vec3 day, vec3 place, float in_tunnel)
 {
 #ifdef LAMPS
-    return sqrt(day * day + lamp_power(place));
+    return sqrt(day * day + lamp_power(place, in_tunnel));
 #else
     return day;
 #endif
-}
-
-// All the light on a matt surface: multiply its colour by this. It works in either stage; without FINE, call it for
-// each vertex.
-vec3 light_at(vec3 place, vec3 normal)
-{
-    return with_lamps(daylight(normal, sunlit_share(place, normal)), place);
 }
 
 #ifdef FRAGMENT

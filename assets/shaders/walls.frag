@@ -64,7 +64,7 @@ void main()
 #ifdef QUICK
     vec3 colour = albedo * day * openness;
 #else
-    vec3 colour = albedo * with_lamps(day * openness, place);
+    vec3 colour = albedo * with_lamps(day * openness, place, float(int(layers.x) == TUNNEL));
     vec4 haze = haze_at(place);
 #endif
 #ifdef FINE

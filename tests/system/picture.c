@@ -239,13 +239,14 @@ static bool is_lamp(const uint8_t *rgb)
     return rgb[0] > 245 && rgb[1] > 245 && rgb[2] > 235;
 }
 
-/* A road that runs east through a tunnel of 400 m. */
+/* A road that runs east through a tunnel of 400 m, under a lit street. */
 static const char *road_with_tunnel(void)
 {
     sketch map = sketch_begin((lat_lon){52.5, 13.4});
     sketch_way(&map, "-300,0 0,0", "highway=secondary&lit=no");
     sketch_way(&map, "0,0 400,0", "highway=secondary&tunnel=yes&layer=-1");
     sketch_way(&map, "400,0 700,0", "highway=secondary&lit=no");
+    sketch_way(&map, "130,3 270,3", "highway=residential&lit=yes");
     return scratch_file("tunnel.osm", sketch_to_xml(&map));
 }
 
@@ -254,7 +255,7 @@ static xyz place_on_road(const char *map, double east_m)
     city *town = studio_city(map);
     xy origin = projection_to_plane(&town->origin, (lat_lon){52.5, 13.4});
     lane_match road = city_nearest_lane(
-        town, &(lane_query){.at = {origin.x + east_m, origin.y, -2}, .forward = {1, 0}, .is_roads_only = true});
+        town, &(lane_query){.at = {origin.x + east_m, origin.y, -5}, .forward = {1, 0}, .is_roads_only = true});
     assert_that(road.lane != CITY_NONE, "there is no road %.0f m east", east_m);
     city_close(town);
     return road.foot.pose.at;
