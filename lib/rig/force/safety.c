@@ -17,7 +17,7 @@
 
 /* A slower one still ends at the stop. Hands slow down before that, and do not stay there at 20 km/h. */
 #define USUAL_LOCK_DEG 450.0 /* a longer wheel has the car at its lock by then */
-#define PINNED_SHORT_OF_LOCK_DEG 20.0
+#define PINNED_SHARE 0.955   /* of the lock; a short wheel does most of its steering near the end */
 #define SLAM_DEG 50.0
 #define PINNED_M_S 5.5
 #define PINNED_S 1.0
@@ -40,7 +40,7 @@ static bool is_running_away(safety *self, const force_situation *situation, doub
     self->runaway_deg = fmax(0, self->runaway_deg + driven_deg - hands_deg_s * step_s);
 
     double lock_deg = situation->lock_deg > 0 ? fmin(situation->lock_deg, USUAL_LOCK_DEG) : USUAL_LOCK_DEG;
-    bool is_at_stop = fabs(situation->wheel_deg) >= lock_deg - PINNED_SHORT_OF_LOCK_DEG;
+    bool is_at_stop = fabs(situation->wheel_deg) >= PINNED_SHARE * lock_deg;
     bool is_pinned = is_at_stop && fabs(situation->speed_m_s) >= PINNED_M_S && fabs(effort) >= LEAST_EFFORT;
     self->pinned_s = is_pinned ? self->pinned_s + step_s : 0;
     return self->runaway_deg > (is_at_stop ? SLAM_DEG : RUNAWAY_DEG) || self->pinned_s > PINNED_S;

@@ -160,6 +160,16 @@ TEST(a_wheel_of_270_degrees_with_the_wrong_sign_is_cut_at_its_own_stop)
     assert_int_equal(self.safety.cut, FORCE_CUT_BY_RUNAWAY);
 }
 
+/* That is a turn of about 10 m on the hatchback. */
+TEST(a_wheel_of_180_degrees_keeps_its_force_round_a_small_roundabout)
+{
+    bench self = faded_in(6);
+    self.situation.lock_deg = 90;
+    sweep(&self, 75, 100);
+    hold(&self, -4, 5);
+    assert_int_equal(self.safety.cut, FORCE_NOT_CUT);
+}
+
 TEST(a_sustained_oscillation_is_cut_within_five_cycles)
 {
     const double frequencies_hz[] = {1.3, 2, 4, 8};
@@ -245,6 +255,7 @@ int main(void)
         cmocka_unit_test(a_free_wheel_with_the_wrong_sign_is_cut_and_stays_cut_until_reset),
         cmocka_unit_test(a_slow_runaway_is_cut_at_the_stop),
         cmocka_unit_test(a_wheel_of_270_degrees_with_the_wrong_sign_is_cut_at_its_own_stop),
+        cmocka_unit_test(a_wheel_of_180_degrees_keeps_its_force_round_a_small_roundabout),
         cmocka_unit_test(a_sustained_oscillation_is_cut_within_five_cycles),
         cmocka_unit_test(hard_driving_is_not_cut),
         cmocka_unit_test(a_wobble_that_dies_away_is_not_cut),
