@@ -20,6 +20,8 @@
 #define SAMPLING_S 0.018 /* half a step, and half a frame */
 #define RETIRING_M 50.0
 #define LONGEST_SHOWING_S 10.0
+#define SAME_ROAD_M 12.0
+#define NOTICING_S 4.0 /* for another driver to see a vehicle that has been put in the lane, and stop */
 
 enum {
     MOST_WAITING_HAZARDS = 64 /* for one driver */
@@ -105,6 +107,39 @@ static double nearest_site_m(const lesson *self, const hazard *sought, const lea
     return along_m + fmax(run_up_m, ahead_m + ROUND_CORNER_M);
 }
 
+typedef struct taken_stretch {
+    double from_m, to_m;
+} taken_stretch;
+
+/* The first that ends beyond `from_m`, about another driver who is on the hazard's way. At infinity for none. */
+static taken_stretch next_taken(const lesson *self, const hazard *sought, double from_m, double to_m)
+{
+    taken_stretch first = {INFINITY, INFINITY};
+    for (unsigned position = 0; position < self->now.learners.count; position++) {
+        const learner *other = learner_at(self, position);
+        if (other == NULL || !other->is_here || position == sought->position)
+            continue;
+        double room_m = CLEARING_M + NOTICING_S * fabs(learner_speed_m_s(other));
+        line_foot foot =
+            journey_nearest(sought->way, xy_of(other->state.position), fmax(0, from_m - room_m), to_m + room_m);
+        if (foot.distance_m < SAME_ROAD_M && foot.along_m + room_m > from_m + SAME_ROAD_M &&
+            foot.along_m - room_m < first.from_m)
+            first = (taken_stretch){foot.along_m - room_m, foot.along_m + room_m};
+    }
+    return first;
+}
+
+static bool set_clear_of_others(lesson *self, hazard *sought, learner *who, double from_m, double to_m)
+{
+    while (from_m <= to_m) {
+        taken_stretch taken = next_taken(self, sought, from_m, to_m);
+        if (from_m <= taken.from_m && plot_of(sought->kind)->set(self, sought, who, from_m, fmin(to_m, taken.from_m)))
+            return true;
+        from_m = taken.to_m;
+    }
+    return false;
+}
+
 static void seek(lesson *self, hazard *sought, learner *who)
 {
     if (self->world_t < sought->next_search_t)
@@ -127,7 +162,7 @@ static void seek(lesson *self, hazard *sought, learner *who)
     }
     who->duties.cue = (hazard_cue){.kind = CUE_NONE};
     sought->is_launched = false;
-    if (from_m <= to_m && plot_of(sought->kind)->set(self, sought, who, from_m, to_m)) {
+    if (set_clear_of_others(self, sought, who, from_m, to_m)) {
         sought->phase = PHASE_SET;
         g_ptr_array_add(self->journeys, way);
     } else {

@@ -19,7 +19,7 @@
 static bool find_crossing(const hazard *self, double sight_m, double from_m, double to_m, crossing_site *found)
 {
     bool wants_signals = self->kind == HAZARD_RED_LIGHT_RUNNER;
-    double reach_m = fmin(to_m, from_m + (self->has_place ? 3 * LEAST_SIGHT_M : SIGNALS_WORTH_M));
+    double reach_m = fmin(to_m, from_m + (self->has_place ? AT_PLACE_M : SIGNALS_WORTH_M));
     return site_find_crossing(self->way, from_m, reach_m, self->wanted_side, sight_m, wants_signals, found) ||
            site_find_crossing(self->way, from_m, to_m, self->wanted_side, sight_m, !wants_signals, found);
 }
@@ -63,7 +63,7 @@ static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m,
     body_model model = self->kind == HAZARD_AMBULANCE ? BODY_VAN : BODY_SALOON;
     double start_m = fmax(mouth_m - CROSSER_RUN_UP_M, body_shape_of(model)->length_m);
     self->actor =
-        actor_add_driving(host, model, way, start_m, site_stand_left_m(way, start_m, kerb_side_of(host->town), model));
+        actor_add_driving(host, model, way, start_m, site_wait_left_m(way, start_m, kerb_side_of(host->town), model));
     actor *car = actor_at(host, self->actor);
     car->colour = self->kind == HAZARD_AMBULANCE ? AMBULANCE_COLOUR : car->colour;
     car->clearing_m = CLEARING_M / 2;

@@ -21,7 +21,11 @@ double plot_news_lead_s(const hazard *self, const learner *who)
 bool plot_find_stand(hazard *self, const learner *who, double from_m, double to_m, int side)
 {
     self->side = side;
-    self->site_m = site_find_stand(self->way, from_m, to_m, side, plot_sight_m(self, who));
+    double sight_m = plot_sight_m(self, who);
+    self->site_m =
+        self->has_place ? site_find_stand(self->way, from_m, fmin(to_m, from_m + AT_PLACE_M), side, sight_m) : NAN;
+    if (isnan(self->site_m))
+        self->site_m = site_find_stand(self->way, from_m, to_m, side, sight_m);
     return !isnan(self->site_m);
 }
 

@@ -70,6 +70,12 @@ double site_stand_left_m(const journey *way, double along_m, int side, body_mode
     return side * (kerbside_inner_m(beside, model) + body_shape_of(model)->width_m / 2);
 }
 
+double site_wait_left_m(const journey *way, double along_m, int side, body_model model)
+{
+    return footing_at(way, along_m, side) == FOOTING_NO_ROOM ? site_aside_left_m(way, along_m, side, model)
+                                                             : site_stand_left_m(way, along_m, side, model);
+}
+
 double site_passing_left_m(int side, double inner_m)
 {
     return inner_m >= LEAST_LANE_HALF_M - INTRUSION_M ? 0 : side * (inner_m - PASSING_GAP_M);

@@ -279,6 +279,9 @@ double site_stand_left_m(const journey *way, double along_m, int side, body_mode
 /* The centre of a body that is just clear of the lanes, be that on the pavement. */
 double site_aside_left_m(const journey *way, double along_m, int side, body_model model);
 
+/* For a place that was not chosen for its room: the first of those two, unless that would shut the road. */
+double site_wait_left_m(const journey *way, double along_m, int side, body_model model);
+
 /* Where a driver passes a vehicle on that side, which comes within `inner_m` of the line; negative if it is over it. */
 double site_passing_left_m(int side, double inner_m);
 

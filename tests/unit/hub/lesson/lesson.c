@@ -127,6 +127,48 @@ TEST(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement)
     }
 }
 
+static void note_van(void *context, const tutor_frame *frame, const tutor_display *shown)
+{
+    (void)shown;
+    for (const shown_thing *thing = frame->things; thing < frame->things + frame->thing_count; thing++)
+        if (thing->model == BODY_VAN)
+            *(shown_thing *)context = *thing;
+}
+
+/* Where the van of a child's hazard stands, for a driver who starts at x = -2400. */
+static double van_x_m(const char *map, const char *more_members, const char *more_seats)
+{
+    lesson_room *trial = lesson_room_open(
+        map, STEADY_STEP_S, "{'lesson':'%s'}",
+        scenario_written(text_of(HEAD "'seats':[{" EASTWARD "}%s],'events':[{'seat':1,'when':{'time_s':3},'do':["
+                                      "{'do':'hazard','kind':'child'%s}]}]}",
+                                 more_seats, more_members)));
+    shown_thing first = {.state.position.x = NAN};
+    lesson_room_add(trial, &(learner_rig_options){.steady_m_s = 14, .watch = note_van, .context = &first});
+    if (*more_seats != '\0')
+        lesson_room_add(trial, &(learner_rig_options){.steady_m_s = 0.01});
+    assert_true(lesson_room_await(trial, "hazard_shown", 1, 200));
+    lesson_room_close(trial);
+    return first.state.position.x;
+}
+
+TEST(a_hazard_is_not_put_down_on_another_driver)
+{
+    double alone_m = van_x_m(avenue_map(), "", "");
+    double shared_m = van_x_m(avenue_map(), "", text_of(",{'start':{'x':%.0f,'y':-2,'towards':'east'}}", alone_m));
+    assert_between(shared_m - alone_m, 20, 200);
+}
+
+TEST(a_hazard_with_a_place_is_not_drawn_away_by_a_distant_bay)
+{
+    sketch map = sketch_begin(IN_GERMANY);
+    sketch_way(&map, "-2500,0 -1200,0", "highway=primary&lanes=2&sidewalk=both&parking:both=no");
+    sketch_way(&map, "-1200,0 2500,0", "highway=primary&lanes=2&sidewalk=both&parking:both=lane");
+    const char *path = scratch_file("distant.osm", sketch_to_xml(&map));
+    assert_between(van_x_m(path, "", ""), -1200, -1000);
+    assert_between(van_x_m(path, ",'place':{'x':-2000,'y':-2}", ""), -2010, -1900);
+}
+
 /* The avenue has pavements, and nowhere to park. */
 TEST(with_no_bay_a_hazard_s_vehicle_stands_against_the_kerb_and_the_autopilot_gets_by)
 {
@@ -399,6 +441,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(hazards_from_the_left_and_the_right_are_matched),
         cmocka_unit_test(a_driver_who_does_nothing_hits_the_hazard),
         cmocka_unit_test(a_hazard_s_vehicle_stands_on_the_road_and_not_on_the_pavement),
+        cmocka_unit_test(a_hazard_is_not_put_down_on_another_driver),
+        cmocka_unit_test(a_hazard_with_a_place_is_not_drawn_away_by_a_distant_bay),
         cmocka_unit_test(with_no_bay_a_hazard_s_vehicle_stands_against_the_kerb_and_the_autopilot_gets_by),
         cmocka_unit_test(triggers_fire_by_time_place_arrival_speed_event_and_instructor),
         cmocka_unit_test(a_rewind_plays_a_hazard_again_at_the_same_place),
