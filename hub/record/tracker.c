@@ -1,5 +1,6 @@
 #include "record/tracker.h"
 
+#include <fcntl.h>
 #include <glib.h>
 
 struct tracker {
@@ -81,7 +82,7 @@ tracker *tracker_create(stage *tracked, recording_batch *batch)
                              .lane_count = place->town != NULL ? (uint32_t)place->town->lane_count : 0,
                              .t = school_time(tracked->school),
                              .city = place->offer.digest,
-                             .city_path = g_strdup(place->path),
+                             .city_file = fcntl(place->file, F_DUPFD_CLOEXEC, 0),
                              .city_name = g_strdup(tracked->plan.city),
                              .lesson = g_strdup(tracked->plan.lesson != NULL ? tracked->plan.lesson : "")});
     if (tracked->plan.script != NULL)

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <string.h>
+#include <unistd.h>
 
 void recording_batch_add_samples(recording_batch *self, uint32_t driver, sample_run samples)
 {
@@ -24,7 +25,7 @@ void recording_batch_add_event(recording_batch *self, const recorded_event *even
 void recording_batch_empty(recording_batch *self)
 {
     for (size_t index = 0; index < self->stages.count; index++) {
-        g_free(self->stages.items[index].city_path);
+        close(self->stages.items[index].city_file);
         g_free(self->stages.items[index].city_name);
         g_free(self->stages.items[index].lesson);
     }

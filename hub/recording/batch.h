@@ -10,7 +10,8 @@ typedef struct stage_entry {
     uint32_t number, world, lane_count;
     double t;
     city_digest city;
-    char *city_path, *city_name, *lesson;
+    int city_file; /* the batch closes it */
+    char *city_name, *lesson;
 } stage_entry;
 
 typedef struct driver_entry {

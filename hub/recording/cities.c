@@ -18,18 +18,20 @@ static char *spell(const city_digest *digest)
     return g_strdup(sodium_bin2hex(text, sizeof text, digest->bytes, sizeof digest->bytes));
 }
 
-char *cities_store(database *file, const char *city_path, const city_digest *digest)
+char *cities_store(database *file, int city_file, const city_digest *digest)
 {
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(city_path, FALSE, NULL);
+    char *hash = spell(digest);
+    if (database_number(file, "SELECT 1 FROM city_pieces WHERE city = ? LIMIT 1", SQL_VALUES(SQL_TEXT(hash))) != 0)
+        return hash;
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(city_file, FALSE, NULL);
     if (mapped == NULL) {
         database_note_damage(file, "its city's file cannot be read");
-        return g_strdup("");
+        return hash;
     }
     const char *bytes = g_mapped_file_get_contents(mapped);
     size_t size = g_mapped_file_get_length(mapped);
-    char *hash = spell(digest);
     for (size_t offset = 0; offset < size; offset += PIECE_BYTES)
-        database_run(file, "INSERT OR IGNORE INTO city_pieces VALUES (?, ?, ?)",
+        database_run(file, "INSERT INTO city_pieces VALUES (?, ?, ?)",
                      SQL_VALUES(SQL_TEXT(hash), SQL_WHOLE(offset / PIECE_BYTES),
                                 SQL_BLOB(bytes + offset, MIN(size - offset, (size_t)PIECE_BYTES))));
     return hash;

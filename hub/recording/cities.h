@@ -5,7 +5,7 @@
 #include "recording/database.h"
 
 /* Copies the city in, unless it is there. Returns its hash, for the caller to g_free. */
-char *cities_store(database *file, const char *city_path, const city_digest *digest);
+char *cities_store(database *file, int city_file, const city_digest *digest);
 
 /* The path of a copy in the cache, for the caller to g_free. NULL on failure. */
 char *cities_unpack(database *file, const char *hash, error *err);

@@ -48,7 +48,7 @@ recording_writer *recording_writer_create(const char *path, const char *build, e
 
 static void begin_stage(recording_writer *self, const stage_entry *stage)
 {
-    g_autofree char *hash = cities_store(&self->file, stage->city_path, &stage->city);
+    g_autofree char *hash = cities_store(&self->file, stage->city_file, &stage->city);
     database_run(&self->file, "INSERT INTO stages VALUES (?, ?, ?, ?, ?, ?, ?7, ?7)",
                  SQL_VALUES(SQL_WHOLE(stage->number), SQL_WHOLE(stage->world), SQL_TEXT(hash),
                             SQL_TEXT(stage->city_name), SQL_TEXT(stage->lesson), SQL_WHOLE(stage->lane_count),
@@ -91,19 +91,23 @@ static void add_timing(database *file, const recorded_timing *timing)
                             SQL_REAL(timing->tick_late_ms), SQL_REAL(timing->rtt_ms), SQL_WHOLE(timing->driver)));
 }
 
-/* Adds the samples of the run's first attempt to that attempt's totals, and returns how many they are. */
+/* Adds the samples of the run's first attempt to that attempt's totals, and returns how many they are. A station that
+ * outlived its hub hands in samples of that hub's clock first. The first attempt then begins so much earlier, and so
+ * still spans the time driven. */
 static size_t tally_attempt(database *file, uint32_t driver, sample_run samples)
 {
     const drive_sample *first = samples.items;
     double distance_m = 0;
     size_t count = 0;
-    for (; count < samples.count && first[count].attempt == first->attempt; count++)
+    for (; count < samples.count && first[count].attempt == first->attempt && first[count].world_t >= first->world_t;
+         count++)
         distance_m += sample_distance_m(&first[count]);
     const drive_sample *last = &first[count - 1];
     database_run(file,
                  "INSERT INTO attempts SELECT number, ?, ?, ?, ?, ?, ?, ? FROM drivers WHERE number = ?"
                  " ON CONFLICT DO UPDATE SET last_t = ?3, last_world_t = ?5, sample_count = sample_count + ?6,"
-                 " distance_m = distance_m + ?7",
+                 " distance_m = distance_m + ?7,"
+                 " first_world_t = first_world_t - iif(attempt = 0, max(0, last_world_t - ?4), 0)",
                  SQL_VALUES(SQL_WHOLE(first->attempt), SQL_REAL(time_as_kept(first->motion.t)),
                             SQL_REAL(time_as_kept(last->motion.t)), SQL_REAL(first->world_t), SQL_REAL(last->world_t),
                             SQL_WHOLE(count), SQL_REAL(distance_m), SQL_WHOLE(driver)));

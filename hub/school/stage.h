@@ -19,6 +19,7 @@ typedef struct school_city {
     const city *town;
     city_offer offer;
     const struct network *roads; /* for the traffic of all its stages to share */
+    int file;                    /* open on the bytes that are offered, though the path may hold a newer import */
 } school_city;
 
 enum {

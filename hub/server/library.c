@@ -94,7 +94,7 @@ static bool read_volume(volume *self, error *err)
     if (self->town != NULL)
         self->roads = network_make(self->town);
     g_thread_join(hasher);
-    self->shown = (school_city){self->name, self->path, self->town, {job.digest, size}, &self->roads};
+    self->shown = (school_city){self->name, self->path, self->town, {job.digest, size}, &self->roads, self->file};
     return self->town != NULL;
 }
 

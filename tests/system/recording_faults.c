@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/json_file.h"
+#include "import/resolve.h"
 #include "support/api.h"
 #include "support/class/recorded_class.h"
 #include "support/drive_logs.h"
@@ -85,6 +86,22 @@ TEST(an_outage_leaves_no_gap_and_a_killed_hub_leaves_all_that_it_had_written)
     assert_true(g_stat(folder, &status) == 0 && (status.st_mode & 0777) == 0700);
 }
 
+TEST(a_city_that_is_imported_again_during_a_class_is_recorded_as_it_was_driven)
+{
+    error err;
+    g_autofree char *small = city_resolve("pad", &err), *large = city_resolve("harbour", &err);
+    const char *path = scratch_path("town.city");
+    assert_runs(COMMAND("cp", small, path));
+    running_hub hub = hub_start(COMMAND("--city", path, "--data", scratch_path("reimported")));
+    assert_runs(COMMAND("cp", "--remove-destination", large, path));
+    json_decref(api_command(&hub, "{\"do\":\"load\"}"));
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+    assert_runs(COMMAND("causeway-hub", "check", hub.recording));
+    recording *source = open_recording(hub.recording);
+    assert_int_equal(recording_contents_of(source)->stage_count, 2);
+    recording_close(source);
+}
+
 /* What a reader finds is what a kill leaves. In simulated time, the machine's speed has no say in how much that is. */
 TEST(the_file_never_lacks_as_much_as_the_last_second)
 {
@@ -138,6 +155,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outage_leaves_no_gap_and_a_killed_hub_leaves_all_that_it_had_written),
+        cmocka_unit_test(a_city_that_is_imported_again_during_a_class_is_recorded_as_it_was_driven),
         cmocka_unit_test(the_file_never_lacks_as_much_as_the_last_second),
         cmocka_unit_test(a_full_disk_stops_the_recording_loudly_and_the_class_goes_on),
     };
