@@ -41,6 +41,7 @@ typedef struct reading {
     table *rows;
     int columns[FIELD_COUNT], driver_column, name_column;
     GHashTable *index_of_driver;
+    ARRAY(trace_point) held; /* for each driver, the row that may begin a new attempt */
 } reading;
 
 /* An empty cell is a value that was not known, but every row needs its time. */
@@ -83,7 +84,21 @@ static size_t account_for_row(reading *self, account_list *list, size_t row)
         return *known;
     g_hash_table_insert(self->index_of_driver, g_strdup(key), g_memdup2(&list->count, sizeof list->count));
     ARRAY_PUSH(list, named_account(self, row, (uint32_t)list->count + 1));
+    ARRAY_PUSH(&self->held, (trace_point){0});
     return list->count - 1;
+}
+
+/* A rewind takes nothing back until its clock runs. */
+static void add_point(account *drive, trace_point *held, trace_point point)
+{
+    if (drive->points.count > 0 && point.attempt > ARRAY_LAST(&drive->points).attempt) {
+        if (point.attempt != held->attempt || point.world_t == held->world_t) {
+            *held = point;
+            return;
+        }
+        account_add_point(drive, *held);
+    }
+    account_add_point(drive, point);
 }
 
 static bool read_row(reading *self, account_list *list, size_t row, error *err)
@@ -114,7 +129,7 @@ static bool read_row(reading *self, account_list *list, size_t row, error *err)
                          .offset_m = (float)values[FIELD_OFFSET],
                          .attempt = (uint16_t)fmin(fmax(values[FIELD_ATTEMPT], 0), UINT16_MAX),
                          .is_keeping_lane = !isnan(values[FIELD_OFFSET])};
-    account_add_point(drive, point);
+    add_point(drive, &self->held.items[index], point);
     return true;
 }
 
@@ -167,6 +182,7 @@ bool accounts_from_csv(account_list *list, const char *path, error *err)
     self.index_of_driver = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     bool is_read = read_rows(&self, list, err);
     g_hash_table_unref(self.index_of_driver);
+    ARRAY_FREE(&self.held);
     table_free(self.rows);
     return is_read;
 }

@@ -101,6 +101,20 @@ TEST(nothing_is_measured_across_a_rewind_or_a_car_that_is_moved)
     assert_measure(second, "max_braking_m_s2", 0.0);
 }
 
+TEST(a_rewind_in_a_file_takes_driving_back_only_if_the_driver_drives_on)
+{
+    for (int driven_on_s = 0; driven_on_s <= 2; driven_on_s += 2) {
+        /* Ten seconds at 10 m/s, a rewind to 4 s, and a second's pause. */
+        g_autoptr(GString) rows = g_string_new("t,world_t,attempt,speed\n");
+        for (int i = 0; i <= 1100 + 100 * driven_on_s; i++) {
+            double t = i / 100.0;
+            g_string_append_printf(rows, "%.2f,%.2f,%d,10\n", t, i <= 1000 ? t : fmax(4, t - 7), i > 1000);
+        }
+        json_auto_t *drivers = report_drivers(COMMAND(scratch_file("paused.csv", rows->str)));
+        assert_measure(json_array_get(drivers, 0), "distance_m", (driven_on_s > 0 ? 60.0 : 100.0));
+    }
+}
+
 TEST(driving_alone_ends_with_a_debrief)
 {
     outcome drive = assert_runs(COMMAND("causeway-station", "--city", "pad", "--headless", "--autopilot", "--duration",
@@ -121,6 +135,7 @@ int main(void)
         cmocka_unit_test(a_file_that_cannot_be_measured_is_refused_and_left_alone),
         cmocka_unit_test(a_file_in_other_units_or_with_only_places_gives_the_same_drive),
         cmocka_unit_test(nothing_is_measured_across_a_rewind_or_a_car_that_is_moved),
+        cmocka_unit_test(a_rewind_in_a_file_takes_driving_back_only_if_the_driver_drives_on),
         cmocka_unit_test(driving_alone_ends_with_a_debrief),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
