@@ -46,8 +46,8 @@ static void open_item(GString *text, json_t *object)
 
 static void append_point(GString *text, xy point, bool is_first)
 {
-    append_decimal(text, is_first ? '[' : ',', llrint(point.x * TENTHS), 1);
-    append_decimal(text, ',', llrint(point.y * TENTHS), 1);
+    append_real(text, is_first ? '[' : ',', point.x, 1);
+    append_real(text, ',', point.y, 1);
 }
 
 static void append_line(GString *text, city_line line)

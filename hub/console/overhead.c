@@ -3,19 +3,16 @@
 #include "base/digits.h"
 #include "city/signals.h"
 
-#define TENTHS 10.0
-#define HUNDREDTHS 100.0
-
 static void append_thing(GString *text, const shown_thing *thing)
 {
     const body_shape *shape = body_shape_of(thing->model);
     append_decimal(text, '[', thing->id, 0);
     g_string_append(g_string_append(g_string_append(text, ",\""), shape->name), "\"");
-    append_decimal(text, ',', llrint(thing->state.position.x * TENTHS), 1);
-    append_decimal(text, ',', llrint(thing->state.position.y * TENTHS), 1);
-    append_decimal(text, ',', llrint(thing->state.heading_rad * HUNDREDTHS), 2);
-    append_decimal(text, ',', llrint(shape->length_m * TENTHS), 1);
-    append_decimal(text, ',', llrint(shape->width_m * TENTHS), 1);
+    append_real(text, ',', thing->state.position.x, 1);
+    append_real(text, ',', thing->state.position.y, 1);
+    append_real(text, ',', thing->state.heading_rad, 2);
+    append_real(text, ',', shape->length_m, 1);
+    append_real(text, ',', shape->width_m, 1);
     g_string_append(text, thing->is_driver ? ",1]" : ",0]");
 }
 

@@ -6,7 +6,6 @@
 
 #include <jansson.h>
 
-#define DEGREE_SCALE 1e7 /* about a centimetre */
 #define HUNDRED 100.0
 
 enum {
@@ -33,9 +32,9 @@ typedef struct feature_writer {
 static void append_position(feature_writer *self, xyz point)
 {
     lat_lon place = projection_to_globe(&self->town->origin, xy_of(point));
-    append_decimal(self->text, '[', llrint(place.longitude_deg * DEGREE_SCALE), 7);
-    append_decimal(self->text, ',', llrint(place.latitude_deg * DEGREE_SCALE), 7);
-    append_decimal(self->text, ',', llrint(point.z * HUNDRED), 2);
+    append_real(self->text, '[', place.longitude_deg, 7);
+    append_real(self->text, ',', place.latitude_deg, 7);
+    append_real(self->text, ',', point.z, 2);
     g_string_append_c(self->text, ']');
 }
 

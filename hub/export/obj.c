@@ -3,8 +3,6 @@
 #include "base/digits.h"
 #include "city/scenery.h"
 
-#define THOUSAND 1000.0
-
 typedef struct obj_writer {
     GString *text;
     int64_t vertex_count; /* in the sectors before this one */
@@ -12,9 +10,9 @@ typedef struct obj_writer {
 
 static void append_thousandths(GString *text, double x, double y, double z)
 {
-    append_decimal(text, ' ', llrint(x * THOUSAND), 3);
-    append_decimal(text, ' ', llrint(y * THOUSAND), 3);
-    append_decimal(text, ' ', llrint(z * THOUSAND), 3);
+    append_real(text, ' ', x, 3);
+    append_real(text, ' ', y, 3);
+    append_real(text, ' ', z, 3);
 }
 
 static void append_vertex(GString *text, const scenery_vertex *vertex, xy origin)

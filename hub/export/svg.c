@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define HUNDRED 100.0
 #define MARGIN_M 40.0
 #define LETTER_HEIGHT_M 4.0
 #define LETTER_WIDTH_M 2.6
@@ -75,8 +74,8 @@ static void append_outlines(plan_writer *self, size_t first, size_t end)
             continue;
         for (side *next = start; next != NULL; next = free_side(self, next->to, 0)) {
             const float *position = self->mesh->vertices.items[next->from].position;
-            append_decimal(self->text, next == start ? 'M' : ' ', llrint(position[0] * HUNDRED), 2);
-            append_decimal(self->text, ',', llrint(-position[1] * HUNDRED), 2);
+            append_real(self->text, next == start ? 'M' : ' ', position[0], 2);
+            append_real(self->text, ',', -position[1], 2);
             next->is_spent = true;
         }
         g_string_append_c(self->text, 'z');
