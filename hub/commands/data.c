@@ -273,13 +273,9 @@ static json_t *delete_recordings(const request *self, const json_t *doomed, erro
         return NULL;
     }
     json_auto_t *names = json_array();
-    for (size_t index = 0; index < json_array_size(doomed); index++) {
-        const char *name = text_in(json_array_get(doomed, index), "name");
-        if (!recordings_delete(self->folder, name, err))
-            return NULL;
-        json_array_append_new(names, json_string(name));
-    }
-    return wrap("deleted", json_incref(names));
+    for (size_t index = 0; index < json_array_size(doomed); index++)
+        json_array_append_new(names, json_string(text_in(json_array_get(doomed, index), "name")));
+    return recordings_delete(self->folder, names, err) ? wrap("deleted", json_incref(names)) : NULL;
 }
 
 static json_t *delete_one(const request *self, error *err)

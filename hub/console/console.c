@@ -24,7 +24,8 @@ static bool start(console *self, const console_options *options, error *err)
     if (self->token == NULL)
         return false;
     self->watch = watch_create(self->hub);
-    self->usher = usher_create(self->hub, self->folder);
+    /* A replay on a class's port must leave that class's seats alone. */
+    self->usher = options->recording_path == NULL ? usher_create(self->hub, self->folder) : NULL;
     self->local_options = (web_options){.address = LOOPBACK_HOST,
                                         .port = options->port,
                                         .token = self->token,

@@ -14,7 +14,7 @@ typedef struct console_options {
     const char *data_folder;
     uint16_t port;              /* on loopback; 0 picks a free one */
     const char *tablet_address; /* where it also listens, under TLS and on the next port; NULL until a tablet pairs */
-    const char *recording_path; /* one from outside the data folder that it may also show, or NULL */
+    const char *recording_path; /* the one that is replayed, which may be outside the data folder; or NULL */
 } console_options;
 
 /* Call on the server's thread, before it runs. NULL on failure. */

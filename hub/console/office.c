@@ -60,7 +60,8 @@ json_t *office_erase_pupil(console *self, json_t *command, error *err)
     if (pupil == NULL)
         pupil = json_pack("{ss}", "name", who);
     /* A pupil who stayed seated would be written into the recording again with the next lesson. */
-    if (!usher_unseat(self->usher, pupil, err) || !await_recorder(self, err) || !pupils_erase(self->folder, who, err))
+    if ((self->usher != NULL && !usher_unseat(self->usher, pupil, err)) || !await_recorder(self, err) ||
+        !pupils_erase(self->folder, who, err))
         return NULL;
     watch_forget(self->watch, pupil_label(pupil));
     return json_object();

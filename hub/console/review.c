@@ -140,9 +140,5 @@ json_t *review_delete(console *self, json_t *command, error *err)
     if (!unpack_command(command, err, "{so!}", "recordings", &names))
         return NULL;
     bool is_well = json_is_array(names) || error_set(err, "delete_recordings: recordings must be a list of names");
-    for (size_t i = 0; is_well && i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        is_well = recordings_delete(self->folder, name != NULL ? name : "", err);
-    }
-    return is_well ? json_object() : NULL;
+    return is_well && recordings_delete(self->folder, names, err) ? json_object() : NULL;
 }

@@ -8,13 +8,15 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#define EVERYBODY "everybody" /* the key in the plan of a cut that holds for newcomers too */
+
 struct usher {
     server *hub;
     char *folder;
     uint16_t port;
     json_t *plan;        /* the relay's thread's */
     GThreadPool *writer; /* one thread, so that the newest plan is written last */
-    bool has_admitted;
+    bool has_run, has_admitted;
 };
 
 typedef struct writing {
@@ -55,12 +57,31 @@ static json_t *entry_for(const seat *who)
 }
 
 /* Returns whether the plan has changed. An empty entry, or NULL, takes the seat out of it. */
+static bool note_entry(usher *self, const char *key, json_t *entry)
+{
+    if (json_object_size(entry) == 0)
+        return json_object_del(self->plan, key) == 0;
+    if (json_equal(json_object_get(self->plan, key), entry))
+        return false;
+    /* A station that is away cannot be unseated, and must not bring back a pupil who has moved. */
+    json_auto_t *pupil = json_pack("{sO}", "id", json_object_get(entry, "pupil"));
+    if (pupil != NULL)
+        seating_unseat(self->plan, pupil);
+    return json_object_set(self->plan, key, entry) == 0;
+}
+
 static bool note_seat(usher *self, const seat *who, json_t *entry)
 {
     g_autofree char *key = key_of(who);
-    if (json_object_size(entry) == 0)
-        return json_object_del(self->plan, key) == 0;
-    return !json_equal(json_object_get(self->plan, key), entry) && json_object_set(self->plan, key, entry) == 0;
+    return note_entry(self, key, entry);
+}
+
+static void note_cut_for_all(usher *self, const json_t *command)
+{
+    json_auto_t *entry = json_flag_or(command, "on", false) ? NULL : json_pack("{sb}", "force", false);
+    if (json_object_get(command, "station") == NULL && json_object_get(command, "world") == NULL &&
+        note_entry(self, EVERYBODY, entry))
+        keep_plan(self, NULL);
 }
 
 static void note_seats(usher *self)
@@ -81,28 +102,39 @@ static void take_happening(void *context, const happening *what)
     const char *order = json_text_or(what->details, "do", ""), *how = json_text_or(what->details, "how", "");
     if (strcmp(what->kind, "command") == 0 && (strcmp(order, "seat") == 0 || strcmp(order, "force") == 0))
         note_seats(self);
+    if (strcmp(what->kind, "command") == 0 && strcmp(order, "force") == 0)
+        note_cut_for_all(self, what->details);
     bool has_gone = strcmp(what->kind, "left") == 0 && (strcmp(how, "goodbye") == 0 || strcmp(how, "removed") == 0);
     if (has_gone && note_seat(self, what->seat, NULL))
         keep_plan(self, NULL);
 }
 
-/* As an input, so that the journal has it. It takes `members` over. */
-static void command_seat_to(const seat *who, const char *name, json_t *members)
+/* As an input, so that the journal has it. It takes `request` over. */
+static void command_for(const seat *who, json_t *request)
 {
-    json_auto_t *request = json_pack("{ss sI}", "do", name, "station", (json_int_t)who->identity.id);
-    json_object_update_new(request, members);
     error err;
     json_auto_t *reply = school_command(who->school, request, school_time(who->school), &err);
     if (reply == NULL)
         log_notice("%s could not be given its seat back: %s", who->identity.name, err.message);
+    json_decref(request);
+}
+
+/* It takes `members` over. */
+static void command_seat_to(const seat *who, const char *name, json_t *members)
+{
+    json_t *request = json_pack("{ss sI}", "do", name, "station", (json_int_t)who->identity.id);
+    json_object_update_new(request, members);
+    command_for(who, request);
 }
 
 static void show_to_seat(void *context, seat *who)
 {
     usher *self = context;
-    self->has_admitted = true;
     g_autofree char *key = key_of(who);
     json_auto_t *entry = json_deep_copy(json_object_get(self->plan, key));
+    if (!self->has_admitted && json_object_get(self->plan, EVERYBODY) != NULL)
+        command_for(who, json_pack("{ss sb}", "do", "force", "on", false));
+    self->has_admitted = true;
     bool was_force_cut = json_object_del(entry, "force") == 0;
     if (json_object_size(entry) > 0)
         command_seat_to(who, "seat", json_incref(entry));
@@ -111,11 +143,16 @@ static void show_to_seat(void *context, seat *who)
     note_seats(self);
 }
 
+static void note_running(void *context, G_GNUC_UNUSED double now_t)
+{
+    ((usher *)context)->has_run = true;
+}
+
 static void release(void *context)
 {
     usher *self = context;
     /* A hub that failed to start, as for a mistyped city, leaves the seats to the next. */
-    if (self->has_admitted) {
+    if (self->has_run) {
         json_object_clear(self->plan);
         keep_plan(self, NULL);
     }
@@ -133,9 +170,11 @@ usher *usher_create(server *hub, const char *data_folder)
                     .port = server_port(hub),
                     .plan = seating_read(data_folder, server_port(hub)),
                     .writer = g_thread_pool_new(write_plan, self, 1, TRUE, NULL)};
-    school_add_part(
-        server_school(hub),
-        (school_part){.context = self, .admitted = show_to_seat, .happened = take_happening, .free = release});
+    school_add_part(server_school(hub), (school_part){.context = self,
+                                                      .admitted = show_to_seat,
+                                                      .happened = take_happening,
+                                                      .tick = note_running,
+                                                      .free = release});
     return self;
 }
 

@@ -59,10 +59,10 @@ static bool erase_from_all(const char *folder, person who, error *err)
 bool pupils_erase(const char *folder, const char *who, error *err)
 {
     json_auto_t *pupil = pupils_find_or_guest(folder, who, err);
-    if (pupil == NULL || !seating_erase(folder, pupil, err) || !erase_from_all(folder, person_of(pupil), err))
-        return false;
-    return leave_mark(folder, pupil_text(pupil, "id"), err) && leave_mark(folder, pupil_label(pupil), err) &&
-           pupils_remove(folder, pupil_text(pupil, "id"), err);
+    /* The marks come first, since a guest whose drives are gone cannot be found for a second try. */
+    return pupil != NULL && leave_mark(folder, pupil_text(pupil, "id"), err) &&
+           leave_mark(folder, pupil_label(pupil), err) && seating_erase(folder, pupil, err) &&
+           erase_from_all(folder, person_of(pupil), err) && pupils_remove(folder, pupil_text(pupil, "id"), err);
 }
 
 bool pupil_was_erased(const char *folder, const char *id)

@@ -159,13 +159,21 @@ json_t *pupils_progress(const char *folder, const char *who, error *err)
     return drives;
 }
 
-bool index_forget_recording(const char *folder, const char *path, error *err)
+static bool scrub_and_close(database *file, error *err)
+{
+    database_run(file, "COMMIT", NULL);
+    /* Splitting a page may have left a copy of a card in its spare room. */
+    database_run(file, "VACUUM", NULL);
+    return close_index(file, err);
+}
+
+bool index_forget_deleted(const char *folder, error *err)
 {
     database file;
     open_index(&file, folder);
-    database_run(&file, "DELETE FROM cards WHERE path = ?", SQL_VALUES(SQL_TEXT(path)));
-    database_run(&file, "COMMIT", NULL);
-    return close_index(&file, err);
+    g_auto(GStrv) paths = recording_paths(folder);
+    drop_all_but(&file, paths);
+    return scrub_and_close(&file, err);
 }
 
 bool index_forget_person(const char *folder, person who, error *err)
@@ -177,8 +185,5 @@ bool index_forget_person(const char *folder, person who, error *err)
         database_run(&file, "DELETE FROM cards WHERE ?1 != '' AND (instr(entry, ?1) OR instr(drives, ?1))",
                      SQL_VALUES(SQL_TEXT(mention)));
     }
-    database_run(&file, "COMMIT", NULL);
-    /* Splitting a page may have left a copy of a card in its spare room. */
-    database_run(&file, "VACUUM", NULL);
-    return close_index(&file, err);
+    return scrub_and_close(&file, err);
 }

@@ -59,8 +59,8 @@ char *recordings_find(const char *folder, const char *name, error *err);
 /* Those of that list that began before the day, which is written as 2026-01-31. */
 json_t *recordings_before(const char *folder, const char *day, error *err);
 
-/* Refuses one that a hub is writing. */
-bool recordings_delete(const char *folder, const char *name, error *err);
+/* In the order of the list. It stops at one that a hub is writing. */
+bool recordings_delete(const char *folder, const json_t *names, error *err);
 
 /* Where the next recording is to go, for the caller to g_free. No name is part of it. */
 char *recordings_new_path(const char *folder);

@@ -47,7 +47,7 @@ typedef struct recording_summary {
 recording_summary summary_of_recording(const char *path, off_t bytes);
 
 /* These leave no trace in the index of what has just been deleted or erased. */
-bool index_forget_recording(const char *folder, const char *path, error *err);
+bool index_forget_deleted(const char *folder, error *err);
 bool index_forget_person(const char *folder, person who, error *err);
 
 /* The drives of one person in all of the folder's recordings, as pupils_progress gives them, however short. */

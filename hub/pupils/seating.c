@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "tables/bundle.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 
 #define SEATING_FOLDER "seating"
@@ -21,10 +22,9 @@ static json_t *read_plan(const char *path)
 
 static bool write_plan(const char *path, const json_t *plan, error *err)
 {
-    if (json_object_size(plan) == 0) {
-        g_unlink(path);
-        return true;
-    }
+    if (json_object_size(plan) == 0)
+        return g_unlink(path) == 0 || errno == ENOENT ||
+               error_set(err, "%s: may hold names, and cannot be deleted: %s", path, g_strerror(errno));
     g_autofree char *parent = g_path_get_dirname(path);
     g_mkdir_with_parents(parent, 0700);
     g_autofree char *text = json_dumps(plan, JSON_INDENT(2));

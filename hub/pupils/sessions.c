@@ -36,10 +36,15 @@ char *recordings_new_path(const char *folder)
     return g_build_filename(folder, RECORDINGS_FOLDER, name, NULL);
 }
 
-bool recordings_delete(const char *folder, const char *name, error *err)
+bool recordings_delete(const char *folder, const json_t *names, error *err)
 {
-    g_autofree char *path = recordings_find(folder, name, err);
-    return path != NULL && recording_delete(path, err) && index_forget_recording(folder, path, err);
+    bool is_well = true;
+    for (size_t index = 0; is_well && index < json_array_size(names); index++) {
+        const char *name = json_string_value(json_array_get(names, index));
+        g_autofree char *path = recordings_find(folder, name != NULL ? name : "", err);
+        is_well = path != NULL && recording_delete(path, err);
+    }
+    return index_forget_deleted(folder, is_well ? err : &(error){0}) && is_well;
 }
 
 static bool check_day(const char *day, error *err)

@@ -45,6 +45,11 @@ const char *text_of_file(const char *path)
     return text_of("%s", text);
 }
 
+bool folder_holds(const char *folder, const char *text)
+{
+    return process_run(COMMAND("grep", "-rqF", text, folder)).status == 0;
+}
+
 recording *open_recording(const char *path)
 {
     error err;

@@ -33,6 +33,9 @@ const char *text_of_file(const char *path);
 /* Anywhere among its bytes. */
 bool file_holds(const char *path, const char *text);
 
+/* In any file below it. */
+bool folder_holds(const char *folder, const char *text);
+
 /* The caller closes it. */
 recording *open_recording(const char *path);
 

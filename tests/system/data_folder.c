@@ -128,9 +128,9 @@ TEST(the_index_notices_a_change_and_survives_damage)
     assert_true(g_stat(text_of("%s/index.sqlite", folder), &status) == 0 && (status.st_mode & 0777) == 0600);
 }
 
-static bool folder_holds(const char *folder, const char *text)
+static void delete_recording(const char *folder, const char *name)
 {
-    return process_run(COMMAND("grep", "-rqF", text, folder)).status == 0;
+    assert_runs(COMMAND("causeway-hub", "recordings", "delete", name, "--yes", "--data", folder));
 }
 
 TEST(the_index_keeps_nothing_of_an_erased_pupil_or_a_deleted_recording)
@@ -144,7 +144,7 @@ TEST(the_index_keeps_nothing_of_an_erased_pupil_or_a_deleted_recording)
 
     folder = eventful_class_copy(*state, "emptied");
     settle(folder);
-    assert_true(recordings_delete(folder, "class", &err));
+    delete_recording(folder, "class");
     assert_false(file_holds(text_of("%s/index.sqlite", folder), eventful_names[3]));
 }
 
@@ -168,11 +168,26 @@ TEST(neither_a_damaged_recording_nor_a_drive_from_before_the_list_brings_a_pupil
     assert_runs(COMMAND("causeway-hub", "backup", "-o", zip, "--data", folder));
     assert_runs(COMMAND("causeway-hub", "pupils", "add", "Pupil Z", "--data", folder));
     error err;
-    assert_true(recordings_delete(folder, "class", &err) && recordings_delete(folder, "broken", &err));
+    delete_recording(folder, "class");
+    delete_recording(folder, "broken");
     assert_true(pupils_erase(folder, "Pupil Z", &err));
     assert_refuses(COMMAND("causeway-hub", "restore", zip, "--data", folder), 1, "broken.recording");
     assert_int_equal(process_run(COMMAND("grep", "-rF", "Pupil Z", folder)).status, 1);
     assert_runs(COMMAND("causeway-hub", "check", text_of("%s/recordings/class" RECORDING_SUFFIX, folder)));
+}
+
+TEST(a_guest_whose_erasure_met_a_damaged_recording_is_not_brought_back)
+{
+    const char *folder = scratch_path("halted"), *zip = scratch_path("halted.zip");
+    eventful_class_changed(*state, "halted", "UPDATE drivers SET name = 'Guest Z', pupil = '' WHERE number = 1");
+    assert_runs(COMMAND("causeway-hub", "backup", "-o", zip, "--data", folder));
+    scratch_file("halted/recordings/broken" RECORDING_SUFFIX, "no recording");
+    assert_refuses(COMMAND("causeway-hub", "pupils", "erase", "Guest Z", "--yes", "--data", folder), 1, "broken");
+    delete_recording(folder, "broken");
+    delete_recording(folder, "class");
+    assert_runs(COMMAND("causeway-hub", "restore", zip, "--data", folder));
+    assert_true(folder_holds(folder, eventful_names[3]));
+    assert_false(folder_holds(folder, "Guest Z"));
 }
 
 TEST(pruning_deletes_only_what_began_before_the_day)
@@ -232,6 +247,7 @@ int main(void)
         cmocka_unit_test(the_index_keeps_nothing_of_an_erased_pupil_or_a_deleted_recording),
         cmocka_unit_test(a_name_in_a_lessons_title_or_words_is_erased_too),
         cmocka_unit_test(neither_a_damaged_recording_nor_a_drive_from_before_the_list_brings_a_pupil_back),
+        cmocka_unit_test(a_guest_whose_erasure_met_a_damaged_recording_is_not_brought_back),
         cmocka_unit_test(pruning_deletes_only_what_began_before_the_day),
         cmocka_unit_test(a_backup_restores_what_a_folder_lacks_and_replaces_nothing),
     };

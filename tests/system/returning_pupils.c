@@ -26,6 +26,12 @@ static running_hub start_hub(uint16_t port)
     return hub_start(COMMAND("--city", "pad", "--data", folder(), "--port", text_of("%u", port)));
 }
 
+static process start_station(const running_hub *hub, const char *rig)
+{
+    return process_start(
+        COMMAND("causeway-station", "--hub", hub->address, "--headless", "--autopilot", "--name", rig));
+}
+
 /* Once it drives. The caller releases it. */
 static json_t *await_station(const running_hub *hub, const char *rig)
 {
@@ -46,9 +52,22 @@ static void command_rig(const running_hub *hub, const char *rig, const char *mem
     json_decref(api_command(hub, text_of("{\"station\":%.0f,%s}", measure_in(station, "id"), members)));
 }
 
-static bool folder_holds(const char *inner, const char *text)
+static const char *plan_of(const running_hub *hub)
 {
-    return process_run(COMMAND("grep", "-rqF", text, text_of("%s/%s", folder(), inner))).status == 0;
+    return text_of("%s/seating/port-%u.json", folder(), hub->port);
+}
+
+static bool is_in_seating(const char *text)
+{
+    return folder_holds(text_of("%s/seating", folder()), text);
+}
+
+/* Of the pupil's drives, counted from 0; 0 if there is no such drive yet. */
+static double duration_of_drive_s(const char *who, size_t index)
+{
+    error err;
+    json_auto_t *drives = pupils_progress(folder(), who, &err);
+    return json_number_value(json_object_get(json_array_get(drives, index), "duration_s"));
 }
 
 static size_t count_drives(const char *who)
@@ -69,20 +88,17 @@ static void assert_seat(const running_hub *hub, const char *rig, const char *nam
 TEST(a_killed_hub_gives_each_station_its_pupil_back_unless_erased_and_a_closed_one_does_not)
 {
     running_hub hub = start_hub(0);
-    process stations[2];
-    for (size_t index = 0; index < COUNT_OF(stations); index++)
-        stations[index] = process_start(COMMAND("causeway-station", "--hub", hub.address, "--headless", "--autopilot",
-                                                "--name", text_of("Rig %zu", index + 1)));
+    process stations[] = {start_station(&hub, "Rig 1"), start_station(&hub, "Rig 2")};
     json_decref(api_command(&hub, "{\"do\":\"save_pupil\",\"name\":\"Pupil Kept\",\"profile\":\"" PROFILE "\"}"));
     json_decref(api_command(&hub, "{\"do\":\"save_pupil\",\"name\":\"Pupil Gone\",\"profile\":\"" PROFILE "\"}"));
     command_rig(&hub, "Rig 2", "\"do\":\"force\",\"on\":false");
     command_rig(&hub, "Rig 2", "\"do\":\"seat\",\"pupil\":\"Pupil Gone\"");
     command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"pupil\":\"Pupil Kept\"");
-    WAIT_UNTIL(count_drives("Pupil Kept") == 1);
-    WAIT_UNTIL(folder_holds(text_of("seating/port-%u.json", hub.port), "Pupil Kept"));
+    WAIT_UNTIL(duration_of_drive_s("Pupil Kept", 0) > 3);
+    WAIT_UNTIL(folder_holds(plan_of(&hub), "Pupil Kept"));
     process_stop(&hub.process, SIGKILL);
     assert_runs(COMMAND("causeway-hub", "pupils", "erase", "Pupil Gone", "--yes", "--data", folder()));
-    assert_false(folder_holds("", "Pupil Gone"));
+    assert_false(folder_holds(folder(), "Pupil Gone"));
 
     hub = start_hub(hub.port);
     assert_seat(&hub, "Rig 1", "Pupil Kept", true, true);
@@ -93,16 +109,40 @@ TEST(a_killed_hub_gives_each_station_its_pupil_back_unless_erased_and_a_closed_o
     json_auto_t *drivers = report_drivers(COMMAND(hub.recording));
     for (size_t index = 0; index < json_array_size(drivers); index++)
         assert_string_not_equal(text_in(json_array_get(drivers, index), "name"), "Rig 1");
+    assert_between(duration_of_drive_s("Pupil Kept", 1),
+                   measure_in(item_named(drivers, "Pupil Kept"), "duration_s") - 0.1, INFINITY);
 
     hub = start_hub(hub.port);
     assert_seat(&hub, "Rig 1", "Rig 1", false, true);
     command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"name\":\"Visitor\"");
-    WAIT_UNTIL(folder_holds("seating", "Visitor") && count_drives("Visitor") == 1);
+    WAIT_UNTIL(is_in_seating("Visitor") && count_drives("Visitor") == 1);
     json_decref(api_command(&hub, "{\"do\":\"erase_pupil\",\"pupil\":\"Visitor\"}"));
     assert_seat(&hub, "Rig 1", "Rig 1", false, true);
-    assert_false(folder_holds("seating", "Visitor"));
+    assert_false(is_in_seating("Visitor"));
     for (size_t index = 0; index < COUNT_OF(stations); index++)
         assert_int_equal(process_stop(&stations[index], SIGTERM).status, 0);
+    assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
+}
+
+TEST(a_station_that_was_away_leaves_a_pupil_who_has_moved_and_a_cut_for_all_holds_for_newcomers)
+{
+    running_hub hub = start_hub(0);
+    process away = start_station(&hub, "Rig 1");
+    json_decref(api_command(&hub, "{\"do\":\"save_pupil\",\"name\":\"Pupil Moved\"}"));
+    command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"pupil\":\"Pupil Moved\"");
+    json_decref(api_command(&hub, "{\"do\":\"force\",\"on\":false}"));
+    WAIT_UNTIL(folder_holds(plan_of(&hub), "everybody"));
+    kill(away.id, SIGSTOP);
+    process_stop(&hub.process, SIGKILL);
+
+    hub = start_hub(hub.port);
+    process newcomer = start_station(&hub, "Rig 2");
+    assert_seat(&hub, "Rig 2", "Rig 2", false, false);
+    command_rig(&hub, "Rig 2", "\"do\":\"seat\",\"pupil\":\"Pupil Moved\"");
+    kill(away.id, SIGCONT);
+    assert_seat(&hub, "Rig 1", "Rig 1", false, false);
+    assert_int_equal(process_stop(&away, SIGTERM).status, 0);
+    assert_int_equal(process_stop(&newcomer, SIGTERM).status, 0);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
 }
 
@@ -110,6 +150,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_killed_hub_gives_each_station_its_pupil_back_unless_erased_and_a_closed_one_does_not),
+        cmocka_unit_test(a_station_that_was_away_leaves_a_pupil_who_has_moved_and_a_cut_for_all_holds_for_newcomers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
