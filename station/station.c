@@ -47,6 +47,7 @@ bool station_reopen_rig(station *self, const char *profile, error *err)
                              err);
     if (self->devices == NULL)
         return false;
+    self->was_stopped = false;
     station_cut_force(self, self->is_force_cut);
     return true;
 }
@@ -158,9 +159,10 @@ void station_show(station *self, const scene *shown, const live_figures *figures
         menu_draw(&self->menu, self->page);
     if (self->progress.words != NULL)
         panel_draw_progress(self->page, self->progress, now_s);
-    if (renderer_read_stats(self->picture).lacks_monitor)
+    renderer_stats drawn = renderer_read_stats(self->picture);
+    if (drawn.lacks_monitor)
         notices_hold(&self->notices, TR("A monitor is unplugged. Its picture comes back when you plug it in."), now_s);
-    notices_draw(&self->notices, self->page, now_s);
+    notices_draw(&self->notices, self->page, drawn.mirror_x, now_s);
     if (self->options->shows_patch)
         panel_draw_patch(self->page, now_s < self->flash_until_s);
     canvas_end(self->page);

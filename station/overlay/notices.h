@@ -24,4 +24,5 @@ void notices_post(notices *self, const char *text, bool is_warning, double now_s
 /* For what is so until further notice: post it each frame, and it goes when that stops. NULL posts nothing. */
 void notices_hold(notices *self, const char *warning, double now_s);
 
-void notices_draw(const notices *self, canvas *page, double now_s);
+/* They keep to the driver's side of `mirror_x`, which is as renderer_stats has it. */
+void notices_draw(const notices *self, canvas *page, double mirror_x, double now_s);

@@ -61,6 +61,14 @@ static double height_in_place_px(const seat_layout *seat, mirror_place place, co
            xyz_length(xyz_sub(seat->mirrors[place].centre, seat->eye));
 }
 
+static double nearer_end_x(const mirror *glass, const screen_lenses *ahead)
+{
+    const lens *centre = &ahead->lenses[ahead->count / 2];
+    double left = lens_project(centre, glass->optics.corners[0]).x,
+           right = lens_project(centre, glass->optics.corners[1]).x;
+    return glass->is_inset ? 0 : fabs(left) < fabs(right) ? left : right;
+}
+
 void mirrors_arrange(mirrors *self, const scene *shown, const seat_layout *seat, const screen_lenses *screens,
                      const screen_lenses *ahead, int samples)
 {
@@ -80,12 +88,14 @@ void mirrors_arrange(mirrors *self, const scene *shown, const seat_layout *seat,
                                                        .samples = samples,
                                                        .has_depth = true});
     }
+    self->inside_x = nearer_end_x(&self->each[MIRROR_REAR], ahead);
 }
 
 void mirrors_hide(mirrors *self)
 {
     for (size_t i = 0; i < MIRROR_COUNT; i++)
         self->each[i].is_shown = self->each[i].is_inset = false;
+    self->inside_x = 0;
 }
 
 static void draw_quad(mirrors *self, const view *seen_by, const mirror *glass, vec4 corners[4], float rim, double fade)

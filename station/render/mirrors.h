@@ -20,6 +20,7 @@ typedef struct mirror {
 
 typedef struct mirrors {
     mirror each[MIRROR_COUNT];
+    double inside_x; /* of the inside mirror's nearer end on the centre screen, from -1 to 1; 0 unless it hangs there */
     view_shader shader;
     GLuint no_arrays;
 } mirrors;

@@ -339,8 +339,10 @@ bool renderer_save_screenshot(renderer *self, const char *path, error *err)
 
 renderer_stats renderer_read_stats(const renderer *self)
 {
-    renderer_stats stats = {
-        .drawn = self->drawn, .quality = self->level, .lacks_monitor = window_lacks_monitor(self->output)};
+    renderer_stats stats = {.drawn = self->drawn,
+                            .quality = self->level,
+                            .mirror_x = self->brushes.glass.inside_x,
+                            .lacks_monitor = window_lacks_monitor(self->output)};
     if (self->sectors != NULL) {
         stats.mesh_bytes = self->sectors->bytes;
         stats.sectors_loaded = self->sectors->held.count;

@@ -35,6 +35,8 @@ typedef struct renderer_stats {
     draw_counts drawn; /* in the last frame */
     size_t mesh_bytes, sectors_loaded;
     quality quality;
+    double mirror_x; /* where the inside mirror begins, from the middle of the centre screen; its edges are at 1 and -1.
+                        0 for nowhere */
     bool lacks_monitor; /* one is unplugged */
 } renderer_stats;
 

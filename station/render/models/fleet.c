@@ -105,9 +105,8 @@ static double steer_of(const actor *self, const scene *shown)
 {
     if (self->is_own)
         return shown->car->road_wheel_rad;
-    const body_shape *shape = body_shape_of(self->thing.model);
     double curvature = self->thing.state.yaw_rate_rad_s * self->speed_m_s / (square(self->speed_m_s) + 0.25);
-    return clamp(atan(curvature * (shape->front_axle_m + shape->rear_axle_m)), -MOST_STEER_RAD, MOST_STEER_RAD);
+    return clamp(atan(curvature * body_wheelbase_m(self->thing.model)), -MOST_STEER_RAD, MOST_STEER_RAD);
 }
 
 static void set_motion(instance *copy, const actor *self, const scene *shown)
