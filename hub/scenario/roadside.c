@@ -83,17 +83,12 @@ static uint32_t straightest_before(const city *town, uint32_t lane)
     return best;
 }
 
-static bool is_on_ring(const city *town, uint32_t lane)
-{
-    return !lane_is_movement(&town->lanes[lane]) && (town->roads[town->lanes[lane].road].flags & ROAD_ROUNDABOUT);
-}
-
 /* The movement that stays on the ring, or CITY_NONE. */
 static uint32_t way_round_from(const city *town, uint32_t lane)
 {
     city_span next = town->lanes[lane].next;
     for (uint32_t other = next.first; other < next.first + next.count; other++)
-        if (is_on_ring(town, town->lanes[other].next.first))
+        if (lane_is_on_ring(town, town->lanes[other].next.first))
             return other;
     return CITY_NONE;
 }
@@ -109,7 +104,7 @@ static uint32_t straightest_exit(const city *town, uint32_t first, xy forward)
             uint32_t onto = town->lanes[exit].next.first;
             double score = xy_dot(forward, line_pose_at(city_line_of(town, town->lanes[onto].line), 0).forward) -
                            unfitness(&town->lanes[exit]);
-            if (!is_on_ring(town, onto) && score > best_score) {
+            if (!lane_is_on_ring(town, onto) && score > best_score) {
                 best = exit;
                 best_score = score;
             }
@@ -127,7 +122,7 @@ static xy direction_of_entry(const city *town, const city_route *route)
 {
     for (size_t index = route->count; index-- > 0;) {
         const city_lane *lane = &town->lanes[route->items[index]];
-        if (!lane_is_movement(lane) && !is_on_ring(town, route->items[index]))
+        if (!lane_is_movement(lane) && !lane_is_on_ring(town, route->items[index]))
             return line_pose_at(city_line_of(town, lane->line), lane->length_m).forward;
     }
     return (xy){0};
@@ -137,7 +132,8 @@ static xy direction_of_entry(const city *town, const city_route *route)
 static uint32_t straight_on_from(const city *town, const city_route *route)
 {
     uint32_t last = ARRAY_LAST(route);
-    uint32_t exit = is_on_ring(town, last) ? straightest_exit(town, last, direction_of_entry(town, route)) : CITY_NONE;
+    uint32_t exit =
+        lane_is_on_ring(town, last) ? straightest_exit(town, last, direction_of_entry(town, route)) : CITY_NONE;
     if (exit == CITY_NONE)
         return straightest_after(town, last);
     return town->lanes[exit].from == last ? exit : way_round_from(town, last);

@@ -276,5 +276,11 @@ static inline bool lane_is_movement(const city_lane *lane)
     return lane->junction != CITY_NONE;
 }
 
+/* Of a roundabout, between its junctions. */
+static inline bool lane_is_on_ring(const city *self, uint32_t lane)
+{
+    return !lane_is_movement(&self->lanes[lane]) && (self->roads[self->lanes[lane].road].flags & ROAD_ROUNDABOUT);
+}
+
 /* Where the nth driver appears, from 0: near the others, and overlapping none of them. */
 city_place city_start_place(const city *self, uint32_t driver);

@@ -132,11 +132,6 @@ uint32_t city_random_successor(const city *self, uint32_t lane, random_source *r
     return chosen;
 }
 
-static bool is_on_ring(const city *self, uint32_t lane)
-{
-    return (self->roads[self->lanes[lane].road].flags & ROAD_ROUNDABOUT) != 0;
-}
-
 int lane_signal_side(const city *self, const city_lane *lane)
 {
     if (!lane_is_movement(lane) || lane->next.count == 0)
@@ -144,7 +139,7 @@ int lane_signal_side(const city *self, const city_lane *lane)
     int nearside = self->side == DRIVE_ON_RIGHT ? -1 : 1;
     junction_kind kind = self->junctions[lane->junction].kind;
     if (kind == JUNCTION_ROUNDABOUT)
-        return is_on_ring(self, lane->from) && !is_on_ring(self, lane->next.first) ? nearside : 0;
+        return lane_is_on_ring(self, lane->from) && !lane_is_on_ring(self, lane->next.first) ? nearside : 0;
     const int sides[TURN_COUNT] = {[TURN_LEFT] = 1, [TURN_RIGHT] = -1, [TURN_BACK] = -nearside};
     return kind == JUNCTION_JOIN ? 0 : sides[lane->turn];
 }

@@ -5,9 +5,6 @@
 #include "motion/body.h"
 #include "protocol/entity_record.h"
 
-/* No level but INTEREST_NONE holds between two things that are further apart than this. */
-#define INTEREST_REACH_M 300.0
-
 typedef struct interest_party {
     body_model model;
     xy position, velocity;

@@ -153,7 +153,7 @@ TEST(the_level_follows_distance_closing_speed_and_the_observers_type)
     assert_int_equal(level_at(210, 0, BODY_SALOON), INTEREST_NONE);
     assert_int_equal(level_at(210, 10, BODY_SALOON), INTEREST_OVERLAP);
     for (body_model model = 0; model < BODY_COUNT; model++)
-        assert_int_equal(level_at(INTEREST_REACH_M, 200, model), INTEREST_NONE);
+        assert_int_equal(level_at(300, 200, model), INTEREST_NONE);
 }
 
 TEST(thinning_sends_less_and_keeps_the_observer_within_its_own_threshold)
