@@ -37,8 +37,13 @@ void pacer_plan(pacer *self, double now_s)
     self->start_s = fmax(self->due_s - lead_s, now_s);
 }
 
+double pacer_present_s(const pacer *self)
+{
+    return self->period_s > 0 && !self->is_locked ? self->due_s : self->start_s;
+}
+
 void pacer_note_frame(pacer *self, double drawn_s, double shown_s)
 {
-    self->work_s[self->frame_count++ % PACER_HISTORY] = (self->is_locked ? drawn_s : shown_s) - self->start_s;
+    self->work_s[self->frame_count++ % PACER_HISTORY] = (self->period_s > 0 ? drawn_s : shown_s) - self->start_s;
     self->due_s = shown_s;
 }

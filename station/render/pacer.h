@@ -22,5 +22,9 @@ typedef struct pacer {
 /* Sets when the next frame is to start, which is never before now, and when it should be seen. */
 void pacer_plan(pacer *self, double now_s);
 
+/* When to present the frame that was planned last, if it is drawn by then. With no blank to wait for, a quick frame
+ * would otherwise be seen early, and leave a long gap before the next. */
+double pacer_present_s(const pacer *self);
+
 /* The frame's drawing was done at `drawn_s`, and presenting it returned at `shown_s`. */
 void pacer_note_frame(pacer *self, double drawn_s, double shown_s);

@@ -306,9 +306,10 @@ pixel_area renderer_begin_overlay(renderer *self)
 
 void renderer_present(renderer *self)
 {
-    if (self->pace.is_locked)
-        glFinish(); /* to tell the frame's own time from its wait for the vertical blank */
+    if (self->pace.period_s > 0)
+        glFinish(); /* to tell the frame's own time from its wait to be shown */
     double drawn_s = clock_now_s();
+    clock_sleep_until(pacer_present_s(&self->pace));
     window_present(self->output);
     pacer_note_frame(&self->pace, drawn_s, clock_now_s());
 }

@@ -305,7 +305,7 @@ static double show_frame(pacer *pace, double now_s, double work_s)
 {
     pacer_plan(pace, now_s);
     double drawn_s = pace->start_s + work_s;
-    double shown_s = pace->is_locked ? ceil(drawn_s / PERIOD_S) * PERIOD_S : drawn_s;
+    double shown_s = pace->is_locked ? ceil(drawn_s / PERIOD_S) * PERIOD_S : fmax(drawn_s, pacer_present_s(pace));
     pacer_note_frame(pace, drawn_s, shown_s);
     return shown_s;
 }
@@ -347,6 +347,20 @@ TEST(with_no_blank_to_wait_for_frames_start_a_period_apart_and_do_not_rush_after
     }
 }
 
+TEST(with_no_blank_to_wait_for_uneven_frames_are_shown_evenly_and_when_they_were_expected)
+{
+    pacer pace = {.period_s = PERIOD_S};
+    double now_s = 100;
+    for (int frame = 0; frame < 100; frame++) {
+        double shown_s = show_frame(&pace, now_s, frame % 2 == 0 ? 0.01 : 0.025);
+        if (frame > PACER_HISTORY) {
+            assert_near(shown_s - now_s, 0.025, 1e-9);
+            assert_near(shown_s - pace.start_s, 0.025, 1e-9);
+        }
+        now_s = shown_s;
+    }
+}
+
 static double time_from_table(void *seconds, quality level)
 {
     return ((const double *)seconds)[level];
@@ -382,6 +396,7 @@ int main(void)
         cmocka_unit_test(quick_frames_start_late_and_never_miss_a_blank),
         cmocka_unit_test(frames_that_only_sometimes_fit_in_a_period_all_take_two),
         cmocka_unit_test(with_no_blank_to_wait_for_frames_start_a_period_apart_and_do_not_rush_after_a_stall),
+        cmocka_unit_test(with_no_blank_to_wait_for_uneven_frames_are_shown_evenly_and_when_they_were_expected),
         cmocka_unit_test(quality_is_the_highest_that_leaves_time_to_spare_and_is_remembered_for_that_card),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
