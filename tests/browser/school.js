@@ -23,7 +23,9 @@ export async function until(what, look) {
 
 export function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find(existsSync), args: QUIET_FLAGS });
+  // With no UTF-8 locale, Chromium drops a download's name unless it is all ASCII.
+  const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find(existsSync), args: QUIET_FLAGS, env });
 }
 
 export class School {
