@@ -98,6 +98,7 @@ static void add_point(account *drive, trace_point *held, trace_point point)
         }
         account_add_point(drive, *held);
     }
+    *held = (trace_point){0};
     account_add_point(drive, point);
 }
 

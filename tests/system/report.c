@@ -115,6 +115,19 @@ TEST(a_rewind_in_a_file_takes_driving_back_only_if_the_driver_drives_on)
     }
 }
 
+TEST(a_rewind_in_one_lesson_of_a_file_has_no_say_in_the_next)
+{
+    /* Two lessons of ten seconds at 10 m/s. One is rewound to 2 s and the other to 8 s, and each goes on for 5 s. */
+    g_autoptr(GString) rows = g_string_new("t,world_t,attempt,speed\n");
+    for (int i = 0; i < 3000; i++) {
+        double since_s = (i % 1500) / 100.0, back_s = i < 1500 ? 8 : 2;
+        g_string_append_printf(rows, "%.2f,%.2f,%d,10\n", i / 100.0, since_s < 10 ? since_s : since_s - back_s,
+                               since_s >= 10);
+    }
+    json_auto_t *drivers = report_drivers(COMMAND(scratch_file("lessons.csv", rows->str)));
+    assert_measure(json_array_get(drivers, 0), "distance_m", 200.0);
+}
+
 TEST(driving_alone_ends_with_a_debrief)
 {
     outcome drive = assert_runs(COMMAND("causeway-station", "--city", "pad", "--headless", "--autopilot", "--duration",
@@ -136,6 +149,7 @@ int main(void)
         cmocka_unit_test(a_file_in_other_units_or_with_only_places_gives_the_same_drive),
         cmocka_unit_test(nothing_is_measured_across_a_rewind_or_a_car_that_is_moved),
         cmocka_unit_test(a_rewind_in_a_file_takes_driving_back_only_if_the_driver_drives_on),
+        cmocka_unit_test(a_rewind_in_one_lesson_of_a_file_has_no_say_in_the_next),
         cmocka_unit_test(driving_alone_ends_with_a_debrief),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
