@@ -20,8 +20,8 @@
 #define SAMPLING_S 0.018 /* half a step, and half a frame */
 #define RETIRING_M 50.0
 #define LONGEST_SHOWING_S 10.0
-#define SAME_ROAD_M 12.0
-#define NOTICING_S 4.0 /* for another driver to see a vehicle that has been put in the lane, and stop */
+#define LEAST_CHOICE_M 300.0 /* of road short of another driver; less would offer only poor places */
+#define NOTICING_S 4.0       /* for another driver to see a vehicle that has been put in the lane, and stop */
 
 enum {
     MOST_WAITING_HAZARDS = 64 /* for one driver */
@@ -133,7 +133,8 @@ static bool set_clear_of_others(lesson *self, hazard *sought, learner *who, doub
 {
     while (from_m <= to_m) {
         taken_stretch taken = next_taken(self, sought, from_m, to_m);
-        if (from_m <= taken.from_m && plot_of(sought->kind)->set(self, sought, who, from_m, fmin(to_m, taken.from_m)))
+        bool has_choice = taken.from_m - from_m >= (sought->has_place ? AT_PLACE_M : LEAST_CHOICE_M);
+        if (has_choice && plot_of(sought->kind)->set(self, sought, who, from_m, fmin(to_m, taken.from_m)))
             return true;
         from_m = taken.to_m;
     }

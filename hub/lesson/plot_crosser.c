@@ -47,10 +47,23 @@ static double in_path_m(const hazard *self, const crossing_site *site, const jou
     return along_m;
 }
 
+static bool has_other_driver(const lesson *host, const hazard *self, uint32_t lane)
+{
+    for (unsigned position = 0; position < host->now.learners.count; position++) {
+        const learner *other = learner_at(host, position);
+        if (other != NULL && other->is_here && position != self->position &&
+            line_nearest(city_line_of(host->town, host->town->lanes[lane].line), xy_of(other->state.position))
+                    .distance_m < SAME_ROAD_M / 2)
+            return true;
+    }
+    return false;
+}
+
 static bool set_crosser(lesson *host, hazard *self, learner *who, double from_m, double to_m)
 {
     crossing_site site;
-    if (!find_crossing(self, plot_sight_m(self, who), from_m, to_m, &site))
+    if (!find_crossing(self, plot_sight_m(self, who), from_m, to_m, &site) ||
+        has_other_driver(host, self, host->town->lanes[site.other].from))
         return false;
     const city_lane *movement = &host->town->lanes[site.other];
     city_route lanes = {0};

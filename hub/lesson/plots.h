@@ -7,6 +7,7 @@
 #define CLEARING_M 28.0
 #define LEAST_SIGHT_M 30.0
 #define AT_PLACE_M 90.0 /* a spot within this of a given place is preferred to a better one beyond */
+#define SAME_ROAD_M 12.0
 #define SIGHT_M_S 14.0  /* the speed for which a straight approach is sought, unless the driver is faster */
 #define LINGER_S 1.0    /* in the way, after the driver would have arrived */
 #define AFTERMATH_S 5.0 /* before the next hazard is sought */
