@@ -5,6 +5,7 @@
 #include "pupils/pupils.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -61,13 +62,7 @@ static bool note_entry(usher *self, const char *key, json_t *entry)
 {
     if (json_object_size(entry) == 0)
         return json_object_del(self->plan, key) == 0;
-    if (json_equal(json_object_get(self->plan, key), entry))
-        return false;
-    /* A station that is away cannot be unseated, and must not bring back a pupil who has moved. */
-    json_auto_t *pupil = json_pack("{sO}", "id", json_object_get(entry, "pupil"));
-    if (pupil != NULL)
-        seating_unseat(self->plan, pupil);
-    return json_object_set(self->plan, key, entry) == 0;
+    return !json_equal(json_object_get(self->plan, key), entry) && json_object_set(self->plan, key, entry) == 0;
 }
 
 static bool note_seat(usher *self, const seat *who, json_t *entry)
@@ -79,8 +74,8 @@ static bool note_seat(usher *self, const seat *who, json_t *entry)
 static void note_cut_for_all(usher *self, const json_t *command)
 {
     json_auto_t *entry = json_flag_or(command, "on", false) ? NULL : json_pack("{sb}", "force", false);
-    if (json_object_get(command, "station") == NULL && json_object_get(command, "world") == NULL &&
-        note_entry(self, EVERYBODY, entry))
+    bool is_for_all = isnan(json_number_or(command, "station", NAN)) && isnan(json_number_or(command, "world", NAN));
+    if (is_for_all && note_entry(self, EVERYBODY, entry))
         keep_plan(self, NULL);
 }
 
@@ -96,13 +91,27 @@ static void note_seats(usher *self)
         keep_plan(self, NULL);
 }
 
+/* A station that is long away cannot be unseated, and must not bring back a pupil who has moved. Noting the seats then
+ * puts those that are here back in the plan. */
+static void forget_pupil_elsewhere(usher *self, const seat *taken)
+{
+    json_auto_t *pupil = taken != NULL && taken->pupil != NULL ? json_pack("{ss}", "id", taken->pupil) : NULL;
+    if (pupil != NULL)
+        seating_unseat(self->plan, pupil);
+}
+
 static void take_happening(void *context, const happening *what)
 {
     usher *self = context;
     const char *order = json_text_or(what->details, "do", ""), *how = json_text_or(what->details, "how", "");
-    if (strcmp(what->kind, "command") == 0 && (strcmp(order, "seat") == 0 || strcmp(order, "force") == 0))
+    bool is_command = strcmp(what->kind, "command") == 0;
+    bool is_seating = is_command && strcmp(order, "seat") == 0,
+         is_switching = is_command && strcmp(order, "force") == 0;
+    if (is_seating)
+        forget_pupil_elsewhere(self, what->seat);
+    if (is_seating || is_switching)
         note_seats(self);
-    if (strcmp(what->kind, "command") == 0 && strcmp(order, "force") == 0)
+    if (is_switching)
         note_cut_for_all(self, what->details);
     bool has_gone = strcmp(what->kind, "left") == 0 && (strcmp(how, "goodbye") == 0 || strcmp(how, "removed") == 0);
     if (has_gone && note_seat(self, what->seat, NULL))
@@ -143,15 +152,17 @@ static void show_to_seat(void *context, seat *who)
     note_seats(self);
 }
 
+/* There is a tick before the first load, too. */
 static void note_running(void *context, G_GNUC_UNUSED double now_t)
 {
-    ((usher *)context)->has_run = true;
+    usher *self = context;
+    self->has_run |= school_stage_count(server_school(self->hub)) > 0;
 }
 
 static void release(void *context)
 {
     usher *self = context;
-    /* A hub that failed to start, as for a mistyped city, leaves the seats to the next. */
+    /* A hub that failed to start, as for a mistyped lesson, leaves the seats to the next. */
     if (self->has_run) {
         json_object_clear(self->plan);
         keep_plan(self, NULL);

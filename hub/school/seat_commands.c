@@ -134,6 +134,22 @@ static char *copy_unless_empty(const char *text)
     return text != NULL && text[0] != '\0' ? g_strdup(text) : NULL;
 }
 
+static void give_seat(seat *who, const char *pupil, const char *name, const char *profile)
+{
+    if (who->stage != NULL)
+        TELL_PARTS(who->school, unseated, who);
+    g_free(who->pupil);
+    g_free(who->name);
+    g_free(who->state->profile);
+    who->pupil = copy_unless_empty(pupil);
+    who->name = g_strdup(name[0] != '\0' ? name : who->identity.name);
+    who->state->profile = copy_unless_empty(profile);
+    seat_order_settings(who);
+    if (who->stage != NULL)
+        seat_begin_afresh(who);
+}
+
+/* The pupil leaves any station that has lost its link. */
 static void run_seat(__attribute__((unused)) void *context, command_call *call)
 {
     seat *who = command_any_seat(call, "station");
@@ -146,17 +162,12 @@ static void run_seat(__attribute__((unused)) void *context, command_call *call)
     if (who == NULL || call->has_failed)
         return;
 
-    if (who->stage != NULL)
-        TELL_PARTS(call->school, unseated, who);
-    g_free(who->pupil);
-    g_free(who->name);
-    g_free(who->state->profile);
-    who->pupil = copy_unless_empty(pupil);
-    who->name = g_strdup(name[0] != '\0' ? name : who->identity.name);
-    who->state->profile = copy_unless_empty(json_string_value(profile));
-    seat_order_settings(who);
-    if (who->stage != NULL)
-        seat_begin_afresh(who);
+    give_seat(who, pupil, name, json_string_value(profile));
+    for (size_t index = 0; who->pupil != NULL && index < call->school->seats.count; index++) {
+        seat *other = call->school->seats.items[index];
+        if (other != who && !other->is_connected && g_strcmp0(other->pupil, who->pupil) == 0)
+            give_seat(other, "", "", NULL);
+    }
 }
 
 static void run_remove(__attribute__((unused)) void *context, command_call *call)

@@ -46,6 +46,16 @@ static json_t *await_station(const running_hub *hub, const char *rig)
     test_fail(__FILE__, __LINE__, "%s did not join", rig);
 }
 
+static size_t count_connected(const running_hub *hub)
+{
+    json_auto_t *now = api_get(hub, "api/state");
+    size_t count = 0, index = 0;
+    json_t *station = NULL;
+    json_array_foreach (json_object_get(now, "stations"), index, station)
+        count += json_is_true(json_object_get(station, "connected"));
+    return count;
+}
+
 static void command_rig(const running_hub *hub, const char *rig, const char *members)
 {
     json_auto_t *station = await_station(hub, rig);
@@ -134,6 +144,13 @@ TEST(a_station_that_was_away_leaves_a_pupil_who_has_moved_and_a_cut_for_all_hold
     WAIT_UNTIL(folder_holds(plan_of(&hub), "everybody"));
     kill(away.id, SIGSTOP);
     process_stop(&hub.process, SIGKILL);
+    const char *const mistakes[][2] = {{"--scenario", "no-such-lesson"}, {"--ready-file", "/dev/null/ready.json"}};
+    for (size_t index = 0; index < COUNT_OF(mistakes); index++) {
+        assert_refuses(COMMAND("causeway-hub", "serve", "--city", "pad", "--listen", "127.0.0.1", "--data", folder(),
+                               "--port", text_of("%u", hub.port), mistakes[index][0], mistakes[index][1]),
+                       1, mistakes[index][1]);
+        assert_true(folder_holds(plan_of(&hub), "Pupil Moved"));
+    }
 
     hub = start_hub(hub.port);
     process newcomer = start_station(&hub, "Rig 2");
@@ -141,6 +158,16 @@ TEST(a_station_that_was_away_leaves_a_pupil_who_has_moved_and_a_cut_for_all_hold
     command_rig(&hub, "Rig 2", "\"do\":\"seat\",\"pupil\":\"Pupil Moved\"");
     kill(away.id, SIGCONT);
     assert_seat(&hub, "Rig 1", "Rig 1", false, false);
+
+    /* Now to the seat that joined first, from one that has only just lost its link. */
+    command_rig(&hub, "Rig 1", "\"do\":\"seat\",\"pupil\":\"Pupil Moved\"");
+    kill(away.id, SIGSTOP);
+    WAIT_UNTIL(count_connected(&hub) == 1);
+    command_rig(&hub, "Rig 2", "\"do\":\"seat\",\"pupil\":\"Pupil Moved\"");
+    kill(away.id, SIGCONT);
+    WAIT_UNTIL(count_connected(&hub) == 2);
+    assert_seat(&hub, "Rig 1", "Rig 1", false, false);
+    assert_seat(&hub, "Rig 2", "Pupil Moved", false, false);
     assert_int_equal(process_stop(&away, SIGTERM).status, 0);
     assert_int_equal(process_stop(&newcomer, SIGTERM).status, 0);
     assert_int_equal(process_stop(&hub.process, SIGTERM).status, 0);
