@@ -15,31 +15,36 @@ struct usher {
     server *hub;
     char *folder;
     uint16_t port;
-    json_t *plan;        /* the relay's thread's */
-    GThreadPool *writer; /* one thread, so that the newest plan is written last */
+    json_t *plan; /* the relay's thread's */
+    GAsyncQueue *writings;
+    GThread *writer;
     bool has_run, has_admitted;
 };
 
 typedef struct writing {
-    json_t *plan;
+    json_t *plan;   /* NULL ends the writer */
     sem_t *written; /* or NULL */
 } writing;
 
-static void write_plan(void *job, void *context)
+static void *write_plans(void *context)
 {
     const usher *self = context;
-    g_autofree writing *next = job;
-    error err;
-    if (!seating_write(self->folder, self->port, next->plan, &err))
-        log_notice("the seats will not outlast this hub: %s", err.message);
-    json_decref(next->plan);
-    if (next->written != NULL)
-        sem_post(next->written);
+    while (true) {
+        g_autofree writing *next = g_async_queue_pop(self->writings);
+        if (next->plan == NULL)
+            return NULL;
+        error err;
+        if (!seating_write(self->folder, self->port, next->plan, &err))
+            log_notice("the seats will not outlast this hub: %s", err.message);
+        json_decref(next->plan);
+        if (next->written != NULL)
+            sem_post(next->written);
+    }
 }
 
 static void keep_plan(const usher *self, sem_t *written)
 {
-    g_thread_pool_push(self->writer, g_memdup2(&(writing){json_deep_copy(self->plan), written}, sizeof(writing)), NULL);
+    g_async_queue_push(self->writings, g_memdup2(&(writing){json_deep_copy(self->plan), written}, sizeof(writing)));
 }
 
 static char *key_of(const seat *who)
@@ -167,7 +172,9 @@ static void release(void *context)
         json_object_clear(self->plan);
         keep_plan(self, NULL);
     }
-    g_thread_pool_free(self->writer, FALSE, TRUE);
+    g_async_queue_push(self->writings, g_new0(writing, 1));
+    g_thread_join(self->writer);
+    g_async_queue_unref(self->writings);
     json_decref(self->plan);
     g_free(self->folder);
     g_free(self);
@@ -180,7 +187,8 @@ usher *usher_create(server *hub, const char *data_folder)
                     .folder = g_strdup(data_folder),
                     .port = server_port(hub),
                     .plan = seating_read(data_folder, server_port(hub)),
-                    .writer = g_thread_pool_new(write_plan, self, 1, TRUE, NULL)};
+                    .writings = g_async_queue_new()};
+    self->writer = g_thread_new("usher", write_plans, self);
     school_add_part(server_school(hub), (school_part){.context = self,
                                                       .admitted = show_to_seat,
                                                       .happened = take_happening,
